@@ -1,0 +1,1 @@
+"""Spaces, predicates, multisets, distributions and channels, as the paper defines them."""

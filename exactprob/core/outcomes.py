@@ -1,0 +1,75 @@
+"""Outcomes: when two are the same, how tuples join, and how functions are called on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.weights.numbers import exact_number
+
+Outcome = Any  # any hashable value
+
+_OWN_KEYS = frozenset([str, int, bool, Fraction, type(None)])
+
+
+def key_of(outcome: Outcome) -> Hashable:
+    """The dict key of an outcome. Equal numbers share one, whatever their types."""
+    if type(outcome) in _OWN_KEYS:
+        return outcome  # type: ignore[no-any-return]
+    if isinstance(outcome, tuple):
+        plain = _OWN_KEYS.issuperset(map(type, outcome))
+        return outcome if plain else tuple(map(key_of, outcome))
+    if isinstance(outcome, frozenset):
+        return frozenset(map(key_of, outcome))
+    if not isinstance(outcome, Hashable):
+        raise UsageError(
+            f"{outcome!r:.80} cannot be an outcome: use a hashable value, as a tuple is"
+        )
+    if isinstance(outcome, (float, Decimal)) and outcome != outcome:
+        raise SpaceError("NaN cannot be an outcome, since it equals nothing: give it a label")
+    try:
+        number = exact_number(outcome)
+    except WeightError:
+        return outcome
+    return outcome if number is None else Fraction(int(number.numerator), int(number.denominator))
+
+
+def plain(outcome: Outcome) -> Outcome:
+    """An outcome with numpy's scalars replaced by Python's."""
+    if type(outcome) in _OWN_KEYS:
+        return outcome
+    if type(outcome) is tuple:
+        return outcome if _OWN_KEYS.issuperset(map(type, outcome)) else tuple(map(plain, outcome))
+    return outcome.item() if type(outcome).__module__ == "numpy" and not outcome.ndim else outcome
+
+
+def components(outcome: Outcome) -> tuple[Outcome, ...]:
+    """An outcome as a tuple."""
+    return outcome if isinstance(outcome, tuple) else (outcome,)
+
+
+def bare(parts: tuple[Outcome, ...]) -> Outcome:
+    """The outcome with these components: a single one stands alone."""
+    return parts[0] if len(parts) == 1 else parts
+
+
+def on_outcomes(f: Any) -> Callable[[Outcome], Any]:
+    """A function of one outcome, from a mapping or from a function of its components."""
+    if isinstance(f, Mapping):
+        table = {key_of(x): y for x, y in f.items()}
+
+        def look_up(x: Outcome) -> Any:
+            if key_of(x) not in table:
+                raise SpaceError(f"the mapping says nothing about the outcome {x!r}: add it")
+            return table[key_of(x)]
+
+        return look_up
+    if not callable(f):
+        raise UsageError(f"expected a function of the outcome or a dict, not {f!r:.80}")
+    code = getattr(f, "__code__", None)
+    if code and code.co_argcount - len(f.__defaults__ or ()) - hasattr(f, "__self__") > 1:
+        return lambda x: f(*components(x))
+    return f  # type: ignore[no-any-return]

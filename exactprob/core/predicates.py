@@ -1,0 +1,201 @@
+"""Predicates: functions from outcomes to weights ≥ 0, used as evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+from typing import Any
+
+from sympy import Expr, Symbol
+
+from exactprob.core.cones import Binary, Cone, Unary
+from exactprob.core.outcomes import Outcome, on_outcomes
+from exactprob.core.reading import Reader, short_text
+from exactprob.core.spaces import Space
+from exactprob.core.stored import Value, is_mapping, substituted
+from exactprob.display.text import label_text
+from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.weights.conditions import ALWAYS, Conditions, Ledger
+from exactprob.weights.integers import ONE, Scalar
+from exactprob.weights.substitution import Substitution, assume_nonnegative
+from exactprob.weights.vectors import Vector
+
+_ELSEWHERE = Space(("any other outcome",))
+_NOTHING = Vector.ones(())
+
+
+class Predicate(Cone):
+    """A weight ≥ 0 for each outcome, from a dict, ket text, a set or a function.
+
+    An outcome that is not mentioned has weight 0, so ``~p`` gives it weight 1.
+
+    >>> Predicate({"H": "4/5", "T": "1/5"})
+    4/5|H> + 1/5|T>
+    >>> ~Predicate(lambda n: n > 1, outcomes=range(3))
+    1|0> + 1|1> + 0|2>
+    """
+
+    # The weight of every outcome outside the space, as a vector on _ELSEWHERE; None if it varies.
+    __slots__ = ("_beyond",)
+    _beyond: Vector | None
+
+    _shows_zeros = True
+
+    def __init__(
+        self,
+        weights: Any,
+        outcomes: Iterable[Outcome] | None = None,
+        axes: str | Iterable[str] | None = None,
+        symbols: Iterable[Symbol] = (),
+    ) -> None:
+        space = None if outcomes is None else Space.of(outcomes)
+        given = _read(weights, space, None, Reader(symbols=symbols, truths=True))
+        self._space = given._space if space is None else space
+        self._weights = given._on(self._space, "the predicate speaks of {}, which is not among")
+        self._conditions, self._reader = given._conditions, None
+        self._beyond = given._beyond if isinstance(given, Predicate) else _NOTHING
+        if axes is not None:
+            self._space = self._space.named(axes)
+
+    @classmethod
+    def _make(
+        cls,
+        space: Space,
+        weights: Vector,
+        conditions: Conditions = ALWAYS,
+        beyond: Vector | None = _NOTHING,
+    ) -> Predicate:
+        value = super()._make(space, weights, conditions)
+        value._beyond = beyond
+        return value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._make, (self._space, self._weights, self._conditions, self._beyond)
+
+    def _like(self, space: Space, weights: Vector, conditions: Conditions) -> Predicate:
+        return self._make(space, weights, conditions, self._beyond)
+
+    def _on(self, space: Space, complaint: str | None = None) -> Vector:
+        weights = super()._on(space, complaint)
+        if _is_zero(self._beyond) or not (lacking := space.lacking_in(self._space)):
+            return weights
+        if self._beyond is None:
+            raise SpaceError(
+                f"the predicate has no weight for {label_text(space[lacking[0]], inner=True)}: "
+                "give the factors of a tensor all their outcomes, with Predicate(..., outcomes=...)"
+            )
+        return weights.plus(Vector.ones(lacking).scaled(self._beyond.at(0)))
+
+    def _operand(self, other: Any, space: Space) -> Cone:
+        return as_predicate(other, space)
+
+    def _unary(self, operation: Unary, conditions: Conditions) -> Predicate:
+        ledger = Ledger(conditions)
+        weights = operation(self._weights, self._space, ledger)
+        beyond = self._beyond
+        if beyond is not None and self._space.is_open:
+            beyond = operation(beyond, _ELSEWHERE, ledger)
+        return self._make(self._space, weights, ledger.close(), beyond)
+
+    def _binary(self, operation: Binary, other: Any) -> Predicate:
+        other = self._operand(other, self._space)
+        result: Predicate = super()._binary(operation, other)
+        mine, theirs = self._beyond, _beyond(other)
+        result._beyond = None if mine is None or theirs is None else operation(mine, theirs)
+        return result
+
+    def _substituted(self, by: Substitution) -> Predicate:
+        result = super()._substituted(by)
+        if self._beyond is not None:
+            result._beyond = substituted(self._beyond, by.under(self._conditions))
+        return result
+
+    def tensor(self, other: Any) -> Predicate:
+        """``p @ q``: the predicate on pairs that multiplies the two weights."""
+        if isinstance(other, Set):
+            other = Predicate(other)
+        result: Predicate = super().tensor(other)
+        if not (_is_zero(self._beyond) and _is_zero(_beyond(other))):
+            result._beyond = None
+        return result
+
+    def complement(self) -> Predicate:
+        """``~p``: one minus each weight, none of which may pass 1."""
+        return self._unary(_complement, self._conditions)
+
+    __invert__ = complement
+
+    def __rsub__(self, one: Any) -> Predicate:
+        return self.complement() if one == 1 else NotImplemented
+
+    def __or__(self, other: Any) -> Any:
+        raise UsageError(
+            "| conditions a distribution, so the distribution goes first: omega | p. "
+            "For 'p or q' write ~(~p & ~q)"
+        )
+
+    def __eq__(self, other: object) -> bool:
+        equal = super().__eq__(other)
+        if equal is not True or not isinstance(other, Cone):
+            return equal
+        if _is_zero(self._beyond) and _is_zero(_beyond(other)):
+            return True
+        space = self._space.union(other._space)
+        try:
+            return self._on(space).equals(other._on(space))
+        except SpaceError:
+            return False
+
+    __hash__ = Cone.__hash__
+
+
+def _beyond(value: Cone) -> Vector | None:
+    return value._beyond if isinstance(value, Predicate) else _NOTHING
+
+
+def _is_zero(beyond: Vector | None) -> bool:
+    return beyond is not None and not beyond.entries
+
+
+def _complement(weights: Vector, space: Space, ledger: Ledger) -> Vector:
+    def one_minus(w: Scalar) -> Scalar:
+        if not assume_nonnegative(ONE - w, ledger):
+            raise WeightError(
+                f"~p needs weights of at most 1, but one is {short_text(w)}: scale p down first"
+            )
+        return ONE - w
+
+    return weights.map(one_minus, space)
+
+
+def as_predicate(p: Any, space: Space, where: Vector | None = None) -> Cone:
+    """Whatever serves as a predicate on ``space``. A function is asked only ``where`` it counts."""
+    return p if isinstance(p, Cone) else _read(p, space, where, Reader(truths=True))
+
+
+def evidence(p: Any, space: Space, where: Vector | None = None) -> tuple[Vector, Conditions]:
+    """The weights on ``space`` of whatever serves as a predicate, checked for mistyped labels."""
+    p = as_predicate(p, space, where)
+    if space is not p._space and isinstance(p, Predicate):
+        space.check_nested(p._space)
+    return p._on(space), p._conditions
+
+
+def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> Cone:
+    if isinstance(p, Cone):
+        return p
+    if isinstance(p, Set):
+        members = Space.of(p)
+        return Predicate._make(members, members.ones())
+    if not isinstance(p, Value) and (isinstance(p, str) or is_mapping(p)):
+        return Predicate._make(*reader.parts(p, Predicate), reader.ledger.close())
+    if not callable(p) or isinstance(p, (Value, Expr)):
+        hint = ", since == on outcomes gives a bare bool" if isinstance(p, bool) else ""
+        raise UsageError(
+            f"{p!r:.80} is not a predicate{hint}: give a set of outcomes such as {{'H'}}, "
+            "a function such as lambda x: x == 'H', or a Predicate"
+        )
+    if space is None:
+        raise UsageError("a function needs its outcomes: Predicate(f, outcomes=[...])")
+    f = on_outcomes(p)
+    weights = space.tabulate(lambda x: reader.nonnegative(f(x), "the predicate at", x), where)
+    return Predicate._make(space, weights, reader.ledger.close(), None)

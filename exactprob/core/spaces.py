@@ -1,0 +1,354 @@
+"""Finite ordered sets of outcomes, and moving weights between them by label."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set, Sized
+from itertools import islice
+from typing import Any
+
+from exactprob.core.outcomes import Outcome, bare, components, key_of, on_outcomes, plain
+from exactprob.display.text import label_text, listing
+from exactprob.errors import SpaceError, UsageError, did_you_mean
+from exactprob.weights.integers import Scalar
+from exactprob.weights.limits import limits
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.vectors import Places, Vector
+
+Axes = tuple[str, ...] | None
+Axis = int | str
+
+_SUGGESTED_AMONG = 2000
+
+
+class Space(Set[Outcome]):
+    """Outcomes in the order first given. It equals any set, list or tuple of the same outcomes.
+
+    >>> from exactprob import Multiset
+    >>> space = Multiset("1|a> + 0|b>").outcomes
+    >>> space, space == {"b", "a"}, space[0]
+    ({a, b}, True, 'a')
+    """
+
+    __slots__ = ("_axes", "_index", "_outcomes")
+
+    # Whether a value on this space can meet outcomes outside it. An abstract set has none.
+    is_open = True
+
+    def __init__(
+        self,
+        outcomes: tuple[Outcome, ...],
+        axes: Axes = None,
+        index: dict[Hashable, int] | None = None,
+    ) -> None:
+        """Wrap outcomes that are known to be distinct; ``Space.of`` takes any."""
+        self._outcomes, self._axes, self._index = outcomes, axes, index
+
+    @staticmethod
+    def of(outcomes: Iterable[Outcome]) -> Space:
+        """The space of some outcomes. A set, which has no order, is sorted."""
+        if isinstance(outcomes, Space):
+            return outcomes
+        if not isinstance(outcomes, Iterable):
+            raise UsageError(f"expected outcomes such as ['H', 'T'] or range(6), not {outcomes!r}")
+        if isinstance(outcomes, range):
+            size = (outcomes.stop - outcomes.start) // outcomes.step
+            limits.check("outcomes", size, "this range")
+            return Space(tuple(outcomes))
+        if isinstance(outcomes, (set, frozenset)):
+            outcomes = in_order(outcomes)
+        if not isinstance(outcomes, Sized):
+            outcomes = list(islice(outcomes, limits.outcomes + 1))
+            limits.check("outcomes", len(outcomes), "this iterator")
+        builder = SpaceBuilder()
+        for outcome in outcomes:
+            builder.add(outcome)
+        return builder.space()
+
+    @classmethod
+    def _from_iterable(cls, outcomes: Iterable[Any]) -> Space:
+        return Space.of(outcomes)
+
+    @property
+    def axes(self) -> Axes:
+        """The names of the components of the outcomes, or None."""
+        return self._axes
+
+    @property
+    def index(self) -> dict[Hashable, int]:
+        """The position of each outcome's key."""
+        if self._index is None:
+            self._index = {key_of(x): i for i, x in enumerate(self._outcomes)}
+        return self._index
+
+    def __len__(self) -> int:
+        return len(self._outcomes)
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self._outcomes)
+
+    def __getitem__(self, position: Any) -> Outcome:
+        return self._outcomes[position]
+
+    def __contains__(self, outcome: object) -> bool:
+        return key_of(outcome) in self.index
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (Set, list, tuple)):
+            return NotImplemented
+        return len(other) == len(self) and self.index.keys() == set(map(key_of, other))
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.index))
+
+    def __repr__(self) -> str:
+        return listing(self._outcomes, 60)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Space, (self._outcomes, self._axes)
+
+    def position(self, outcome: Outcome, role: str = "outcomes") -> int:
+        """Where an outcome stands, or a SpaceError that calls this space ``role``."""
+        found = self.index.get(key_of(outcome))
+        if found is None:
+            name = label_text(outcome, inner=True)
+            raise SpaceError(f"{name} is not in the {role} {self._for(outcome)}")
+        return found
+
+    def _for(self, missing: Outcome) -> str:
+        """This space, and its nearest outcome, for the end of a message."""
+        names = [label_text(x, inner=True) for x in self._outcomes[:_SUGGESTED_AMONG]]
+        hint = did_you_mean(label_text(missing, inner=True), names)
+        return f"{listing(self._outcomes)}.{hint or ' Check the label, or add it there.'}"
+
+    def named(self, axes: str | Iterable[str] | None) -> Space:
+        """The same outcomes, with a name for each component."""
+        names = None if axes is None else (axes,) if isinstance(axes, str) else tuple(axes)
+        if names is not None:
+            if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
+                raise SpaceError(f"axis names must be distinct strings, not {names}")
+            for x in self._outcomes if len(names) != 1 else ():
+                if len(components(x)) != len(names):
+                    raise SpaceError(
+                        f"the outcome {label_text(x)} does not have one component for each of "
+                        f"the axes {names}: give a tuple of {len(names)}"
+                    )
+        return Space(self._outcomes, names, self._index)
+
+    def subset(self, positions: Iterable[int]) -> Space:
+        """The outcomes at these positions."""
+        return Space(tuple(self._outcomes[i] for i in positions), self._axes)
+
+    def ones(self) -> Vector:
+        """Weight 1 on every outcome."""
+        return Vector.ones(range(len(self._outcomes)))
+
+    def only(self, outcome: Outcome) -> Vector:
+        """Weight 1 on one outcome."""
+        return Vector.ones([self.position(outcome)])
+
+    def function_matrix(self, f: Any) -> tuple[Space, Matrix] | None:
+        """The codomain and weights of a function that need not be called, as in the prover."""
+        return None
+
+    def split(
+        self, weights: Vector, rows: Places, columns: Places, domain: Space, codomain: Space
+    ) -> Matrix:
+        """Joint weights as a matrix, given the two projections of this space."""
+        return Matrix.split(weights, rows, columns, (len(domain), len(codomain)))
+
+    def diagonal(self) -> Matrix:
+        """The weights of the identity channel."""
+        return Matrix.of_function(range(len(self)), len(self))
+
+    def aligned(self, other: Space) -> Space:
+        """The other space, with its components in this one's order if their names match."""
+        mine, theirs = self._axes, other._axes
+        if mine == theirs or mine is None or theirs is None or set(mine) != set(theirs):
+            return other
+        order = [theirs.index(name) for name in mine]
+        return Space(tuple(tuple(x[i] for i in order) for x in other._outcomes), mine)
+
+    def same(self, other: Space) -> bool:
+        """Whether weights on the other space can be used on this one as they stand."""
+        return self is other or (
+            (self._outcomes is other._outcomes or self._outcomes == other._outcomes)
+            and (self._axes == other._axes or self.aligned(other) is other)
+        )
+
+    def union(self, other: Space) -> Space:
+        """These outcomes, in their places, and then the other's."""
+        other = self.aligned(other)
+        more = () if self.same(other) else tuple(x for x in other if x not in self)
+        axes = self._axes or other._axes
+        if more and axes and len(axes) > 1:
+            fits = all(len(components(x)) == len(axes) for x in self._outcomes + more)
+            axes = axes if fits else None
+        if not more:
+            return self if axes == self._axes else Space(self._outcomes, axes, self._index)
+        return Space(self._outcomes + more, axes)
+
+    def adopt(self, weights: Vector, source: Space, complaint: str | None = None) -> Vector:
+        """Weights on ``source``, moved here by label.
+
+        Weight on an outcome that is not here is dropped, or raises with the ``complaint``,
+        in which ``{}`` stands for the outcome.
+        """
+        if self.same(source):
+            return weights
+        source, index = self.aligned(source), self.index
+        places = {}
+        for i in weights.entries:
+            outcome = source._outcomes[i]
+            place = index.get(key_of(outcome))
+            if place is not None:
+                places[i] = place
+            elif complaint is not None:
+                name = label_text(outcome, inner=True)
+                raise SpaceError(f"{complaint.format(name)} {self._for(outcome)}")
+        return weights.restricted(places)
+
+    def adopt_columns(self, matrix: Matrix, source: Space, complaint: str) -> Matrix:
+        """A matrix whose columns are on ``source``, with its columns moved here by label."""
+        if self.same(source):
+            return matrix
+        source = self.aligned(source)
+        return Matrix.of([self.adopt(row, source, complaint) for row in matrix.rows()], len(self))
+
+    def order_in(self, other: Space) -> list[int] | None:
+        """Where each outcome stands in a space of the same outcomes; None if just as here."""
+        if self.same(other):
+            return None
+        other = self.aligned(other)
+        for x in other:
+            self.position(x, "first channel's domain")
+        return [other.position(x, "other channel's domain") for x in self._outcomes]
+
+    def lacking_in(self, other: Space) -> list[int]:
+        """The positions of the outcomes that the other space does not have."""
+        if self.same(other):
+            return []
+        known = self.aligned(other).index
+        return [i for key, i in self.index.items() if key not in known]
+
+    def check_nested(self, other: Space) -> None:
+        """Raise unless one of the two spaces contains the other."""
+        if self.lacking_in(other) and (strays := other.lacking_in(self)):
+            stray = other[strays[0]]
+            raise SpaceError(
+                f"the predicate speaks of {label_text(stray, inner=True)}, "
+                f"which is not among the outcomes {self._for(stray)}"
+            )
+
+    def tabulate(self, f: Callable[[Outcome], Scalar], where: Vector | None = None) -> Vector:
+        """``f`` of each outcome, or only of those where some weights are not zero."""
+        positions = range(len(self)) if where is None else where.entries
+        return Vector.of({i: f(self._outcomes[i]) for i in positions})
+
+    def image(self, f: Any, where: Vector | None = None) -> tuple[Space, Places]:
+        """The values of a function, and the position among them for each outcome here.
+
+        Given some weights, the function need not have a value ``where`` they are zero.
+        """
+        builder, function, places = SpaceBuilder(), on_outcomes(f), {}
+        for i, x in enumerate(self._outcomes):
+            try:
+                places[i] = builder.add(function(x))
+            except (LookupError, ArithmeticError, ValueError, TypeError):
+                if where is None or i in where.entries:
+                    raise
+        return builder.space(), places
+
+    def product(self, other: Space) -> Space:
+        """All pairs, as flat tuples. The position of (i, j) is ``i * len(other) + j``."""
+        limits.check("outcomes", len(self) * len(other), "the product of the two spaces")
+        left, right = ([components(x) for x in space._outcomes] for space in (self, other))
+        widths = [set(map(len, side)) for side in (left, right)]
+        cells = len(left) * len(right) * sum(max(w, default=0) for w in widths)
+        limits.check("entries", cells // 2, "the product of the two spaces")
+        pairs = [x + y for x in left for y in right]
+        if any(0 in w for w in widths):
+            pairs = list(map(bare, pairs))
+        if any(len(w) > 1 for w in widths) and len(set(pairs)) < len(pairs):
+            raise SpaceError(
+                "tuples of different lengths would run together in the product: "
+                "give all outcomes of a factor the same number of components"
+            )
+        names = self._axes and other._axes and self._axes + other._axes
+        fits = names and pairs and len(set(names)) == len(names) == len(components(pairs[0]))
+        return Space(tuple(pairs), names if fits else None)
+
+    def axis_numbers(self, axes: Axis | Iterable[Axis]) -> list[int]:
+        """The numbers of some axes, given by number or by name."""
+        width = self.width()
+        numbers = []
+        for axis in axes if isinstance(axes, Iterable) and not isinstance(axes, str) else [axes]:
+            if isinstance(axis, str) and axis in (self._axes or ()):
+                numbers.append((self._axes or ()).index(axis))
+            elif (
+                hasattr(axis, "__index__")
+                and not isinstance(axis, bool)
+                and -width <= int(axis) < width
+            ):
+                numbers.append(int(axis) % width)
+            else:
+                names = f" or one of {self._axes}" if self._axes else ""
+                hint = did_you_mean(str(axis), self._axes or ())
+                raise SpaceError(f"there is no axis {axis!r}: use 0 to {width - 1}{names}.{hint}")
+        if len(set(numbers)) < len(numbers):
+            raise SpaceError(f"an axis is given twice in {axes!r}: give each once")
+        return numbers
+
+    def width(self) -> int:
+        """The number of components that every outcome has."""
+        if self._axes is not None:
+            return len(self._axes)
+        widths = {len(x) if isinstance(x, tuple) else 1 for x in self._outcomes}
+        if len(widths) != 1:
+            raise SpaceError(
+                f"the outcomes {listing(self._outcomes)} do not all have the same axes: "
+                "give tuples of one length"
+            )
+        return widths.pop()
+
+    def project(self, numbers: Sequence[int]) -> tuple[Space, Places]:
+        """The image under keeping only the numbered axes."""
+        if len(numbers) == 1 and self._axes is not None and len(self._axes) == 1:
+            return self, range(len(self))
+        if len(numbers) == 1:
+            [number] = numbers
+            space, places = self.image(lambda x: components(x)[number])
+        else:
+            space, places = self.image(lambda x: tuple([components(x)[i] for i in numbers]))
+        axes = self._axes and tuple(self._axes[i] for i in numbers)
+        return Space(space._outcomes, axes or None, space._index), places
+
+
+class SpaceBuilder:
+    """Collects outcomes in the order first seen."""
+
+    __slots__ = ("_index", "_outcomes")
+
+    def __init__(self) -> None:
+        self._index: dict[Hashable, int] = {}
+        self._outcomes: list[Outcome] = []
+
+    def add(self, outcome: Outcome) -> int:
+        """The position of an outcome, which is appended if it is new."""
+        size = len(self._outcomes)
+        position = self._index.setdefault(key_of(outcome), size)
+        if position == size:
+            self._outcomes.append(plain(outcome))
+        return position
+
+    def space(self, axes: Axes = None) -> Space:
+        """The outcomes so far."""
+        return Space(tuple(self._outcomes), axes, self._index)
+
+
+def in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Outcomes in an order that does not depend on the hash seed."""
+    by_text = sorted(outcomes, key=label_text)
+    try:
+        return sorted(by_text)
+    except TypeError:
+        return by_text

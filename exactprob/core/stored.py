@@ -1,0 +1,235 @@
+"""What multisets and predicates share: weights on a space, read out as sympy values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NoReturn, TypeVar
+
+from sympy import Expr, S, Symbol
+
+from exactprob.core.outcomes import Outcome, key_of
+from exactprob.core.spaces import Axes, Space
+from exactprob.errors import SymbolClashError, UsageError, WeightError
+from exactprob.notation.expressions import WeightReader
+from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.weights.evaluating import Evaluator
+from exactprob.weights.integers import Scalar
+from exactprob.weights.substitution import Substitution, relations
+from exactprob.weights.vectors import Vector
+from exactprob.weights.writing import to_display, to_sympy
+
+V = TypeVar("V", bound="Value")
+W = TypeVar("W", bound="Stored")
+
+
+class Value:
+    """An immutable exact value that remembers its side conditions."""
+
+    __slots__ = ("_conditions",)
+    _conditions: Conditions
+
+    # Let ``x * value`` reach our operators when x is a sympy or numpy value.
+    _op_priority = 100.0
+    __array_ufunc__ = None
+
+    @property
+    def conditions(self) -> tuple[Any, ...]:
+        """What the value assumes of its symbols, as sympy relations.
+
+        >>> from exactprob import flrn
+        >>> flrn({"H": "h", "T": "t"}).conditions
+        (h >= 0, t >= 0, Ne(h + t, 0))
+        """
+        return relations(self._conditions)
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        """The symbols of the weights and of their conditions."""
+        return set(self._conditions.symbols.values())
+
+    def subs(self: V, values: Any = None, value: Any = None, /, **named: Any) -> V:
+        """Put values in for symbols, all at once, after checking the conditions.
+
+        Symbols are given as themselves or by name. Those that the value lacks are ignored.
+
+        >>> from exactprob import Distribution
+        >>> Distribution("p|H> + (1-p)|T>").subs(p="1/3")
+        1/3|H> + 2/3|T>
+        """
+        pairs = [(values, value)] if value is not None else list(dict(values or ()).items())
+        return self._substituted(substitution(self._conditions, [*pairs, *named.items()]))
+
+    def _substituted(self: V, by: Substitution) -> V:
+        raise NotImplementedError
+
+    def __bool__(self) -> NoReturn:
+        raise UsageError(
+            f"a {type(self).__name__} is neither true nor false: for 'and' write p & q, for 'not' "
+            "write ~p, and to test for no weight at all write phi.total == 0"
+        )
+
+
+def substitution(conditions: Conditions, pairs: list[tuple[Any, Any]]) -> Substitution:
+    """Read the arguments of ``subs`` for a value with these conditions."""
+    reader = WeightReader(symbols=conditions.symbols.values())
+    values: dict[Symbol, Scalar] = {}
+    for key, given in pairs:
+        if not isinstance(key, (str, Symbol)):
+            raise UsageError(f"only a symbol or its name can be substituted, not {key!r:.80}")
+        symbol = conditions.symbols.get(key if isinstance(key, str) else key.name)
+        if symbol is not None:
+            if isinstance(key, Symbol) and key != symbol:
+                raise SymbolClashError(key.name)
+            if symbol in values:
+                raise WeightError(f"{symbol} is given two values: give it one")
+            values[symbol] = reader.weight(given)
+    return Substitution(values, reader.ledger.close())
+
+
+def substituted(weights: Vector, evaluator: Evaluator) -> Vector:
+    """A vector with values put in for its symbols."""
+    if weights.integral:
+        return weights
+    entries = {i: evaluator.substituted(w) for i, w in weights.entries.items()}
+    return Vector.of(entries, evaluator.divisor(evaluator.substituted(weights.divisor)))
+
+
+class Stored(Value):
+    """A function from a space to weights."""
+
+    __slots__ = ("_reader", "_space", "_weights")
+    _space: Space
+    _weights: Vector
+    _reader: Callable[[int], Expr] | None
+
+    _totals_one = False
+
+    @classmethod
+    def _make(cls: type[W], space: Space, weights: Vector, conditions: Conditions = ALWAYS) -> W:
+        """The value with these parts, which are not checked."""
+        value = object.__new__(cls)
+        value._space, value._weights, value._conditions = space, weights, conditions
+        value._reader = None
+        return value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._make, (self._space, self._weights, self._conditions)
+
+    def _read(self) -> Callable[[int], Expr]:
+        if self._reader is None:
+            self._reader = self._weights.reader(totals_one=self._totals_one)
+        return self._reader
+
+    def __getitem__(self, outcome: Outcome) -> Expr:
+        """The weight of an outcome, in lowest terms. An unknown outcome is a SpaceError."""
+        position = self._space.position(outcome)
+        return self._read()(position) if position in self._weights.entries else S.Zero
+
+    def __call__(self, *outcome: Outcome) -> Expr:
+        return self[outcome[0] if len(outcome) == 1 else outcome]
+
+    def get(self, outcome: Outcome, default: Any = S.Zero) -> Expr:
+        """The weight of an outcome, or ``default`` if the value does not know it."""
+        return self[outcome] if outcome in self._space else default
+
+    def closed_form(self, outcome: Outcome) -> Expr:
+        """The weight as it prints, with powers too long to write out left as powers."""
+        return to_display(self._weights.at(self._space.position(outcome)))
+
+    def items(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
+        """The outcomes in order with their weights: the support, or with ``zeros`` all."""
+        read, labels, entries = self._read(), self._space._outcomes, self._weights.entries
+        if zeros:
+            return [(x, read(i) if i in entries else S.Zero) for i, x in enumerate(labels)]
+        return [(labels[i], read(i)) for i in sorted(entries)]
+
+    def keys(self) -> Space:
+        """The support, so that ``dict(value)`` works."""
+        return self.support
+
+    def values(self) -> list[Expr]:
+        """The weights on the support."""
+        return [weight for _, weight in self.items()]
+
+    @property
+    def outcomes(self) -> Space:
+        """Every outcome that the value knows, those of weight zero included."""
+        return self._space
+
+    @property
+    def support(self) -> Space:
+        """The outcomes whose weight is not zero."""
+        entries = self._weights.entries
+        return (
+            self._space if len(entries) == len(self._space) else self._space.subset(sorted(entries))
+        )
+
+    @property
+    def axes(self) -> Axes:
+        """The names of the components of the outcomes, or None."""
+        return self._space.axes
+
+    @property
+    def total(self) -> Expr:
+        """The sum of the weights."""
+        return S.One if self._totals_one else to_sympy(self._weights.total())
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self.support)
+
+    def __len__(self) -> int:
+        return len(self._weights.entries)
+
+    def __contains__(self, outcome: Outcome) -> bool:
+        return self._space.index.get(key_of(outcome)) in self._weights.entries
+
+    def named(self: W, *axes: str | Iterable[str] | None) -> W:
+        """The same value, with a name for each component of its outcomes.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("1|H,0> + 2|L,0>").named("pressure", "medicine").marginal("medicine")
+        3|0>
+        """
+        names: Any = axes[0] if len(axes) == 1 else axes
+        return self._like(self._space.named(names), self._weights, self._conditions)
+
+    def _like(self: W, space: Space, weights: Vector, conditions: Conditions) -> W:
+        """A value of this kind."""
+        return self._make(space, weights, conditions)
+
+    def _substituted(self: W, by: Substitution) -> W:
+        evaluator = by.under(self._conditions)
+        weights = substituted(self._weights, evaluator)
+        return self._like(self._space, weights, evaluator.ledger.close())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Stored):
+            return NotImplemented
+        return same_weights(self._space, self._weights, other._space, other._weights)
+
+    def __hash__(self) -> int:
+        return weights_hash(self._space, self._weights)
+
+
+def same_weights(space: Space, weights: Vector, other_space: Space, other: Vector) -> bool:
+    """Whether two vectors give each label the same weight."""
+    if len(weights.entries) != len(other.entries):
+        return False
+    try:
+        return weights.equals(space.adopt(other, other_space))
+    except SymbolClashError:
+        return False
+
+
+def weights_hash(space: Space, weights: Vector) -> int:
+    """A hash that ignores order, zeros, and the order of a tuple's components."""
+    total = 0
+    for i, weight in weights.hashes():
+        key = key_of(space[i])
+        total += hash((frozenset(key) if isinstance(key, tuple) else key, weight))
+    return hash(total)
+
+
+def is_mapping(source: Any) -> bool:
+    """Whether something pairs outcomes with weights, as a dict or a pandas Series does."""
+    return isinstance(source, Mapping) or hasattr(source, "items")

@@ -1,0 +1,1 @@
+"""Views of values as text, LaTeX and plots. This layer knows no probability class."""

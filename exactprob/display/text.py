@@ -1,0 +1,123 @@
+"""Weights, labels and kets as plain text that reads back."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from sympy import Expr, Rational, S
+from sympy.core.function import AppliedUndef
+from sympy.printing.str import StrPrinter
+
+from exactprob.errors import UsageError
+from exactprob.notation.expressions import NAME, NOT_FINITE
+from exactprob.notation.kets import KEYWORDS
+from exactprob.weights.balls import rounded
+from exactprob.weights.integers import Scalar, integer_text
+from exactprob.weights.writing import LongExponent
+
+
+def positive_first(terms: Iterable[Expr]) -> list[Expr]:
+    """The terms of a sum with the subtracted ones last, so that 1 - p reads as it should."""
+    return sorted(terms, key=lambda term: bool(term.as_coeff_Mul()[0].is_negative))
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    """sympy's printer, with integers of any length and only spellings that we read back."""
+
+    def _as_ordered_terms(self, expr: Expr, order: Any = None) -> list[Expr]:
+        return positive_first(super()._as_ordered_terms(expr, order))
+
+    def _print_Rational(self, expr: Rational) -> str:
+        return _fraction(expr.p, expr.q)
+
+    _print_Integer = _print_Rational
+
+    def _print_Symbol(self, expr: Any) -> str:
+        name: str = expr.name
+        plain = NAME.fullmatch(name) and name.isidentifier() and name.lower() not in NOT_FINITE
+        return name if plain or type(expr) is LongExponent else _backticked(name)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Function(self, expr: Expr) -> str:
+        name = expr.func.__name__
+        name = _backticked(name) if isinstance(expr, AppliedUndef) else name
+        return f"{name}({self.stringify(expr.args, ', ')})"
+
+    def _print_Exp1(self, expr: Expr) -> str:
+        return "exp(1)"
+
+    def _print_Pi(self, expr: Expr) -> str:
+        return f"{expr}()"
+
+    _print_EulerGamma = _print_GoldenRatio = _print_Catalan = _print_Pi
+
+    def _print_Relational(self, expr: Any) -> str:
+        return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
+
+
+def _backticked(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def _fraction(numerator: int, denominator: int) -> str:
+    if numerator.bit_length() < 2000 and denominator.bit_length() < 2000:
+        return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
+    above = integer_text(numerator)
+    return above if denominator == 1 else f"{above}/{integer_text(denominator)}"
+
+
+def expression_text(expression: Any) -> str:
+    """A sympy expression or relation as text, however long its integers."""
+    if isinstance(expression, Rational):
+        return _fraction(expression.p, expression.q)
+    return str(_Printer().doprint(expression))
+
+
+def decimal_text(w: Scalar, places: int) -> str:
+    """A number correctly rounded. One that only rounds to 0 or 1 is marked with ≈."""
+    if type(places) is not int or places < 0:
+        raise UsageError(f"the number of places must be a whole number from 0, not {places!r}")
+    nearest, exact = rounded(w, places)
+    digits = integer_text(abs(nearest)).rjust(places + 1, "0")
+    whole, fraction = digits[: len(digits) - places], digits[len(digits) - places :]
+    mark = "≈" if not exact and whole in "01" and not fraction.strip("0") else ""
+    return f"{mark}{'-' if nearest < 0 else ''}{whole}{'.' if places else ''}{fraction}"
+
+
+def label_text(label: Hashable, inner: bool = False) -> str:
+    """An outcome as it is written in a ket."""
+    if isinstance(label, str):
+        return label if label.isidentifier() and label not in KEYWORDS else repr(str(label))
+    if isinstance(label, tuple):
+        parts = ",".join(label_text(part, inner=True) for part in label)
+        parts += "," if len(label) == 1 else ""
+        return f"({parts})" if inner or not label else parts
+    if isinstance(label, (int, Fraction, Rational)) and not isinstance(label, bool):
+        return _fraction(int(label.numerator), int(label.denominator))
+    if isinstance(label, frozenset):
+        return f"set({','.join(sorted(label_text(member, inner=True) for member in label))})"
+    if isinstance(label, Expr):
+        return f"expr({expression_text(label)})"
+    if hasattr(label, "_ket_label"):
+        return f"{{{label._ket_label()}}}"
+    return repr(label if isinstance(label, (bool, float, bytes, type(None))) else str(label))
+
+
+def coefficient_text(weight: Expr) -> str:
+    """A weight as it is written before a ket."""
+    text = expression_text(weight)
+    return f"({text})" if weight.is_Add or weight.as_coeff_Mul()[0] < S.Zero else text
+
+
+def ket_text(terms: Iterable[tuple[Hashable, str]]) -> str:
+    """A formal sum of labels with their written weights."""
+    return " + ".join(f"{weight}|{label_text(label)}>" for label, weight in terms) or "0"
+
+
+def listing(labels: Sequence[Hashable], most: int = 12) -> str:
+    """Some labels, for a message."""
+    shown = ", ".join(label_text(label, inner=True)[:80] for label in labels[:most])
+    return f"{{{shown}, ... ({len(labels):,} in all)}}" if len(labels) > most else f"{{{shown}}}"

@@ -1,0 +1,64 @@
+"""The errors of exactprob. Each message names the cause and says what to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class ExactProbError(Exception):
+    """The base of every error that exactprob raises on purpose."""
+
+
+class WeightError(ExactProbError, ValueError):
+    """A weight is negative, inexact or no number, or the weights have the wrong total."""
+
+
+class SymbolClashError(WeightError):
+    """Two different symbols of one name met in one computation."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+
+    def __str__(self) -> str:
+        return (
+            f"two different symbols are both named {self.args[0]}: their assumptions differ "
+            "(a name in text is a symbol without any). Make the symbol once and use it "
+            "everywhere; for text, pass it as symbols=[...]"
+        )
+
+
+class SpaceError(ExactProbError, ValueError, LookupError):
+    """An outcome or an axis is not among those of the value that it was used with."""
+
+
+class ZeroProbabilityError(ExactProbError, ZeroDivisionError):
+    """The computation divides by a probability or a total that is zero."""
+
+
+class ParseError(ExactProbError, ValueError):
+    """Text or a file cannot be read."""
+
+
+class TooLargeError(ExactProbError, OverflowError):
+    """The request passes one of ``exactprob.limits``."""
+
+
+class UsageError(ExactProbError, TypeError):
+    """An operation was given the wrong kind of operand."""
+
+
+class MissingExtraError(ExactProbError, ImportError):
+    """A feature needs an optional dependency that is not installed."""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A sentence that suggests the nearest of the known spellings, or "" if none is near.
+
+    >>> did_you_mean("haeds", ["heads", "tails"])
+    ' Did you mean heads?'
+    """
+    from difflib import get_close_matches
+
+    spellings = {name.casefold().strip("'\" "): name for name in known}
+    near = get_close_matches(typed.casefold().strip("'\" "), spellings, n=1)
+    return f" Did you mean {spellings[near[0]]}?" if near else ""

@@ -1,0 +1,3 @@
+"""Tables, network formats and saved results."""
+
+__all__: list[str] = []

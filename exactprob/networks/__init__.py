@@ -1,0 +1,3 @@
+"""Bayesian networks."""
+
+__all__: list[str] = []

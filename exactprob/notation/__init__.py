@@ -1,0 +1,1 @@
+"""Reading weights, labels and kets from text. Text is parsed, never evaluated."""

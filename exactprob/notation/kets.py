@@ -1,0 +1,144 @@
+"""Ket text: ``3/5|H> + 2/5|T>``, and the labels inside the kets."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from exactprob.notation.expressions import WeightReader
+from exactprob.notation.scanner import Scanner
+from exactprob.weights.integers import ONE, Scalar, parse_integer
+from exactprob.weights.numbers import DECIMAL, plain_number
+from exactprob.weights.writing import to_sympy
+
+Pairs = list[tuple[Hashable, Scalar]]
+
+KEYWORDS = {"True": True, "False": False, "None": None}
+_CLOSE = (">", "⟩", "〉")
+_BARE = r"""[^|>⟩〉,(){}'"]+"""
+_WORD = re.compile(_BARE)
+_PLAIN_TERM = re.compile(rf"({DECIMAL}(?:/[1-9][0-9]*)?)\s*\|([\w,]*\w)[>⟩]\s*(?:\+(?!\s*\Z)|\Z)")
+_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_QUOTED = re.compile(rf"b?(?:{_STRING})")
+_ARROW = re.compile(rf"""((?:{_STRING}|[^'"])*?)(?:->|↦|→)""")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_FRACTION = re.compile(r"-?(?:0|[1-9][0-9]*)/[1-9][0-9]*")
+_POINTED = re.compile(r"-?(?:(?:0|[1-9][0-9]*)\.[0-9]+(?:e[-+]?[0-9]+)?|[1-9]e[-+][0-9]+)")
+
+
+def word_label(word: str) -> Hashable:
+    """What an unquoted label means: a number, True, False, None, or else the text itself."""
+    if word.isidentifier():
+        return KEYWORDS.get(word, word)
+    if _INTEGER.fullmatch(word):
+        return parse_integer(word)
+    if _POINTED.fullmatch(word) and len(word) < 30 and repr(float(word)) == word:
+        return float(word)
+    if _POINTED.fullmatch(word) or _FRACTION.fullmatch(word):
+        number: Hashable = to_sympy(plain_number(word))
+        return number
+    return word
+
+
+class KetReader:
+    """Reads a formal sum. ``nest`` makes the label for a sum inside braces."""
+
+    def __init__(self, weights: WeightReader, nest: Callable[[Pairs], Hashable]) -> None:
+        self._weights, self._nest = weights, nest
+
+    def read(self, text: str) -> Pairs:
+        """Each ket's label and weight, in order. The text ``0`` has none."""
+        scanner = Scanner(text)
+        pairs = [] if text.strip() == "0" else self._sum(scanner)
+        if pairs and not scanner.done:
+            raise scanner.error("expected '+' between kets")
+        return pairs
+
+    def read_rows(self, text: str) -> list[tuple[Hashable, Pairs | None]]:
+        """Lines of the form ``label -> kets``. A row that reads ``undefined`` gives None."""
+        rows: list[tuple[Hashable, Pairs | None]] = []
+        for line in filter(str.strip, text.split("\n")):
+            arrow = _ARROW.match(line)
+            if arrow is None:
+                raise Scanner(line).error("expected a row such as 0 -> 1/2|H> + 1/2|T>")
+            scanner = Scanner(f"{arrow[1]}>")
+            label, row = self._labels(scanner, _CLOSE), line[arrow.end() :]
+            if not scanner.done:
+                raise scanner.error("expected '->' after the label")
+            rows.append((label, None if row.strip() == "undefined" else self.read(row)))
+        return rows
+
+    def _sum(self, scanner: Scanner) -> Pairs:
+        pairs: Pairs = []
+        while True:
+            if plain := scanner.match(_PLAIN_TERM):  # the usual term, read in one step
+                words = plain[2].split(",")
+                if not all(words):
+                    raise scanner.error("a label has an empty part")
+                label = word_label(words[0]) if len(words) == 1 else tuple(map(word_label, words))
+                pairs.append((label, plain_number(plain[1])))
+                if scanner.done:
+                    return pairs
+                continue
+            pairs.append(self._term(scanner))
+            if not (scanner.take("+") or scanner.sees("-", "−")):
+                return pairs
+
+    def _term(self, scanner: Scanner) -> tuple[Hashable, Scalar]:
+        weight = ONE if scanner.sees("|") else self._weights.product(scanner)
+        if not scanner.take("|"):
+            hint = " (put a sum in brackets: (1-p)|T>)" if scanner.sees("+", "-") else ""
+            raise scanner.error(f"expected a ket such as |H> after the weight{hint}")
+        return self._labels(scanner, _CLOSE), weight
+
+    def _labels(self, scanner: Scanner, close: tuple[str, ...]) -> Any:
+        """One label, or a tuple where there is a comma."""
+        parts = [self._label(scanner)]
+        comma = scanner.sees(",")
+        while scanner.take(",") and not scanner.sees(*close):
+            parts.append(self._label(scanner))
+        if not scanner.take(*close):
+            raise scanner.error(f"expected {close[0]!r} (quote a label that has punctuation)")
+        return tuple(parts) if comma else parts[0]
+
+    def _label(self, scanner: Scanner) -> Hashable:
+        if quoted := scanner.match(_QUOTED):
+            return _unquoted(quoted[0], scanner)
+        with scanner.nested():
+            if scanner.take("("):
+                return () if scanner.take(")") else self._labels(scanner, (")",))
+            if scanner.take("set("):
+                return frozenset(() if scanner.take(")") else self._members(scanner))
+            if scanner.take("expr("):
+                value: Hashable = to_sympy(self._weights.sum(scanner))
+                scanner.expect(")")
+                return value
+            if scanner.take("{"):
+                pairs = [] if scanner.sees("0}") and scanner.take("0") else self._sum(scanner)
+                scanner.expect("}")
+                return self._nest(pairs)
+        word = scanner.match(_WORD)
+        if word is None:
+            raise scanner.error("expected a label")
+        return word_label(word[0].strip())
+
+    def _members(self, scanner: Scanner) -> list[Hashable]:
+        members = [self._label(scanner)]
+        while scanner.take(","):
+            members.append(self._label(scanner))
+        scanner.expect(")")
+        return members
+
+
+def _unquoted(literal: str, scanner: Scanner) -> Hashable:
+    """The string that a quoted literal spells, with Python's escapes."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            text: Hashable = ast.literal_eval(literal)
+    except (SyntaxError, ValueError):
+        raise scanner.error("a quoted label has a bad escape") from None
+    return text

@@ -1,0 +1,1 @@
+"""Polynomial functors, and Bayesian update as a composite of their maps."""

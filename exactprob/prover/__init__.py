@@ -1,0 +1,1 @@
+"""Prove or refute claims for all finite sets."""

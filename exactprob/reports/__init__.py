@@ -1,0 +1,3 @@
+"""Tables, worked derivations and documents."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Everyday discrete probability: standard distributions, draws, information, Dirichlet."""
+
+__all__: list[str] = []

@@ -1,0 +1,147 @@
+"""Enclose numbers in flint's balls, for signs and for decimals whose every digit is right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq, fmpz
+from sympy.core.evalf import PrecisionExhausted
+
+from exactprob.errors import WeightError
+from exactprob.weights.integers import RATIONAL, Scalar, bit_size, product
+from exactprob.weights.limits import BITS_PER_DIGIT, limits
+from exactprob.weights.monomials import EULER, Base, Terms, Vanishing
+from exactprob.weights.power_forms import PowerForm
+from exactprob.weights.rational_functions import RationalFunction
+from exactprob.weights.rings import Polynomial
+from exactprob.weights.scalars import free_symbols, generators
+
+Ball = Any  # arb
+
+# Radicals are known to differ from zero, so more precision always finds their sign. An opaque
+# expression may be zero in disguise, and sympy evaluates it slowly.
+_MOST_BITS = 2**18
+_MOST_OPAQUE_BITS = 2**12
+_UNDECIDED = (
+    "a number here cannot be told from zero, and may be zero in disguise: "
+    "simplify the expression before using it as a weight"
+)
+
+
+def ball(w: Scalar) -> Ball:
+    """A ball around a constant scalar, at flint's working precision."""
+    if isinstance(w, RATIONAL):
+        return arb(w)
+    if type(w) is RationalFunction:
+        used = set(w.generators())
+        point = [_opaque(g) if g in used else arb() for g in w.ring.generators]
+        return _polynomial(w.num, point) / (1 if w.den is None else _polynomial(w.den, point))
+    return _sum(w.num) / (1 if w.den is None else _sum(w.den))
+
+
+def _polynomial(p: Polynomial, point: list[Ball]) -> Ball:
+    return sum(
+        product([arb(c), *(x**n for x, n in zip(point, exponents, strict=True) if n)])
+        for exponents, c in p.terms()
+    )
+
+
+def _sum(terms: Terms) -> Ball:
+    return sum(
+        product([ball(c), *(_power(base, e) for base, e in m.powers.items())])
+        for m, c in terms.items()
+    )
+
+
+def _power(base: Base, exponent: Scalar) -> Ball:
+    if type(base) is Vanishing:
+        return arb(0 if sign(base.exponent) else 1)
+    if isinstance(exponent, RATIONAL):
+        limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
+    return ball(exponent).exp() if base is EULER else ball(base) ** ball(exponent)
+
+
+def _opaque(expression: sympy.Expr) -> Ball:
+    if expression is sympy.pi:
+        return arb.pi()
+    if isinstance(expression, sympy.log) and expression.args[0].is_Integer:
+        return arb(int(expression.args[0])).log()
+    try:
+        value = expression.evalf(int(ctx.prec / BITS_PER_DIGIT) + 10, strict=True)
+    except PrecisionExhausted:
+        return arb("nan")
+    if not value.is_Float and value != 0:
+        raise WeightError(f"{expression} has no real numerical value: use a real number")
+    negative, mantissa, exponent, _ = sympy.Float(value)._mpf_ if value == 0 else value._mpf_
+    middle = arb(-int(mantissa) if negative else int(mantissa)) * arb(2) ** int(exponent)
+    return middle * arb(1, arb(2) ** -ctx.prec)
+
+
+def _precisions(w: Scalar, bits: int) -> Iterator[int]:
+    """The rising precisions, from ``bits``, at which to try to enclose ``w``."""
+    symbols = free_symbols(w)
+    if symbols:
+        names = ", ".join(sorted(symbol.name for symbol in symbols))
+        raise WeightError(f"the answer depends on {names}: give values with .subs(...) first")
+    most = bits + (_MOST_OPAQUE_BITS if any(True for _ in generators(w)) else _MOST_BITS)
+    while bits <= most:
+        yield bits
+        bits *= 2
+
+
+def sign(w: Scalar) -> int:
+    """-1, 0 or 1, for a scalar without symbols."""
+    if isinstance(w, RATIONAL):
+        return int(w > 0) - int(w < 0)
+    for bits in _precisions(w, 128):
+        with ctx.workprec(bits):
+            enclosure = ball(w)
+        if enclosure > 0 or enclosure < 0 or enclosure.is_zero():
+            return int(enclosure > 0) - int(enclosure < 0)
+    raise WeightError(_UNDECIDED)
+
+
+def rounded(w: Scalar, places: int) -> tuple[int, bool]:
+    """``w * 10**places`` to the nearest integer, ties to even, and whether that is exact."""
+    limits.check("digits", abs(places), "this decimal")
+    scale: Scalar = fmpq(10) ** places
+    if isinstance(w, RATIONAL):
+        scaled = w * scale
+        return int(scaled.round()), scaled.q == 1
+    size = max(scientific(w, 1)[1], 0)
+    limits.check("digits", size, "this decimal")
+    for bits in _precisions(w, 128 + 4 * (abs(places) + size)):
+        with ctx.workprec(bits):
+            enclosure = ball(w) * scale
+            if enclosure.is_finite() and enclosure.rad() < 2**-30:
+                below = _floor(enclosure)
+                offset = enclosure - below
+                half = fmpq(2 * below + 1, 2) / scale
+                side = 1 if offset > 0.5 else -1 if offset < 0.5 else sign(w - half)
+                nearest = below + (side > 0 if side else below % 2)
+                possible = type(w) is PowerForm and enclosure.contains(fmpz(nearest))
+                return nearest, possible and w == nearest / scale
+    raise WeightError(_UNDECIDED)
+
+
+def _floor(x: Ball) -> int:
+    mantissa, exponent = map(int, x.mid().man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, 2**40)
+
+
+def scientific(w: Scalar, digits: int) -> tuple[int, int]:
+    """``(m, e)`` with ``m * 10**e`` nearest to a non-zero ``w``, and ``digits`` digits in m."""
+    for bits in _precisions(w, 128 + 4 * digits):
+        with ctx.workprec(bits):
+            enclosure = ball(w)
+            if not enclosure.is_finite() or enclosure.rel_accuracy_bits() < 4 * digits + 40:
+                continue
+            power = _floor(abs(enclosure).log() / arb(10).log()) - digits + 1
+            if isinstance(w, RATIONAL):
+                nearest = rounded(w, -power)[0]
+            else:
+                nearest = _floor(enclosure / arb(10) ** power + 0.5)
+        return (nearest // 10, power + 1) if abs(nearest) == 10**digits else (nearest, power)
+    raise WeightError(_UNDECIDED)

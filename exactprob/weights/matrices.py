@@ -1,0 +1,215 @@
+"""Matrices of scalars: the weights of a channel, and the sums and products along their axes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from flint import fmpq, fmpz
+
+from exactprob.weights.cancelling import reciprocal
+from exactprob.weights.conditions import Ledger
+from exactprob.weights.exponentiation import EXPANDED_BITS, power_of_numbers
+from exactprob.weights.grids import Grid
+from exactprob.weights.integers import ONE, ZERO, Scalar, common_multiple
+from exactprob.weights.limits import limits
+from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
+
+_CACHED_BITS = 2**28
+
+
+class Matrix:
+    """``grid[i][j] * columns[j] / divisors[i]`` in row i and column j.
+
+    Keeping the scales outside the grid lets a dagger share its channel's small integers.
+    """
+
+    def __init__(self, grid: Grid, divisors: list[Scalar], columns: Vector | None = None) -> None:
+        self.grid, self.divisors, self.columns = grid, divisors, columns
+        self.integral = (
+            grid.integral
+            and (columns is None or columns.integral)
+            and {fmpz}.issuperset(map(type, divisors))
+        )
+
+    @staticmethod
+    def of(rows: Sequence[Vector], width: int) -> Matrix:
+        """The matrix with these rows."""
+        grid = Grid([row.entries for row in rows], width, all(row.integral for row in rows))
+        return Matrix(grid, [row.divisor for row in rows])
+
+    @staticmethod
+    def of_function(places: Iterable[int], width: int) -> Matrix:
+        """The matrix whose row i has a single 1, in column ``places[i]``."""
+        rows: list[Entries] = [{j: ONE} for j in places]
+        return Matrix(Grid(rows, width, True), [ONE] * len(rows))
+
+    @staticmethod
+    def split(joint: Vector, rows: Places, columns: Places, shape: tuple[int, int]) -> Matrix:
+        """The matrix that has entry k of ``joint`` added at ``rows[k]``, ``columns[k]``."""
+        height, width = shape
+        cells = joint.reindexed({k: rows[k] * width + columns[k] for k in joint.entries})
+        entries: list[Entries] = [{} for _ in range(height)]
+        for cell, w in cells.entries.items():
+            entries[cell // width][cell % width] = w
+        return Matrix(Grid(entries, width, cells.integral), [cells.divisor] * height)
+
+    def row(self, i: int) -> Vector:
+        """One row."""
+        entries = self.grid.rows[i]
+        if self.columns is not None:
+            scales = self.columns.entries
+            entries = {j: w * scales[j] for j, w in entries.items() if j in scales}
+        if self.integral:
+            return Vector(entries, self.divisors[i], True)
+        return Vector.of(entries, self.divisors[i])
+
+    def rows(self) -> list[Vector]:
+        """Every row."""
+        return [self.row(i) for i in range(len(self.divisors))]
+
+    def reordered(self, order: Sequence[int]) -> Matrix:
+        """The matrix of these rows."""
+        return Matrix.of([self.row(i) for i in order], self.grid.width)
+
+    @cached_property
+    def _plain(self) -> Matrix:
+        """The same matrix with no column scales."""
+        if self.columns is None:
+            return self
+        limits.check_bits(self.columns.bits(), "this channel, written out,", self.grid.count)
+        return Matrix.of([row.reduced() for row in self.rows()], self.grid.width)
+
+    @cached_property
+    def _reciprocals(self) -> Vector | None:
+        """1 / divisor for every row over one denominator, unless that takes too much room."""
+        if self.integral:
+            bits = sum(d.bit_length() for d in set(self.divisors))
+            if bits * len(self.divisors) <= _CACHED_BITS:
+                common = common_multiple(set(self.divisors))
+                return Vector({i: common // d for i, d in enumerate(self.divisors)}, common, True)
+        return None
+
+    def _over_divisors(self, v: Vector) -> Vector:
+        """Entry i of ``v`` over the divisor of row i."""
+        if 2 * len(v.entries) >= len(self.divisors) and (scales := self._reciprocals) is not None:
+            if v.integral:
+                by = scales.entries
+                entries = {i: w * by[i] for i, w in v.entries.items()}
+                return Vector(entries, v.divisor * scales.divisor, True)
+            return v.times(scales)
+        entries = {i: reciprocal(self.divisors[i]) for i in v.entries}
+        return v.times(Vector.of(entries, common=self.grid.is_dense))
+
+    def sum_of_rows(self, v: Vector) -> Vector:
+        """``Σ_i v[i] · row i``."""
+        result = _combine(self.grid, self._over_divisors(v))
+        if self.columns is None:
+            return result
+        return result.times(self.columns)
+
+    def sum_of_columns(self, v: Vector) -> Vector:
+        """``Σ_j v[j] · column j``."""
+        scaled = v if self.columns is None else v.times(self.columns)
+        return self._over_divisors(_combine(self.grid.transposed, scaled))
+
+    def product_of_columns(self, v: Vector, ledger: Ledger) -> Vector:
+        """``Π_j (column j) ^ v[j]``, pointwise."""
+        plain = self._plain
+        if plain.integral and v.integral and not any(n % v.divisor for n in v.entries.values()):
+            return plain._whole_powers({j: int(n // v.divisor) for j, n in v.entries.items()})
+        return Vector.of(
+            {i: row.product_of_powers(v, ledger) for i, row in enumerate(plain.rows())}
+        )
+
+    def _whole_powers(self, counts: dict[int, int]) -> Vector:
+        size, grid = sum(counts.values()), self.grid
+        distinct = set(self.divisors)
+        largest = max(grid.largest, *distinct)
+        bits = size * largest.bit_length()
+        if bits > EXPANDED_BITS or bits * len(grid.rows) > limits.total_digits:
+            return Vector.of(
+                {
+                    i: power_of_numbers([(d, -size), *((row[j], n) for j, n in counts.items())])
+                    for i, (row, d) in enumerate(zip(grid.rows, self.divisors, strict=True))
+                    if counts.keys() <= row.keys()
+                }
+            )
+        products = grid.powers(counts)
+        common = common_multiple(distinct) if len(distinct) < 1000 else ZERO
+        bits = size * common.bit_length()
+        if not common or bits > 3 * limits.digits or bits * len(products) > limits.total_digits:
+            return Vector.of({i: fmpq(n, self.divisors[i] ** size) for i, n in products.items()})
+        if len(distinct) > 1:
+            scales = {d: (common // d) ** size for d in distinct}
+            products = {i: n * scales[self.divisors[i]] for i, n in products.items()}
+        return Vector(products, common**size, True, int(largest) if largest < SMOOTH else 0)
+
+    def then(self, other: Matrix) -> Matrix:
+        """The matrix product: each row of this one, as weights on the rows of the other."""
+        first, width = self._plain, other.grid.width
+        if first.integral and first.grid.is_dense and other.integral and other.grid.is_dense:
+            second = other._plain
+            if (scales := second._reciprocals) is not None:
+                bits = (first.grid.largest * second.grid.largest * scales.divisor).bit_length()
+                limits.check_bits(bits, "the composite", len(first.divisors) * width)
+                grid = first.grid.times(scales.entries, second.grid)
+                composite = Matrix(grid, [d * scales.divisor for d in first.divisors])
+                if bits <= 256:
+                    return composite
+                return Matrix.of([row.reduced() for row in composite.rows()], width)
+        return collected((other.sum_of_rows(row).reduced() for row in first.rows()), width)
+
+    def weighted_transpose(self, v: Vector) -> Matrix:
+        """The transpose of this matrix with row i times ``v[i]``."""
+        plain = self._plain
+        scales = plain._over_divisors(v)
+        columns = Vector(scales.entries, ONE, scales.integral)
+        return Matrix(plain.grid.transposed, [scales.divisor] * plain.grid.width, columns)
+
+    def normalised(self) -> tuple[Matrix, list[Scalar]]:
+        """Each row over its total, and for each a scalar that is zero just where the total is."""
+        if not self.integral:
+            pairs = [row.normalised() for row in self.rows()]
+            return Matrix.of([row for row, _ in pairs], self.grid.width), [w for _, w in pairs]
+        if self.columns is None:
+            totals = [sum(row.values(), ZERO) for row in self.grid.rows]
+        else:
+            sums = self.grid.transposed.combine(self.columns.entries, True)
+            totals = [sums.get(i, ZERO) for i in range(len(self.divisors))]
+        return Matrix(self.grid, [w or ONE for w in totals], self.columns), totals
+
+    def outer(self, other: Matrix) -> Matrix:
+        """The tensor product: a row for each pair of rows."""
+        limits.check("entries", self.grid.count * other.grid.count, "the tensor of two channels")
+        width, right = other.grid.width, other.rows()
+        rows = (a.outer(b, range(width)) for a in self.rows() for b in right)
+        return collected(rows, self.grid.width * width)
+
+    def paired(self, other: Matrix) -> Matrix:
+        """The tensor product of each row with the other's row of the same number."""
+        pairs = list(zip(self.rows(), other.rows(), strict=True))
+        size = sum(len(a.entries) * len(b.entries) for a, b in pairs)
+        limits.check("entries", size, "the tuple of channels")
+        width = other.grid.width
+        return collected((a.outer(b, range(width)) for a, b in pairs), self.grid.width * width)
+
+
+def collected(rows: Iterable[Vector], width: int) -> Matrix:
+    """The matrix of rows that are computed one by one, stopping once they pass the limits."""
+    kept, entries, bits = [], 0, 0
+    for row in rows:
+        kept.append(row)
+        entries += len(row.entries)
+        bits += len(row.entries) * (row.divisor.bit_length() if row.integral else 0)
+        if entries > limits.entries or bits > limits.total_digits:
+            limits.check("entries", entries, "this channel")
+            limits.check("total_digits", bits * 3 // 10, "this channel")
+    return Matrix.of(kept, width)
+
+
+def _combine(grid: Grid, v: Vector) -> Vector:
+    entries = grid.combine(v.entries, v.integral)
+    if v.integral and grid.integral:
+        return Vector(entries, v.divisor, True).checked()
+    return Vector.of(entries, v.divisor)

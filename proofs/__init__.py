@@ -1,0 +1,1 @@
+"""The propositions of the two sources, stated for the prover."""
