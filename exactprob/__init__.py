@@ -6,6 +6,8 @@
 0.8050|0> + 0.1950|1>
 """
 
+from importlib import import_module
+
 from exactprob import files, learning, networks, reports, toolkit
 from exactprob.core.channels import Channel, Kernel, identity, tupled
 from exactprob.core.disintegration import disintegrate
@@ -29,6 +31,12 @@ from exactprob.toolkit import *  # noqa: F403
 from exactprob.weights.limits import limits
 
 __version__ = "0.1.0"
+
+
+def load_ipython_extension(ipython: object) -> None:
+    """``%load_ext exactprob``: the prompt's names and dialect, in IPython or a notebook."""
+    import_module("exactprob.shell.extension").load(ipython)
+
 
 __all__ = [
     "Channel",

@@ -129,22 +129,24 @@ def _oriented(w: Scalar, ledger: Ledger) -> tuple[fmpq, Factors]:
     known = _oriented_bases(ledger)
     signs = {base: _known_sign(base, known) for base, _ in signed}
     unknown = [base for base, k in signed if k % 2 and not signs[base]]
-    if len(unknown) > 1:
-        guessed = signs | {base: usual_sign(base) for base in unknown}
-        if constant * product([guessed[base] for base, k in signed if k % 2]) >= 0:
-            signs = guessed
-            for base in unknown:
-                ledger.assume(NONNEGATIVE, base * signs[base])
+    guessed = signs | {base: usual_sign(base) for base in unknown}
+    if len(unknown) == 1:  # the others' signs decide this one's
+        others = [signs[base] for base, k in signed if k % 2 and signs[base]]
+        guessed[unknown[0]] = sign(constant * product(others))
+    if constant * product([guessed[base] for base, k in signed if k % 2]) >= 0:
+        signs = guessed
+        for base in unknown:
+            ledger.assume(NONNEGATIVE, base * signs[base])
     together: Scalar = ONE
     for base, k in signed:
         if signs[base]:
             factors.append((base * signs[base], fmpq(k)))
             constant *= signs[base] ** (k % 2)
             continue
-        if k // 2:
-            factors.append((base * base, fmpq(k // 2)))
+        if abs(k) > 1:
+            factors.append((base * base, fmpq(abs(k) // 2 * sign(k))))
         if k % 2:
-            together = together * base
+            together = together * base if k > 0 else divide(together, base)
     if together != 1:
         return abs(constant), [*factors, (together * sign(constant), ONE)]
     if constant < 0:  # w is at once ≥ 0 and ≤ 0

@@ -16,7 +16,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactprob.weights.integers import MODULUS, ONE, RATIONAL, Scalar, product, residue
+from exactprob.weights.integers import MODULUS, ONE, RATIONAL, Scalar, is_integer, product, residue
 from exactprob.weights.limits import limits
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.rings import power_terms
@@ -177,7 +177,23 @@ def collect(terms: Iterable[tuple[Monomial, Scalar]]) -> Terms:
     for monomial, coefficient in terms:
         total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
     total = {monomial: c for monomial, c in total.items() if c}
+    if roots := _rooted_squares(total):
+        return collect(shifted(m, c, _over_roots(m, roots)) for m, c in total.items())
     return prune(total) if any(monomial.wholes for monomial in total) else total
+
+
+def _rooted_squares(terms: Terms) -> dict[Base, Base]:
+    """The bases f² for which f is a base too, and so is known not to be negative."""
+    powers = [(b, e) for m in terms for b, e in m.powers.items() if type(b) is RationalFunction]
+    roots = {b: root for b in {b for b, _ in powers} if (root := b.square_root()) is not None}
+    signed = {b for b, e in powers if not is_integer(e)} if roots else set()
+    return {square: f for square, root in roots.items() for f in (root, -root) if f in signed}
+
+
+def _over_roots(monomial: Monomial, roots: dict[Base, Base]) -> Powers:
+    """The factor that turns each (f²)^e into f^2e."""
+    squares = [(base, e) for base, e in monomial.powers.items() if base in roots]
+    return {base: -e for base, e in squares} | {roots[base]: 2 * e for base, e in squares}
 
 
 def multiply_sums(a: Terms, b: Terms) -> Terms:

@@ -83,7 +83,7 @@ class PowerForm:
         if not isinstance(other, (PowerForm, *_COEFFICIENT)):
             return NotImplemented
         try:
-            return parts(self) == parts(other) or not self._plus(-other)[0]
+            return parts(self) == parts(other) or not quotient(self._plus(-other)[0])
         except SymbolClashError:
             return False
 
@@ -136,7 +136,7 @@ def quotient(num: Terms, den: Terms | None = None) -> Scalar:
 
 def power_product(coefficient: Scalar, powers: Powers) -> Scalar:
     """``coefficient`` times a product of powers."""
-    return quotient(dict([term(coefficient, powers)]))
+    return quotient(collect([term(coefficient, powers)]))
 
 
 def add_forms(values: list[Scalar]) -> Scalar:

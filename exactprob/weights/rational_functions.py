@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
+from flint.utils.flint_exceptions import DomainError
 from sympy import Expr
 
 from exactprob.errors import SymbolClashError
@@ -140,6 +141,15 @@ class RationalFunction:
     def degree(self) -> int:
         """The larger total degree of numerator and denominator."""
         return int(max(self.num.total_degree(), 0 if self.den is None else self.den.total_degree()))
+
+    def square_root(self) -> RationalFunction | None:
+        """The polynomial whose square this polynomial is, if there is one."""
+        if self.den is not None or any(d % 2 for d in self.num.degrees()):
+            return None
+        try:
+            return RationalFunction(self.ring, self.num.sqrt())
+        except DomainError:
+            return None
 
     def generators(self) -> list[Expr]:
         """The generators that really occur."""

@@ -38,8 +38,8 @@ class Substitution:
             value = evaluator.substituted(w)
             if relation == NONZERO and not ledger.assume(NONZERO, value):
                 raise ZeroProbabilityError(
-                    f"the result assumes {_short(_numerator(w))} != 0, which fails at {self}: the evidence "
-                    "is impossible there. Choose other values"
+                    f"the result assumes {_short(_numerator(w))} != 0, which fails at {self}: "
+                    "the evidence is impossible there. Choose other values"
                 )
             if relation == NONNEGATIVE and not assume_nonnegative(value, ledger):
                 raise WeightError(

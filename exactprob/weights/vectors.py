@@ -243,7 +243,9 @@ class Vector:
             return False
         if b == d:
             return all(w == c[i] for i, w in a.items())
-        return all(w * d == c[i] * b for i, w in a.items())
+        if self.integral and other.integral:
+            return all(w * d == c[i] * b for i, w in a.items())
+        return all(self.at(i) == other.at(i) for i in a)
 
     def hashes(self) -> Iterable[tuple[int, int]]:
         """Each position with the hash of its entry."""

@@ -161,9 +161,9 @@ class Writer:
                 for part, c in linear_parts(exponent).items():
                     numbers.setdefault(part, {})[base] = c
             elif base is EULER:
-                factors.append(sympy.exp(self.scalar(exponent)))
+                factors.append(sympy.exp(to_sympy(exponent)))
             elif type(base) is Vanishing:
-                factors.append(Pow(0, self.scalar(base.exponent)))
+                factors.append(Pow(0, to_sympy(base.exponent)))
             else:
                 factors.append(self._symbolic_power(base, exponent))
         for part, exponents in numbers.items():
@@ -171,7 +171,7 @@ class Writer:
         return self._product(constant, factors)
 
     def _symbolic_power(self, base: Scalar, exponent: Scalar) -> Expr:
-        written, times = self.scalar(base), self.scalar(exponent)
+        written, times = self.scalar(base), to_sympy(exponent)
         return _power(written, times) if written.is_Add and times.is_Integer else written**times
 
     def _number_powers(self, part: Scalar, exponents: dict[int, fmpq]) -> list[Expr]:
@@ -181,8 +181,8 @@ class Writer:
             for unit in fmpq(1, step.q), step:
                 wholes = {base: int((c / unit).p) for base, c in exponents.items()}
                 if is_short(wholes):
-                    return [Pow(to_sympy(write_out(wholes)), self.scalar(part * unit))]
-        return [Pow(base, self.scalar(part * c)) for base, c in exponents.items()]
+                    return [Pow(to_sympy(write_out(wholes)), to_sympy(part * unit))]
+        return [Pow(base, to_sympy(part * c)) for base, c in exponents.items()]
 
 
 def _in(ring: Ring, w: Scalar) -> Polynomial:
