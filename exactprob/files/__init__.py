@@ -1,3 +1,5 @@
 """Tables, network formats and saved results."""
 
-__all__: list[str] = []
+from exactprob.files.saving import load, save
+
+__all__ = ["load", "save"]

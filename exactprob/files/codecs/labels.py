@@ -1,0 +1,59 @@
+"""Python's own types, as outcomes and as containers of results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from exactprob.core.spaces import in_order
+from exactprob.files.codecs import register, register_parts
+from exactprob.files.trees import expect
+from exactprob.weights.integers import integer_text, parse_integer
+
+
+def _as_text(kind: type, write: Callable[[Any], str], read: Callable[[str], Any]) -> None:
+    register(
+        kind.__name__,
+        kind,
+        lambda value, _: {"text": write(value)},
+        lambda record, _: read(expect(record["text"], str)),
+    )
+
+
+def _as_items(kind: type, items: Callable[[Any], Any]) -> None:
+    register_parts(
+        kind.__name__,
+        kind,
+        lambda value: {"items": tuple(items(value))},
+        lambda items: kind(expect(items, tuple)),
+    )
+
+
+_as_text(int, integer_text, parse_integer)  # only those that a double cannot hold
+_as_text(float, repr, float)
+_as_text(complex, repr, complex)
+_as_text(Decimal, str, Decimal)
+_as_text(bytes, bytes.hex, bytes.fromhex)
+for _kind in date, time, datetime:
+    _as_text(_kind, _kind.isoformat, _kind.fromisoformat)
+
+_as_items(list, iter)
+_as_items(dict, dict.items)
+_as_items(set, in_order)
+_as_items(frozenset, in_order)
+
+register_parts(
+    "Fraction",
+    Fraction,
+    lambda r: {"numerator": r.numerator, "denominator": r.denominator},
+    lambda numerator, denominator: Fraction(expect(numerator, int), expect(denominator, int)),
+)
+register_parts(
+    "timedelta",
+    timedelta,
+    lambda span: {"microseconds": span // timedelta(microseconds=1)},
+    lambda microseconds: timedelta(microseconds=expect(microseconds, int)),
+)

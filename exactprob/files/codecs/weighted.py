@@ -1,0 +1,104 @@
+"""Spaces, side conditions, multisets, predicates and channels."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from exactprob.core.channels import Channel, Kernel
+from exactprob.core.gaps import Gaps
+from exactprob.core.multisets import Distribution, Multiset, check_total
+from exactprob.core.predicates import Predicate
+from exactprob.core.spaces import Space
+from exactprob.core.stored import Stored
+from exactprob.errors import ParseError
+from exactprob.files.codecs import Record, register
+from exactprob.files.records import Decoder, Encoder
+from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
+from exactprob.files.trees import expect
+from exactprob.weights.conditions import Conditions
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.vectors import Vector
+
+
+def _encode_space(space: Space, encoder: Encoder) -> Record:
+    axes = {} if space.axes is None else {"axes": list(space.axes)}
+    return {"outcomes": encoder.value(tuple(space)), **axes}
+
+
+def _decode_space(record: Record, decoder: Decoder) -> Space:
+    outcomes = decoder.value(expect(record["outcomes"], list))
+    space = Space.of(outcomes)
+    if len(space) < len(outcomes):
+        raise ParseError("an outcome is listed twice")
+    return space.named(expect(record["axes"], list)) if "axes" in record else space
+
+
+def _encode_kets(value: Stored, encoder: Encoder) -> Record:
+    return {
+        **_encode_space(value._space, encoder),
+        **vector_record(value._weights, encoder.trees),
+        **conditions_record(value._conditions, encoder.trees),
+    }
+
+
+def _decode_multiset(kind: type[Multiset], record: Record, decoder: Decoder) -> Multiset:
+    space, saved = _decode_space(record, decoder), SavedWeights(record, decoder.trees)
+    weights = saved.vector(record, len(space))
+    if kind is Distribution:
+        check_total(weights, "a distribution")
+    return kind._make(space, weights, saved.conditions())
+
+
+def _encode_predicate(p: Predicate, encoder: Encoder) -> Record:
+    beyond = None if p._beyond is None else vector_record(p._beyond, encoder.trees)
+    return {**_encode_kets(p, encoder), "elsewhere": beyond}
+
+
+def _decode_predicate(record: Record, decoder: Decoder) -> Predicate:
+    space, saved = _decode_space(record, decoder), SavedWeights(record, decoder.trees)
+    weights = saved.vector(record, len(space))
+    beyond = None if record["elsewhere"] is None else saved.vector(record["elsewhere"], 1)
+    return Predicate._make(space, weights, saved.conditions(), beyond)
+
+
+def _encode_rows(e: Kernel, encoder: Encoder) -> Record:
+    rows: list[Any] = [vector_record(row, encoder.trees) for row in e._matrix.rows()]
+    for i, guard in e._gaps.guards.items():
+        rows[i] |= conditions_record(guard, encoder.trees)
+    for i in e._gaps.undefined:
+        rows[i] = None
+    return {
+        "domain": _encode_space(e._domain, encoder),
+        "codomain": _encode_space(e._codomain, encoder),
+        "rows": rows,
+        **conditions_record(e._conditions, encoder.trees),
+    }
+
+
+def _decode_rows(kind: type[Kernel], record: Record, decoder: Decoder) -> Kernel:
+    domain, codomain = (_decode_space(record[side], decoder) for side in ("domain", "codomain"))
+    if len(expect(record["rows"], list)) != len(domain):
+        raise ParseError(f"{len(record['rows'])} rows are given for a domain of {len(domain)}")
+    saved, width = SavedWeights(record, decoder.trees), len(codomain)
+    rows = [Vector.ones(()) if row is None else saved.vector(row, width) for row in record["rows"]]
+    needs = [None if row is None else saved.stated(row) for row in record["rows"]]
+    if kind is Channel:
+        for row, need in zip(rows, needs, strict=True):
+            if need is not None:
+                check_total(row, "a channel's row")
+    return kind._make(domain, codomain, Matrix.of(rows, width), saved.conditions(), Gaps.of(needs))
+
+
+register("Space", Space, _encode_space, _decode_space)
+register(
+    "Conditions",
+    Conditions,
+    lambda conditions, encoder: conditions_record(conditions, encoder.trees),
+    lambda record, decoder: SavedWeights(record, decoder.trees).conditions(),
+)
+register("Multiset", Multiset, _encode_kets, partial(_decode_multiset, Multiset))
+register("Distribution", Distribution, _encode_kets, partial(_decode_multiset, Distribution))
+register("Predicate", Predicate, _encode_predicate, _decode_predicate)
+register("Kernel", Kernel, _encode_rows, partial(_decode_rows, Kernel))
+register("Channel", Channel, _encode_rows, partial(_decode_rows, Channel))
