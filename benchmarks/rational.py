@@ -1,0 +1,68 @@
+"""Push, chains, composition, the dagger and the three learners, on rationals."""
+
+from benchmarks.contestants import PEERS, EfProb, ExactProb, plain
+from benchmarks.inputs import Problem
+from benchmarks.timing import OutOfTime, best, check, deadline, figure, geometric_mean, once
+from benchmarks.timing import row, table
+
+WORKLOADS = ["push", "chain", "compose", "dagger", "al", "ml", "bl"]
+KINDS = ["counts", "decimals", "sparse counts", "sparse decimals"]
+PATIENCE = 90  # seconds for the first peer; the later ones get a multiple of the best so far
+HOPELESS = 8  # a peer this many times slower than another is not run on larger inputs
+
+
+def run(rng, options):
+    table("Rationals: times faster than the fastest exact peer", ["input", *WORKLOADS])
+    ratios, against_efprob, small = {}, [], {}
+    for kind in KINDS:
+        hopeless = set()
+        for size in options.sizes:
+            if size == 2 and "sparse" in kind:
+                continue
+            problem = Problem.draw(rng, size, kind)
+            ours, peers, cells = ExactProb(problem), [peer(problem) for peer in PEERS], []
+            for workload in WORKLOADS:
+                entered = [p for p in peers if (type(p), workload) not in hopeless]
+                own, times = race(ours, entered, workload)
+                fastest = min(times, key=times.get)
+                hopeless |= {(p, workload) for p in times if times[p] > HOPELESS * times[fastest]}
+                ratio = ratios[kind, size, workload] = times[fastest] / own
+                if EfProb in times:
+                    against_efprob.append(times[EfProb] / own)
+                    if size == 2:
+                        small[kind, workload] = times[EfProb] / own
+                cells.append(f"{figure(ratio)} {fastest.__name__[0]}")
+            row(f"{size}×{size} {kind}", *cells)
+    print("\nThe fastest peer: E is EfProb, S sympy, I Icepool, L Lea.\n")
+    print(f"- Geometric mean of all cases: {figure(geometric_mean(ratios.values()))}x.")
+    large = {case: ratio for case, ratio in ratios.items() if case[1] >= 15}
+    if large:
+        print(f"- Geometric mean from 15×15 up: {figure(geometric_mean(large.values()))}x.")
+        print(f"- Under 2x from 15×15 up: {misses(large, 2)}.")
+    print(f"- Against EfProb, where it ran: {figure(geometric_mean(against_efprob))}x.")
+    if small:
+        print(f"- Slower than EfProb at 2×2: {misses(small, 1)}.")
+
+
+def misses(ratios, target):
+    found = [f"{' '.join(map(str, case))} ({r:.2f}x)" for case, r in ratios.items() if r < target]
+    return ", ".join(found) or "none"
+
+
+def race(ours, peers, workload):
+    """Our time and each peer's, once their answers agree. One stopped early gets its deadline."""
+    call = getattr(ours, workload)
+    first, answer = once(call)
+    own, expected, times = best(call, first), plain(answer), {}
+    for peer in peers:
+        if hasattr(peer, workload):
+            allowed = 0.5 + (HOPELESS + 1) * min(times.values()) if times else PATIENCE
+            try:
+                with deadline(min(allowed, PATIENCE)):
+                    first, answer = once(getattr(peer, workload))
+            except OutOfTime:
+                times[type(peer)] = min(allowed, PATIENCE)
+                continue
+            check(plain(answer) == expected, f"{type(peer).__name__} on {workload}")
+            times[type(peer)] = best(getattr(peer, workload), first)
+    return own, times
