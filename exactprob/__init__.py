@@ -15,6 +15,7 @@ from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.core.predicates import Predicate
 from exactprob.errors import (
     ExactProbError,
+    FileError,
     MissingExtraError,
     ParseError,
     SpaceError,
@@ -42,6 +43,7 @@ __all__ = [
     "Channel",
     "Distribution",
     "ExactProbError",
+    "FileError",
     "Kernel",
     "MissingExtraError",
     "Multiset",

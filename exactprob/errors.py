@@ -47,6 +47,14 @@ class UsageError(ExactProbError, TypeError):
     """An operation was given the wrong kind of operand."""
 
 
+class FileError(ExactProbError, OSError):
+    """A file cannot be opened, read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file or its folder does not exist."""
+
+
 class MissingExtraError(ExactProbError, ImportError):
     """A feature needs an optional dependency that is not installed."""
 

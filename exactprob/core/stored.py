@@ -138,7 +138,14 @@ class Stored(Value):
 
     def items(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
         """The outcomes in order with their weights: the support, or with ``zeros`` all."""
-        read, labels, entries = self._read(), self._space._outcomes, self._weights.entries
+        labels, entries = self._space._outcomes, self._weights.entries
+        if self._reader is None and self._weights.integral and not zeros:
+            order = sorted(entries)
+            written = self._weights.rationals(order)
+            if len(order) < len(labels):
+                labels = tuple(map(labels.__getitem__, order))
+            return list(zip(labels, written))  # noqa: B905
+        read = self._read()
         if zeros:
             return [(x, read(i) if i in entries else S.Zero) for i, x in enumerate(labels)]
         return [(labels[i], read(i)) for i in sorted(entries)]

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from operator import itemgetter
+from itertools import repeat
+from math import prod
+from operator import itemgetter, mul
 from typing import Any
 
 from flint import fmpz_mat
@@ -58,7 +61,7 @@ class Grid:
         """The sum of the rows, each times its weight."""
         height = len(self.rows)
         if integral and self.is_dense and height <= _DENSE_SHARE * len(weights):
-            row = fmpz_mat(1, height, [weights.get(i, ZERO) for i in range(height)])
+            row = fmpz_mat(1, height, list(map(weights.get, range(height), repeat(ZERO))))
             return sparse((row * self.dense).entries())
         if integral and self.integral:
             sums: Entries = {}
@@ -72,32 +75,48 @@ class Grid:
                 columns.setdefault(j, []).append(weight * w)
         return {j: whole for j, terms in columns.items() if (whole := total(terms))}
 
-    def times(self, scales: Entries, other: Grid) -> Grid:
-        """``self · diag(scales) · other``, for dense grids and integer scales."""
-        limits.check("entries", len(self.rows) * other.width, "the composite")
-        right = other.dense
-        if any(scale != 1 for scale in scales.values()):
-            right = fmpz_mat(
-                [[w * scales.get(i, ZERO) for w in row] for i, row in enumerate(other.table)]
-            )
-        return Grid([sparse(row) for row in (self.dense * right).tolist()], other.width, True)
+    def times(self, other: Any) -> Grid:
+        """This dense grid times a flint matrix."""
+        width = other.ncols()
+        limits.check("entries", len(self.rows) * width, "the composite")
+        return Grid(list(map(sparse, (self.dense * other).tolist())), width, True)
 
-    def powers(self, counts: dict[int, int]) -> Entries:
-        """For each row of an integral grid, the product of its entries, each to its count.
+    def scaled(self, scales: Entries) -> Any:
+        """The flint matrix with each row times its scale."""
+        if set(map(int, scales.values())) == {1}:
+            return self.dense
+        return fmpz_mat([[w * scales[i] for w in row] for i, row in enumerate(self.table)])
 
-        Columns are grouped by the bits of their counts, so each row takes one run of squarings.
+    def rows_with(self, columns: Collection[int]) -> Sequence[int]:
+        """The rows that have an entry in each of the columns."""
+        if self.count == len(self.rows) * self.width or not columns:
+            return range(len(self.rows))
+        found = self.transposed.rows
+        shortest = min((found[j] for j in columns), key=len)
+        needed = set(columns)
+        return [i for i in shortest if needed <= self.rows[i].keys()]
+
+    def powers(self, rows: Sequence[int], counts: dict[int, int]) -> list[Scalar]:
+        """For some rows of an integral grid, the product of the entries, each to its count.
+
+        Columns of one count are multiplied first. Then, from the highest count down, the product
+        of all columns so far is raised to the gap to the next count.
         """
-        rows = [(i, row) for i, row in enumerate(self.rows) if counts.keys() <= row.keys()]
-        results = [ONE] * len(rows)
-        for bit in reversed(range(max(counts.values(), default=0).bit_length())):
-            columns = [j for j, n in counts.items() if n >> bit & 1]
-            if len(columns) > 1:
-                pick = itemgetter(*columns)
-                factors = [product(pick(row)) for _, row in rows]
-            else:
-                factors = [row[columns[0]] if columns else ONE for _, row in rows]
-            results = [r * r * factor for r, factor in zip(results, factors, strict=True)]
-        return {i: r for (i, _), r in zip(rows, results, strict=True)}
+        groups: dict[int, list[int]] = {}
+        for j, n in counts.items():
+            groups.setdefault(n, []).append(j)
+        chosen = list(map(self.rows.__getitem__, rows))
+        multiply = prod if len(counts) < 400 else product
+        levels = sorted(groups, reverse=True)
+        running: Any = None
+        results: Any = None
+        for n, below in zip(levels, [*levels[1:], 0], strict=False):
+            picked: Any = map(itemgetter(*groups[n]), chosen)
+            factors = map(multiply, picked) if len(groups[n]) > 1 else picked
+            running = list(factors if running is None else map(mul, running, factors))
+            raised = running if n - below == 1 else map(pow, running, repeat(n - below))
+            results = list(raised if results is None else map(mul, results, raised))
+        return results or [ONE] * len(chosen)
 
 
 def sparse(row: list[Scalar]) -> Entries:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from operator import mul
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ ZERO, ONE = fmpz(0), fmpz(1)
 RATIONAL = (fmpz, fmpq, int)
 MODULUS = 2**61 - 1
 
+_SHORT = fmpz(2) ** 64
 _FULLY_FACTORED_BITS = 100
 _PERFECT_POWER_BITS = 4096
 
@@ -72,6 +73,10 @@ def common_factor(values: Iterable[fmpz], start: fmpz = ZERO) -> fmpz:
 def common_multiple(values: Iterable[fmpz]) -> fmpz:
     """The least common multiple, refused before it passes the limit."""
 
+    values = list(values)
+    if len(values) <= 64 and sum(values) < _SHORT:
+        return reduce(fmpz.lcm, values, ONE)
+
     def lcm(a: fmpz, b: fmpz) -> fmpz:
         both = a.lcm(b)
         limits.check_bits(both.bit_length(), "the common denominator")
@@ -97,7 +102,7 @@ def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
 def _trial(n: int) -> list[tuple[fmpz, int]]:
     """Trial division alone, since a primality test of a long cofactor would not end."""
     rest, found = fmpz(n), []
-    for prime, _ in rest.gcd(fmpz.primorial_ui(fmpz(2**16))).factor():
+    for prime, _ in rest.gcd(_primorial(2**16)).factor():
         squares, times = [prime], 0
         while rest % squares[-1] == 0:
             squares.append(squares[-1] ** 2)
@@ -107,6 +112,11 @@ def _trial(n: int) -> list[tuple[fmpz, int]]:
                 rest, times = quotient, times + 2**k
         found.append((prime, times))
     return found if rest == 1 else [*found, (rest, 1)]
+
+
+@lru_cache(maxsize=32)
+def _primorial(n: int) -> fmpz:
+    return fmpz.primorial_ui(fmpz(n))
 
 
 def _least_root(n: fmpz) -> tuple[fmpz, int]:
@@ -129,7 +139,7 @@ def shared_with(divisor: fmpz, values: Iterable[fmpz], smooth: int = 0) -> fmpz:
     primes in the values.
     """
     if smooth:
-        shared = divisor.gcd(fmpz.primorial_ui(fmpz(smooth)))
+        shared = divisor.gcd(_primorial(smooth))
         while (more := divisor.gcd(shared * shared)) != shared:
             shared = more
         return shared

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import mul
+from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -16,6 +18,8 @@ from exactprob.weights.limits import limits
 from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
 
 _CACHED_BITS = 2**28
+_UNREDUCED_BITS = 2048
+_INTEGERS = frozenset([fmpz])
 
 
 class Matrix:
@@ -29,8 +33,11 @@ class Matrix:
         self.integral = (
             grid.integral
             and (columns is None or columns.integral)
-            and {fmpz}.issuperset(map(type, divisors))
+            and _INTEGERS.issuperset(map(type, divisors))
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix, (self.grid, self.divisors, self.columns)
 
     @staticmethod
     def of(rows: Sequence[Vector], width: int) -> Matrix:
@@ -56,12 +63,12 @@ class Matrix:
 
     def row(self, i: int) -> Vector:
         """One row."""
-        entries = self.grid.rows[i]
+        entries, smooth = self.grid.rows[i], 0
         if self.columns is not None:
-            scales = self.columns.entries
+            scales, smooth = self.columns.entries, self.columns.smooth
             entries = {j: w * scales[j] for j, w in entries.items() if j in scales}
         if self.integral:
-            return Vector(entries, self.divisors[i], True)
+            return Vector(entries, self.divisors[i], True, smooth)
         return Vector.of(entries, self.divisors[i])
 
     def rows(self) -> list[Vector]:
@@ -90,6 +97,19 @@ class Matrix:
                 return Vector({i: common // d for i, d in enumerate(self.divisors)}, common, True)
         return None
 
+    @cached_property
+    def _largest(self) -> Scalar:
+        """The largest integer in an integral matrix with no column scales."""
+        return max(self.grid.largest, max(self.divisors, default=ONE))
+
+    @cached_property
+    def _over_common(self) -> tuple[Any, Scalar] | None:
+        """A dense integral matrix as a flint matrix over one denominator."""
+        scales = self._reciprocals
+        if scales is None or scales.divisor.bit_length() * self.grid.count > _CACHED_BITS * 4:
+            return None
+        return self.grid.scaled(scales.entries), scales.divisor
+
     def _over_divisors(self, v: Vector) -> Vector:
         """Entry i of ``v`` over the divisor of row i."""
         if 2 * len(v.entries) >= len(self.divisors) and (scales := self._reciprocals) is not None:
@@ -98,6 +118,12 @@ class Matrix:
                 entries = {i: w * by[i] for i, w in v.entries.items()}
                 return Vector(entries, v.divisor * scales.divisor, True)
             return v.times(scales)
+        if self.integral and v.integral and (self.grid.is_dense or len(v.entries) <= 64):
+            divisors = list(map(self.divisors.__getitem__, v.entries))
+            common = common_multiple(divisors)
+            limits.check_bits(common.bit_length(), "the common denominator", len(divisors))
+            pairs = zip(v.entries.items(), divisors)  # noqa: B905
+            return Vector({i: w * (common // d) for (i, w), d in pairs}, v.divisor * common, True)
         entries = {i: reciprocal(self.divisors[i]) for i in v.entries}
         return v.times(Vector.of(entries, common=self.grid.is_dense))
 
@@ -116,48 +142,50 @@ class Matrix:
     def product_of_columns(self, v: Vector, ledger: Ledger) -> Vector:
         """``Π_j (column j) ^ v[j]``, pointwise."""
         plain = self._plain
-        if plain.integral and v.integral and not any(n % v.divisor for n in v.entries.values()):
-            return plain._whole_powers({j: int(n // v.divisor) for j, n in v.entries.items()})
+        if plain.integral and v.integral:
+            if v.divisor == 1:
+                return plain._whole_powers({j: int(n) for j, n in v.entries.items()})
+            if not any(n % v.divisor for n in v.entries.values()):
+                return plain._whole_powers({j: int(n // v.divisor) for j, n in v.entries.items()})
         return Vector.of(
             {i: row.product_of_powers(v, ledger) for i, row in enumerate(plain.rows())}
         )
 
     def _whole_powers(self, counts: dict[int, int]) -> Vector:
-        size, grid = sum(counts.values()), self.grid
-        distinct = set(self.divisors)
-        largest = max(grid.largest, *distinct)
-        bits = size * largest.bit_length()
-        if bits > EXPANDED_BITS or bits * len(grid.rows) > limits.total_digits:
-            return Vector.of(
-                {
-                    i: power_of_numbers([(d, -size), *((row[j], n) for j, n in counts.items())])
-                    for i, (row, d) in enumerate(zip(grid.rows, self.divisors, strict=True))
-                    if counts.keys() <= row.keys()
-                }
+        size, grid, rows = sum(counts.values()), self.grid, self.grid.rows_with(counts)
+        divisors = list(map(self.divisors.__getitem__, rows))
+        bits = size * self._largest.bit_length()
+        if bits > EXPANDED_BITS or bits * len(rows) > limits.total_digits:
+            powers = (
+                power_of_numbers([(d, -size), *((grid.rows[i][j], n) for j, n in counts.items())])
+                for i, d in zip(rows, divisors, strict=True)
             )
-        products = grid.powers(counts)
-        common = common_multiple(distinct) if len(distinct) < 1000 else ZERO
+            return Vector.of(dict(zip(rows, powers, strict=True)))
+        products, distinct = grid.powers(rows, counts), set(map(int, divisors))
+        common = common_multiple(map(fmpz, distinct)) if len(distinct) < 1000 else ZERO
         bits = size * common.bit_length()
-        if not common or bits > 3 * limits.digits or bits * len(products) > limits.total_digits:
-            return Vector.of({i: fmpq(n, self.divisors[i] ** size) for i, n in products.items()})
+        if not common or bits > 3 * limits.digits or bits * len(rows) > limits.total_digits:
+            fractions = (fmpq(n, d**size) for n, d in zip(products, divisors, strict=True))
+            return Vector.of(dict(zip(rows, fractions, strict=True)))
+        whole = common**size
         if len(distinct) > 1:
-            scales = {d: (common // d) ** size for d in distinct}
-            products = {i: n * scales[self.divisors[i]] for i, n in products.items()}
-        return Vector(products, common**size, True, int(largest) if largest < SMOOTH else 0)
+            scales = {d: whole / fmpz(d) ** size for d in distinct}
+            products = list(map(mul, products, map(scales.__getitem__, map(int, divisors))))
+        smooth = int(self._largest) if self._largest < SMOOTH else 0
+        return Vector(dict(zip(rows, products, strict=True)), whole, True, smooth)
 
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
         first, width = self._plain, other.grid.width
-        if first.integral and first.grid.is_dense and other.integral and other.grid.is_dense:
-            second = other._plain
-            if (scales := second._reciprocals) is not None:
-                bits = (first.grid.largest * second.grid.largest * scales.divisor).bit_length()
-                limits.check_bits(bits, "the composite", len(first.divisors) * width)
-                grid = first.grid.times(scales.entries, second.grid)
-                composite = Matrix(grid, [d * scales.divisor for d in first.divisors])
-                if bits <= 256:
-                    return composite
-                return Matrix.of([row.reduced() for row in composite.rows()], width)
+        dense = first.integral and first.grid.is_dense and other.integral and other.grid.is_dense
+        if dense and (second := other._plain._over_common) is not None:
+            right, common = second
+            bits = (first._largest * other._plain._largest * common).bit_length()
+            limits.check_bits(bits, "the composite", len(first.divisors) * width)
+            composite = Matrix(first.grid.times(right), [d * common for d in first.divisors])
+            if bits <= _UNREDUCED_BITS:
+                return composite
+            return Matrix.of([row.reduced() for row in composite.rows()], width)
         return collected((other.sum_of_rows(row).reduced() for row in first.rows()), width)
 
     def weighted_transpose(self, v: Vector) -> Matrix:
@@ -165,6 +193,9 @@ class Matrix:
         plain = self._plain
         scales = plain._over_divisors(v)
         columns = Vector(scales.entries, ONE, scales.integral)
+        if plain.integral and v.integral:
+            largest = max(plain._largest, max(v.entries.values(), default=ONE))
+            columns.smooth = int(largest) if largest < SMOOTH else 0
         return Matrix(plain.grid.transposed, [scales.divisor] * plain.grid.width, columns)
 
     def normalised(self) -> tuple[Matrix, list[Scalar]]:
@@ -211,5 +242,6 @@ def collected(rows: Iterable[Vector], width: int) -> Matrix:
 def _combine(grid: Grid, v: Vector) -> Vector:
     entries = grid.combine(v.entries, v.integral)
     if v.integral and grid.integral:
-        return Vector(entries, v.divisor, True).checked()
+        combined = Vector(entries, v.divisor, True)
+        return combined if v.divisor.bit_length() < limits.digits else combined.checked()
     return Vector.of(entries, v.divisor)

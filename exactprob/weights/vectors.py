@@ -7,7 +7,6 @@ is ``integral``, and the same loops then run at flint's integer speed.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
-from math import gcd
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -27,17 +26,18 @@ from exactprob.weights.integers import (
     product,
     shared_with,
 )
+from exactprob.weights.fractions import lowest_terms
 from exactprob.weights.limits import limits
 from exactprob.weights.power_forms import PowerForm
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.scalars import divide, scalar_hash, total
-from exactprob.weights.writing import Writer, coprime, to_sympy
+from exactprob.weights.writing import Writer, to_sympy
 
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
 
-_CHEAP_BITS = 256  # below this Python's own integers read out fastest, and nothing is reduced
-_LONG_BITS = 2048
+_CHEAP_BITS = 256  # below this nothing is reduced until it is read
+_LONG = fmpz(2) ** 2048
 _COMMON_BITS = 2**26  # what a common denominator may add to a vector before any is asked for
 SMOOTH = 2**20
 
@@ -219,7 +219,7 @@ class Vector:
 
     def checked(self) -> Vector:
         """This, once it is known to be within the limits."""
-        if self.bits() <= _LONG_BITS:
+        if self.divisor < _LONG and sum(self.entries.values()) < _LONG:
             return self
         vector = self.reduced() if self.bits() > limits.digits else self
         limits.check_bits(vector.bits(), "this result", len(vector.entries))
@@ -251,32 +251,15 @@ class Vector:
         """Each position with the hash of its entry."""
         return ((i, scalar_hash(w)) for i, w in self.scalars().items())
 
-    def rationals(self) -> dict[int, Expr]:
-        """The entries of an integral vector as sympy rationals, in lowest terms."""
-        bits, written = self.divisor.bit_length(), {}
-        if bits <= _CHEAP_BITS:
-            d = int(self.divisor)
-            for i, w in self.entries.items():
-                n = int(w)
-                g = gcd(n, d)
-                written[i] = coprime(n // g, d // g)
-            return written
-        bound = self.divisor
-        if bits > _LONG_BITS and (self.smooth or len(self.entries) > 3):
-            bound = shared_with(bound, self.entries.values(), self.smooth)
-        d = int(self.divisor)
-        for i, w in self.entries.items():
-            shared = bound.gcd(w)
-            if shared == 1:
-                written[i] = coprime(int(w), d)
-            else:
-                written[i] = coprime(int(w // shared), int(self.divisor // shared))
-        return written
+    def rationals(self, positions: Iterable[int]) -> list[Expr]:
+        """Some non-zero entries of an integral vector, as sympy rationals."""
+        numerators = list(map(self.entries.__getitem__, positions))
+        return lowest_terms(numerators, self.divisor, self.smooth)
 
     def reader(self, display: bool = False, totals_one: bool = False) -> Callable[[int], Any]:
         """A function from a position with an entry to that entry as a sympy value."""
         if self.integral:
-            return self.rationals().__getitem__
+            return dict(zip(self.entries, self.rationals(self.entries), strict=True)).__getitem__
         if type(self.divisor) in (fmpz, fmpq) and not display:
             return lambda i: to_sympy(self.at(i))
         writer = Writer(display)

@@ -7,8 +7,9 @@ from typing import Any
 
 import sympy
 from flint import fmpq
-from sympy import Add, Basic, Expr, Mul, Pow, Rational, S, Symbol
+from sympy import Add, Basic, Expr, Mul, Pow, S, Symbol
 
+from exactprob.weights.fractions import coprime
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.layouts import Product, Sum, layout, sum_of
 from exactprob.weights.monomials import (
@@ -28,8 +29,6 @@ from exactprob.weights.scalars import AbstractScalar, divide
 _CANONICAL = cmp_to_key(Basic.compare)
 _SUMMED_PARTS = 64
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
-
-coprime = Rational.from_coprime_ints
 
 
 class LongExponent(Symbol):  # type: ignore[misc]

@@ -1,0 +1,39 @@
+"""Many integers over one divisor, as sympy rationals. Reducing costs more than computing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from math import gcd
+
+from flint import fmpz
+from sympy import Expr, Rational
+
+from exactprob.weights.integers import shared_with
+
+_SHORT_BITS = 320  # up to here Python's own gcd, on its own integers, is the fastest
+
+coprime = Rational.from_coprime_ints
+
+
+def lowest_terms(numerators: Collection[fmpz], divisor: fmpz, smooth: int = 0) -> list[Expr]:
+    """Each numerator over the divisor. ``smooth``, unless 0, bounds the numerators' primes."""
+    d, bits = int(divisor), divisor.bit_length()
+    if bits <= (64 if smooth else _SHORT_BITS):
+        return [coprime(n // (g := gcd(n, d)), d // g) for n in map(int, numerators)]
+    bound = shared_with(divisor, numerators, smooth) if smooth or len(numerators) > 3 else divisor
+    if bound == 1:
+        return [coprime(n, d) for n in map(int, numerators)]
+    if bits <= 4 * _SHORT_BITS and bound.bit_length() <= _SHORT_BITS:
+        b = int(bound)
+        return [
+            coprime(n, d) if (g := gcd(b, n)) == 1 else coprime(n // g, d // g)
+            for n in map(int, numerators)
+        ]
+    denominators, written = {1: d}, []
+    for n in numerators:
+        shared = bound.gcd(n)
+        key = int(shared)
+        if key not in denominators:
+            denominators[key] = int(divisor // shared)
+        written.append(coprime(int(n if key == 1 else n // shared), denominators[key]))
+    return written
