@@ -1,22 +1,41 @@
-"""Statistics of a distribution."""
+"""Statistics of a distribution: its moments, and by inheritance its order and its information."""
 
 from __future__ import annotations
 
 from typing import Any
 
+import sympy
 from sympy import Expr
 
-from exactprob.core.outcomes import on_outcomes
-from exactprob.core.stored import Stored
+from exactprob.core.dependence import Dependence
+from exactprob.core.ranking import Ranking
+from exactprob.core.variables import variable
+from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
-from exactprob.weights.scalars import divide, total
+from exactprob.weights.integers import Scalar
+from exactprob.weights.scalars import divide, is_constant, rational, total
+from exactprob.weights.vectors import Entries
 from exactprob.weights.writing import to_sympy
 
 
-class Statistics(Stored):
-    """The numbers that summarise a distribution."""
+class Statistics(Ranking, Dependence):
+    """The numbers that summarise a distribution.
+
+    A random variable ``f`` is a function, a dict, a set, a predicate, or an axis by number or
+    name. Without one, the outcomes are the numbers, with True and False as 1 and 0.
+    """
 
     __slots__ = ()
+
+    def _reading(self) -> WeightReader:
+        return WeightReader(self._conditions, self._conditions.symbols.values())
+
+    def _mean(self, values: Entries) -> Scalar:
+        terms = [w * values[i] for i, w in self._weights.entries.items()]
+        return divide(total(terms), self._weights.divisor)
+
+    def _covariance(self, a: Entries, b: Entries) -> Scalar:
+        return self._mean({i: a[i] * b[i] for i in a}) - self._mean(a) * self._mean(b)
 
     def expectation(self, f: Any = None) -> Expr:
         """The mean of the outcomes, or of a function of them.
@@ -24,8 +43,75 @@ class Statistics(Stored):
         >>> from exactprob import uniform
         >>> uniform(range(1, 7)).expectation()
         7/2
+        >>> uniform("HT").expectation({"H": "w", "T": -1})
+        w/2 - 1/2
         """
-        value = on_outcomes((lambda x: x) if f is None else f)
-        reader, weights = WeightReader(self._conditions), self._weights
-        terms = [w * reader.value(value(self._space[i])) for i, w in weights.entries.items()]
-        return to_sympy(divide(total(terms), weights.divisor))
+        return to_sympy(self._mean(variable(self, f, self._reading())))
+
+    def moment(self, k: Any, f: Any = None, central: bool = False) -> Expr:
+        """The mean of the k-th power: with ``central``, of the distance from the mean.
+
+        >>> from exactprob import uniform
+        >>> uniform(range(1, 7)).moment(4, central=True)
+        707/48
+        """
+        reader = self._reading()
+        values, exponent = variable(self, f, reader), reader.weight(k)
+        centre = self._mean(values) if central else 0
+        powers = {i: reader.raised(x - centre, exponent) for i, x in values.items()}
+        return to_sympy(self._mean(powers))
+
+    def variance(self, f: Any = None) -> Expr:
+        """The mean square distance from the mean.
+
+        >>> from exactprob import flip
+        >>> flip("p").variance()
+        p*(1 - p)
+        """
+        values = variable(self, f, self._reading())
+        return to_sympy(self._covariance(values, values))
+
+    def standard_deviation(self, f: Any = None) -> Expr:
+        """The square root of the variance."""
+        reader = self._reading()
+        values = variable(self, f, reader)
+        return _root(self._covariance(values, values), reader)
+
+    def _two(self, f: Any, g: Any, reader: WeightReader) -> tuple[Entries, Entries]:
+        if f is None and g is None:
+            if self._space.width() != 2:
+                raise SpaceError("the outcomes are not pairs: give two axes or two functions")
+            f, g = 0, 1
+        return variable(self, f, reader), variable(self, g, reader)
+
+    def covariance(self, f: Any = None, g: Any = None) -> Expr:
+        """The covariance of two random variables: by default, the two components of pairs.
+
+        >>> from exactprob import Distribution
+        >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").covariance()
+        1/8
+        """
+        return to_sympy(self._covariance(*self._two(f, g, self._reading())))
+
+    def correlation(self, f: Any = None, g: Any = None) -> Expr:
+        """The covariance over both standard deviations.
+
+        >>> from exactprob import Distribution
+        >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").correlation()
+        sqrt(3)/3
+        """
+        reader = self._reading()
+        a, b = self._two(f, g, reader)
+        spread = self._covariance(a, a) * self._covariance(b, b)
+        if self._conditions.nonzero(spread) is None:
+            raise ZeroProbabilityError(
+                "a variable is constant, so the correlation divides by zero: use the covariance"
+            )
+        return to_sympy(self._covariance(a, b)) / _root(spread, reader)
+
+
+def _root(w: Scalar, reader: WeightReader) -> Expr:
+    """A symbolic root stays whole: splitting it would assume signs that no sympy value keeps."""
+    if is_constant(w):
+        return to_sympy(reader.raised(w, rational(1, 2)))
+    return sympy.sqrt(to_sympy(w))

@@ -1,0 +1,72 @@
+"""Random variables: the number that each outcome stands for, or that a function gives it."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from typing import Any
+
+from sympy import Expr
+
+from exactprob.core.outcomes import Outcome, components, on_outcomes
+from exactprob.core.predicates import evidence
+from exactprob.core.stored import Stored, is_mapping
+from exactprob.display.text import label_text
+from exactprob.errors import UsageError
+from exactprob.notation.expressions import WeightReader
+from exactprob.weights.integers import ONE, ZERO, Scalar
+from exactprob.weights.numbers import exact_number, plain_number
+from exactprob.weights.vectors import Entries
+
+
+def variable(state: Stored, f: Any, reader: WeightReader) -> Entries:
+    """The value of a random variable at each position of a state's support.
+
+    ``f`` is None for the outcome itself, an axis, a function, a dict, a set or a predicate.
+    """
+    space, support = state._space, state._weights.entries
+    if f is None:
+        return {i: number(space[i], reader) for i in support}
+    if isinstance(f, (Stored, Set)) or (isinstance(f, str) and "|" in f):
+        weights, conditions = evidence(f, space, state._weights)
+        reader.ledger.inherit(conditions)
+        return {i: weights.at(i) for i in support}
+    if isinstance(f, str) or hasattr(f, "__index__"):
+        [axis] = space.axis_numbers(f)
+        whole = space.width() == 1
+        return {
+            i: number(space[i] if whole else components(space[i])[axis], reader) for i in support
+        }
+    if isinstance(f, Expr):
+        raise UsageError(f"give a function of the outcome, such as lambda x: x**2, not {f}")
+    table = is_mapping(f)
+    function = on_outcomes(dict(f.items()) if table else f)
+    values = {i: function(space[i]) for i in support}
+    for i, value in values.items():
+        # Text in a dict is a formula. From a function it may be a label, and is no symbol.
+        readable = isinstance(value, str) and (table or plain_number(value) is not None)
+        values[i] = reader.weight(value) if readable else number(value, reader)
+    return values
+
+
+def number(value: Outcome, reader: WeightReader) -> Scalar:
+    """The scalar for a numeric outcome. True and False are 1 and 0."""
+    if isinstance(value, Expr):
+        return reader.value(value)
+    if (found := exact_number(value)) is not None:
+        return found
+    if type(value).__name__ in ("bool", "bool_", "BooleanTrue", "BooleanFalse"):
+        return ONE if value else ZERO
+    remedy = (
+        "for the average of multisets, write flatten(omega)"
+        if isinstance(value, Stored)
+        else "choose an axis, or give each outcome a number with a function or a dict"
+    )
+    shown = label_text(value, inner=True) if isinstance(value, (str, tuple)) else repr(value)
+    raise UsageError(f"{shown:.80} is not a number: {remedy}")
+
+
+def whole_number(n: Any, what: str) -> int:
+    """A count that says how much to build, and so cannot be a symbol."""
+    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 0:
+        raise UsageError(f"{what} must be a whole number from 0, such as 3, not {n!r:.80}")
+    return int(n)

@@ -1,0 +1,206 @@
+"""Unordered draws from an urn, as distributions over multisets and as channels.
+
+Each function of an urn also takes a channel, and then draws from each row, or a collection of
+urns such as ``multisets("RB", 4)``, and then gives the channel from those urns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Set
+from functools import cache
+from typing import Any
+
+import sympy
+
+from exactprob.core.channels import Channel, Kernel
+from exactprob.core.gaps import Gaps
+from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
+from exactprob.core.outcomes import Outcome
+from exactprob.core.reading import short_text
+from exactprob.core.spaces import Space, SpaceBuilder
+from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.variables import whole_number
+from exactprob.display.text import label_text
+from exactprob.errors import WeightError, ZeroProbabilityError
+from exactprob.toolkit.urns import (
+    DOUBLE,
+    REMOVE,
+    REPLACE,
+    Draw,
+    count_draws,
+    draw_weights,
+    enumerate_draws,
+)
+from exactprob.toolkit.wiring import SMALL_SPACE
+from exactprob.weights.conditions import ALWAYS, NONNEGATIVE, Conditions, Ledger, join_all
+from exactprob.weights.evaluating import Evaluator
+from exactprob.weights.factorials import multichoose
+from exactprob.weights.integers import ONE, is_integer
+from exactprob.weights.limits import limits
+from exactprob.weights.matrices import collected
+from exactprob.weights.scalars import is_constant, rational
+from exactprob.weights.vectors import Vector
+
+
+def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
+    """All the multisets of ``size`` of these outcomes.
+
+    >>> multisets("HT", 2)
+    {{2|H>}, {1|H> + 1|T>}, {2|T>}}
+    """
+    space, size = Space.of(outcomes), whole_number(size, "the size of the multisets")
+    limits.check("outcomes", multichoose(len(space), size), "the space of multisets")
+    return _labels(space, _all_draws(space, size))
+
+
+def multinomial(omega: Any, k: int) -> Any:
+    """k draws with replacement from a distribution.
+
+    >>> multinomial("1/3|H> + 2/3|T>", 2)
+    1/9|{2|H>}> + 4/9|{1|H> + 1|T>}> + 4/9|{2|T>}>
+    """
+    k = whole_number(k, "the number of draws")
+
+    def draw(urn: Any) -> Distribution:
+        state = as_distribution(urn)
+        return _drawn(state, k, REPLACE, state._conditions)
+
+    return for_each_urn(omega, draw)
+
+
+def hypergeometric(urn: Any, k: int) -> Any:
+    """k draws without replacement from an urn with whole numbers of balls.
+
+    >>> hypergeometric("2|R> + 1|B>", 2)
+    1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
+    """
+    k = whole_number(k, "the number of draws")
+    return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k))
+
+
+def polya(urn: Any, k: int) -> Any:
+    """k draws, each ball going back with one more of its colour. The weights need not be whole.
+
+    >>> polya("1|R> + 1|B>", 2)
+    1/3|{2|R>}> + 1/3|{1|R> + 1|B>}> + 1/3|{2|B>}>
+    """
+    k = whole_number(k, "the number of draws")
+
+    def draw(one: Any) -> Distribution:
+        balls = as_data(one)
+        return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else balls._conditions)
+
+    return for_each_urn(urn, draw)
+
+
+def draw_delete(urn: Any) -> Any:
+    """The urn that is left when one ball is drawn and thrown away.
+
+    >>> draw_delete("2|R> + 1|B>")
+    1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
+    """
+
+    def delete(one: Any) -> Distribution:
+        balls = as_data(one)
+        _not_empty(balls)
+        return _without_replacement(balls, sum(whole_counts(balls).values()) - 1)
+
+    return for_each_urn(urn, delete)
+
+
+def whole_counts(phi: Stored) -> dict[int, int]:
+    """The weights by position, which must be whole numbers."""
+    counts = phi._weights.scalars()
+    for i, n in counts.items():
+        if not is_integer(n):
+            raise _not_whole(phi, i)
+    return {i: int(counts[i].numerator) for i in sorted(counts)}
+
+
+def _not_whole(phi: Stored, i: int) -> WeightError:
+    return WeightError(
+        f"the count of {label_text(phi._space[i], inner=True)} is "
+        f"{short_text(phi._weights.at(i))}: give whole numbers here"
+    )
+
+
+def _not_empty(urn: Stored) -> Conditions:
+    conditions = urn._conditions.nonzero(urn._weights.total())
+    if conditions is None:
+        raise ZeroProbabilityError("the urn is empty: put a ball in it to draw from")
+    return conditions
+
+
+def _without_replacement(urn: Stored, k: int) -> Distribution:
+    ledger = Ledger(urn._conditions)
+    for i, n in urn._weights.scalars().items():
+        if is_constant(n) and not is_integer(n):
+            raise _not_whole(urn, i)
+        if not is_constant(n):  # this holds just where n is whole
+            ledger.assume(NONNEGATIVE, Evaluator(ledger).call(sympy.floor, [n]) - n)
+    size = urn._weights.total()
+    if not ledger.assume(NONNEGATIVE, size - k):
+        raise WeightError(
+            f"{k} balls cannot be drawn from an urn of {short_text(size)} without replacement: "
+            "draw fewer, or use multinomial or polya"
+        )
+    return _drawn(urn, k, REMOVE, ledger.close())
+
+
+def _drawn(urn: Stored, k: int, step: int, conditions: Conditions) -> Distribution:
+    draws, weights = draw_weights(urn._weights, k, step)
+    if len(draws) < multichoose(len(urn._space), k) <= min(SMALL_SPACE, limits.outcomes):
+        places = {draw: place for place, draw in enumerate(_all_draws(urn._space, k))}
+        draws, weights = list(places), weights.reindexed([places[draw] for draw in draws])
+    return Distribution._make(_labels(urn._space, draws), weights, conditions)
+
+
+def _all_draws(space: Space, k: int) -> list[Draw]:
+    most = dict.fromkeys(range(len(space)), k)
+    if most:
+        count_draws(most, k)
+    return [draw for draw, _ in enumerate_draws(most, k)]
+
+
+def _labels(space: Space, draws: list[Draw]) -> Space:
+    count = cache(rational)
+    return Space(
+        tuple(
+            Multiset._make(space, Vector({i: count(n) for i, n in draw}, ONE, True))
+            for draw in draws
+        )
+    )
+
+
+def for_each_urn(source: Any, draw: Callable[[Any], Distribution]) -> Any:
+    """``draw`` of one urn, or the channel of its results for rows or for a collection of urns."""
+    if isinstance(source, Kernel):
+        needs = source._needs()
+        urns = [None if need is None else source._row(i) for i, need in enumerate(needs)]
+        return _channel(source._domain, urns, draw, source._conditions)
+    if isinstance(source, Iterable) and not (isinstance(source, str) or is_mapping(source)):
+        source = source if isinstance(source, Set) else list(source)
+        if source and all(isinstance(urn, Multiset) for urn in source):
+            domain = Space.of(source)
+            return _channel(domain, list(domain), draw, join_all(urn._conditions for urn in domain))
+    return draw(source)
+
+
+def _channel(
+    domain: Space, urns: list[Any], draw: Callable[[Any], Distribution], shared: Conditions
+) -> Channel:
+    """The channel with a row for each urn that is not None. Each row keeps its own conditions."""
+    codomain, rows, needs, size = SpaceBuilder(), [], [], 0
+    for urn in urns:
+        row = None if urn is None else draw(urn)
+        if row is not None and not size:
+            limits.check("entries", len(row) * len(urns) // 4, "this channel of draws")
+        size += 0 if row is None else len(row._space)
+        limits.check("entries", size, "this channel of draws")
+        needs.append(
+            None if row is None else ALWAYS if row._conditions is shared else row._conditions
+        )
+        places = [] if row is None else [codomain.add(y) for y in row._space]
+        rows.append(Vector.ones(()) if row is None else row._weights.reindexed(places))
+    space = codomain.space()
+    return Channel._make(domain, space, collected(rows, len(space)), shared, Gaps.of(needs))

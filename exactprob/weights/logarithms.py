@@ -1,0 +1,100 @@
+"""Sums of ``w log(a/b)``, with 0 log 0 = 0: the form of every measure of information."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import sympy
+from sympy import Add, Expr, S
+
+from exactprob.errors import WeightError
+from exactprob.weights.balls import sign
+from exactprob.weights.integers import RATIONAL, ZERO, Scalar, prime_powers
+from exactprob.weights.scalars import divide, is_constant, total
+from exactprob.weights.writing import to_sympy
+
+
+class LogRatio(sympy.Function):  # type: ignore[misc]
+    """``log(a/b)`` as it stands after a weight that is zero wherever a is.
+
+    It prints and computes as the logarithm, and differs only once values are put in: it is 0
+    where a is 0, and otherwise infinite where b is 0. ``.doit()`` gives the plain logarithm.
+
+    >>> p = sympy.Symbol("p")
+    >>> term = p * LogRatio(p, 1)
+    >>> term, term.subs(p, 0)
+    (p*log(p), 0)
+    """
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, a: Expr, b: Expr) -> Expr | None:
+        """The value, as soon as it is known which of the two are zero."""
+        if a.is_negative or b.is_negative:
+            return S.NaN
+        if a.is_zero or a == b:
+            return S.Zero
+        if b.is_zero:
+            return sympy.Piecewise((0, sympy.Eq(a, 0)), (S.Infinity, True))
+        if a.is_Rational and b.is_Rational:
+            return sympy.expand_log(sympy.log(a / b))
+        return sympy.log(a / b) if a.is_positive and b.is_positive else None
+
+    def _plain(self, *_: Any, **__: Any) -> Expr:
+        return sympy.log(self.args[0] / self.args[1])
+
+    doit = _eval_expand_log = _eval_rewrite_as_log = _eval_simplify = _plain
+
+    def _eval_derivative(self, symbol: Expr) -> Expr:
+        return self._plain().diff(symbol)
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        return self._plain()._eval_evalf(prec) if self.is_number else None
+
+    def _printed(self, printer: Any, **options: Any) -> Any:
+        return printer._print(self._plain(), **options)
+
+    _sympystr = _latex = _pretty = _printed
+    _pythoncode = _numpycode = _mpmathcode = _lambdacode = _printed
+
+
+def log_sum(terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None) -> Expr:
+    """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero just where w is.
+
+    Logarithms of rationals are gathered by prime. A ``base`` of None is e.
+    """
+    if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
+        raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
+    by_prime: dict[int, list[Scalar]] = defaultdict(list)
+    others = []
+    for w, a, b in terms:
+        if not b and is_constant(a):
+            return S.Infinity
+        if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
+            for prime, k in _exponents(divide(a, b)).items():
+                by_prime[prime].append(w * k)
+        elif a != b:
+            others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
+    primes = {prime: c for prime, parts in by_prime.items() if (c := total(parts))}
+    whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
+    logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]
+    unit = S.One if base is None else 1 / sympy.log(to_sympy(base))
+    return Add(to_sympy(whole), *(term * unit for term in logarithms + others))
+
+
+def _exponents(r: Scalar) -> dict[int, int]:
+    above, below = prime_powers(int(r.numerator)), prime_powers(int(r.denominator))
+    return dict(above) | {prime: -k for prime, k in below}
+
+
+def _taken_out(primes: dict[int, Scalar], base: dict[int, int]) -> Scalar:
+    """Remove the base's primes if together they are a multiple of its logarithm; return that."""
+    first, *rest = (divide(primes.get(prime, ZERO), k) for prime, k in base.items())
+    if not first or any(multiple != first for multiple in rest):
+        return ZERO
+    for prime in base:
+        del primes[prime]
+    return first
