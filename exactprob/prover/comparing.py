@@ -1,0 +1,133 @@
+"""Deciding a goal about ordinary values: True, False, or None where neither is certain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any
+
+from sympy import Basic, Expr, Symbol
+
+from exactprob.core.cones import Cone
+from exactprob.core.multisets import Multiset
+from exactprob.core.rows import Rows
+from exactprob.core.stored import Value
+from exactprob.errors import SpaceError, WeightError, ZeroProbabilityError
+from exactprob.notation.expressions import WeightReader
+from exactprob.prover.claims import AT_MOST, Goal
+from exactprob.prover.givens import ClaimError
+from exactprob.weights.balls import sign
+from exactprob.weights.conditions import Ledger
+from exactprob.weights.evaluating import Evaluator
+from exactprob.weights.integers import Scalar
+from exactprob.weights.scalars import is_constant
+from exactprob.weights.signs import evident_sign
+from exactprob.weights.writing import to_sympy
+
+# What the calculator raises where a side has no value.
+UNDEFINED = (ZeroDivisionError, WeightError, SpaceError)
+
+
+def is_number(value: Any) -> bool:
+    """Whether a side is a scalar."""
+    return isinstance(value, (Expr, Number)) and not isinstance(value, bool)
+
+
+def holds(goal: Goal) -> bool | None:
+    """Whether a goal holds. With symbols in it, True means for all their values."""
+    if goal.relation != AT_MOST:
+        return _equal(goal.left, goal.right)
+    if not (is_number(goal.left) and is_number(goal.right)):
+        raise ClaimError("AtMost compares two numbers: for weights, compare phi[x] and psi[x]")
+    gap = _difference(goal.right, goal.left)
+    return sign(gap) >= 0 if is_constant(gap) else evident_sign(gap)[0] == 1 or None
+
+
+def _all(verdicts: Iterable[bool | None]) -> bool | None:
+    found = list(verdicts)
+    return False if False in found else None if None in found else True
+
+
+def _difference(left: Any, right: Any) -> Scalar:
+    reader = WeightReader()
+    return reader.weight(left) - reader.weight(right)
+
+
+def _is_zero(w: Scalar) -> bool | None:
+    return True if not w else sign(w) == 0 if is_constant(w) else None
+
+
+def _equal(left: Any, right: Any) -> bool | None:
+    if isinstance(left, str) != isinstance(right, str):
+        text, other = (left, right) if isinstance(left, str) else (right, left)
+        if isinstance(other, Cone):
+            return _equal(Multiset(text), other)
+        if is_number(other):
+            return _is_zero(_difference(text, other))
+    if is_number(left) and is_number(right):
+        if any(
+            isinstance(side, Expr) and side.is_extended_positive and side.is_infinite
+            for side in (left, right)
+        ):
+            return bool(left == right)
+        return _is_zero(_difference(left, right))
+    if isinstance(left, Cone) and isinstance(right, Cone):
+        if left == right:
+            return True
+        space = left._space.union(right._space)
+        a, b = left._on(space), right._on(space)
+        return _all(_is_zero(a.at(i) - b.at(i)) for i in a.entries.keys() | b.entries.keys())
+    if isinstance(left, Rows) and isinstance(right, Rows):
+        return _equal_rows(left, right)
+    if isinstance(left, (tuple, list)) and isinstance(right, (tuple, list)):
+        return len(left) == len(right) and _all(map(_equal, left, right))
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and _all(_equal(left[k], right[k]) for k in left)
+    return True if left == right else None if symbols_in([left, right]) else False
+
+
+def _equal_rows(left: Rows, right: Rows) -> bool | None:
+    """Channels are compared at the rows that neither leaves undefined."""
+    if left == right:
+        return True
+    mine, theirs = dict(left.items()), dict(right.items())
+    if not (mine.keys() <= set(right.domain) and theirs.keys() <= set(left.domain)):
+        return False
+    shared = [x for x in mine if x in theirs]
+    if not shared:
+        raise ZeroProbabilityError("no row is defined on both sides")
+    return _all(_equal(mine[x], theirs[x]) for x in shared)
+
+
+def symbols_in(value: Any) -> set[Symbol]:
+    """The symbols of a side."""
+    if isinstance(value, (tuple, list, dict)):
+        return set().union(*map(symbols_in, value.values() if isinstance(value, dict) else value))
+    return set(getattr(value, "free_symbols", ()))
+
+
+def conditions_in(value: Any) -> list[Any]:
+    """What the calculator assumed of the symbols of a side."""
+    if isinstance(value, (tuple, list, dict)):
+        parts = value.values() if isinstance(value, dict) else value
+        return [condition for part in parts for condition in conditions_in(part)]
+    if isinstance(value, Expr) and value.free_symbols:
+        reader, holder = WeightReader(), Value()
+        reader.weight(value)
+        holder._conditions = reader.ledger.close()
+        value = holder
+    return list(getattr(value, "conditions", ()))
+
+
+def substituted(value: Any, numbers: Mapping[Symbol, Expr]) -> Any:
+    """A side with numbers put in for its symbols."""
+    if isinstance(value, (tuple, list)):
+        return [substituted(part, numbers) for part in value]
+    if isinstance(value, dict):
+        return {key: substituted(part, numbers) for key, part in value.items()}
+    if isinstance(value, Expr):
+        scalars = {symbol: WeightReader().weight(number) for symbol, number in numbers.items()}
+        return to_sympy(Evaluator(Ledger(), scalars).expression(value))
+    if isinstance(value, Basic):
+        return value.xreplace(numbers)
+    return value.subs(dict(numbers)) if symbols_in(value) else value

@@ -1,0 +1,102 @@
+"""What a claim is given: the sets, and the values on them, that it speaks about."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import Any, NamedTuple
+
+from exactprob.core.spaces import Space
+from exactprob.errors import UsageError
+
+
+class ClaimError(UsageError):
+    """A claim is not written in the form that the prover takes."""
+
+
+class Declaration(NamedTuple):
+    """One thing that a claim asked for, with the names of the factors of each of its spaces."""
+
+    kind: str
+    name: str
+    spaces: tuple[tuple[str, ...], ...]
+
+
+class Given:
+    """The argument of a claim. Each method stands for "for every ...".
+
+    A claim runs many times: once on abstract sets, and then on instances. Wherever a space is
+    asked for, a product ``X @ Y``, a tuple ``(X, Y)`` or concrete outcomes also serve.
+    """
+
+    def __init__(self) -> None:
+        self.declared: dict[str, Declaration] = {}
+
+    def space(self, name: str) -> Any:
+        """A finite set."""
+        return self._declare("space", name)
+
+    def product(self, first: Any, *others: Any) -> Any:
+        """The product of spaces, whose outcomes are flat tuples. ``X @ Y`` is the same."""
+        return reduce(lambda a, b: a.product(b), map(self._space, (first, *others)))
+
+    def multiset(self, name: str, space: Any) -> Any:
+        """A multiset, with any real weights ≥ 0."""
+        return self._declare("multiset", name, space)
+
+    def distribution(self, name: str, space: Any) -> Any:
+        """A distribution, which may have zeros."""
+        return self._declare("distribution", name, space)
+
+    def predicate(self, name: str, space: Any) -> Any:
+        """A predicate, with any real weights ≥ 0. Using ``~p`` adds the condition p ≤ 1."""
+        return self._declare("predicate", name, space)
+
+    def channel(self, name: str, domain: Any, codomain: Any) -> Any:
+        """A channel: a distribution on the codomain for each outcome of the domain."""
+        return self._declare("channel", name, domain, codomain)
+
+    def kernel(self, name: str, domain: Any, codomain: Any) -> Any:
+        """A multiset on the codomain for each outcome of the domain."""
+        return self._declare("kernel", name, domain, codomain)
+
+    def function(self, name: str, domain: Any, codomain: Any) -> Any:
+        """A function, for ``phi.map(f)``, ``Channel.from_function(f, X)`` or a call ``f(x)``."""
+        return self._declare("function", name, domain, codomain)
+
+    def element(self, name: str, space: Any) -> Any:
+        """An outcome, for ``e(x)``, ``phi[x]``, ``point(x)`` or the predicate ``{x}``."""
+        return self._declare("element", name, space)
+
+    def scalar(self, name: str) -> Any:
+        """A real number ≥ 0."""
+        return self._declare("scalar", name)
+
+    def size(self, name: str) -> Any:
+        """A whole number from 1, such as a number of draws. A claim with one is never proved."""
+        return self._declare("size", name)
+
+    def _space(self, space: Any) -> Space:
+        if isinstance(space, tuple) and space and all(isinstance(s, Space) for s in space):
+            return self.product(*space)  # type: ignore[no-any-return]
+        if isinstance(space, str) and space in self.declared:
+            raise ClaimError(f"give the space itself, as given.space({space!r}) returned it")
+        return Space.of(space)
+
+    def _declare(self, kind: str, name: str, *spaces: Any) -> Any:
+        if not isinstance(name, str) or not name:
+            raise ClaimError(f'the name comes first, as in given.{kind}("a", ...)')
+        if name in self.declared:
+            raise ClaimError(
+                f"two givens are both named {name}: ask for it once and keep it in a variable, "
+                "or give the second another name"
+            )
+        read = [self._space(space) for space in spaces]
+        self.declared[name] = Declaration(kind, name, tuple(map(self._factors, read)))
+        return self._value(kind, name, *read)
+
+    def _factors(self, space: Space) -> tuple[str, ...]:
+        """The names of the sets whose product a space is."""
+        raise NotImplementedError
+
+    def _value(self, kind: str, name: str, *spaces: Space) -> Any:
+        raise NotImplementedError

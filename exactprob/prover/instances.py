@@ -1,0 +1,166 @@
+"""Givens made of ordinary values: symbolic, drawn at random, or replayed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from sympy import Rational, Symbol
+
+from exactprob.core.channels import Channel, Kernel
+from exactprob.core.multisets import Distribution, Multiset
+from exactprob.core.outcomes import Outcome, components
+from exactprob.core.predicates import Predicate
+from exactprob.core.spaces import Space
+from exactprob.errors import WeightError
+from exactprob.prover.givens import Given
+
+Sizes = int | Sequence[int] | Mapping[str, int]
+
+_ROWS = {"channel": (Channel, "distribution"), "kernel": (Kernel, "multiset")}
+_KETS = {"distribution": Distribution, "multiset": Multiset, "predicate": Predicate}
+
+
+class Function(dict[Outcome, Outcome]):
+    """A function as a table, which can also be called."""
+
+    def __call__(self, *x: Outcome) -> Outcome:
+        return self[x[0] if len(x) == 1 else x]
+
+
+class Instance(Given):
+    """Ordinary values on sets of some ``sizes``: one for all, one for each in turn, or by name."""
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self._wanted = sizes
+        self._set_of: dict[Outcome, str] = {}
+        self.sizes: dict[str, int] = {}
+        self.values: dict[str, Any] = {}
+
+    def _value(self, kind: str, name: str, *spaces: Space) -> Any:
+        self.values[name] = value = self._new(kind, name, *spaces)
+        return value
+
+    def _new(self, kind: str, name: str, *spaces: Space) -> Any:
+        if kind in ("space", "size"):
+            self.sizes[name] = size = self._size(name)
+            return size if kind == "size" else self._outcomes(name, size)
+        if kind == "scalar":
+            return self._weights(kind, name, 1)[0]
+        if kind == "element":
+            return self._one_of(spaces[0])
+        if kind == "function":
+            return Function((x, self._one_of(spaces[1])) for x in spaces[0])
+        if kind in _KETS:
+            return self._kets(kind, name, spaces[0])
+        make, row = _ROWS[kind]
+        rows = {x: self._kets(row, f"{name}_{i}", spaces[1]) for i, x in enumerate(spaces[0])}
+        return make(rows, spaces[1])
+
+    def _size(self, name: str) -> int:
+        wanted = self._wanted
+        if isinstance(wanted, Mapping):
+            return wanted.get(name, 2)
+        return wanted if isinstance(wanted, int) else wanted[min(len(self.sizes), len(wanted) - 1)]
+
+    def _outcomes(self, name: str, size: int) -> Space:
+        stem = name.lower() + ("_" if name[-1].isdigit() else "")
+        while f"{stem}0" in self._set_of:
+            stem += "_"
+        labels = [f"{stem}{i}" for i in range(size)]
+        self._set_of.update(dict.fromkeys(labels, name))
+        return Space.of(labels)
+
+    def _factors(self, space: Space) -> tuple[str, ...]:
+        parts = components(space[0]) if space else ()
+        if parts and all(part in self._set_of for part in parts):
+            return tuple(self._set_of[part] for part in parts)
+        return (repr(space),)
+
+    def _kets(self, kind: str, name: str, space: Space) -> Any:
+        weights = self._weights(kind, name, len(space)) if space else []
+        return _KETS[kind](dict(zip(space, weights, strict=True)), space, space.axes)
+
+    def _one_of(self, space: Space) -> Outcome:
+        if not space:
+            raise WeightError("an empty set has no element")
+        return space[self._choose(len(space))]
+
+    def _weights(self, kind: str, name: str, count: int) -> list[Any]:
+        raise NotImplementedError
+
+    def _choose(self, count: int) -> int:
+        raise NotImplementedError
+
+
+class Symbolic(Instance):
+    """A symbol for every weight. Functions and elements follow ``choices``, and then take 0."""
+
+    def __init__(self, sizes: Sizes, choices: Sequence[int] = ()) -> None:
+        super().__init__(sizes)
+        self._choices = choices
+        self._made: list[tuple[int, int]] = []
+
+    @staticmethod
+    def every(sizes: Sizes) -> Iterator[Symbolic]:
+        """One instance for each choice of functions and elements. Run each before the next."""
+        instance = Symbolic(sizes)
+        while True:
+            yield instance
+            made = instance._made
+            while made and made[-1][0] + 1 == made[-1][1]:
+                made.pop()
+            if not made:
+                return
+            instance = Symbolic(sizes, [*(choice for choice, _ in made[:-1]), made[-1][0] + 1])
+
+    def _choose(self, count: int) -> int:
+        turn = len(self._made)
+        self._made.append((self._choices[turn] if turn < len(self._choices) else 0, count))
+        return self._made[-1][0]
+
+    def _weights(self, kind: str, name: str, count: int) -> list[Any]:
+        if kind == "scalar":
+            return [Symbol(name, nonnegative=True)]
+        free = [Symbol(f"{name}[{i}]", nonnegative=True) for i in range(count)]
+        return [*free[:-1], 1 - sum(free[:-1])] if kind == "distribution" else free
+
+
+class Drawn(Instance):
+    """Small random fractions, each of which is zero with the chance ``zeros``."""
+
+    def __init__(self, sizes: Sizes, random: Random, zeros: float = 0, largest: int = 5) -> None:
+        super().__init__(sizes)
+        self._random, self._zeros, self._largest = random, zeros, largest
+        self._sharp = random.random() < 2 / 3  # predicates and scalars stay within [0, 1]
+
+    def _choose(self, count: int) -> int:
+        return self._random.randrange(count)
+
+    def _weights(self, kind: str, name: str, count: int) -> list[Any]:
+        random, largest = self._random, self._largest
+        zeros = self._zeros if random.random() < 0.8 else 0
+        counts = [
+            0 if random.random() < zeros else random.randint(1, largest) for _ in range(count)
+        ]
+        if kind == "distribution":
+            if not any(counts):
+                counts[random.randrange(count)] = 1
+            return [Rational(n, sum(counts)) for n in counts]
+        if kind != "multiset" and self._sharp:
+            return [Rational(n, largest + (not zeros)) for n in counts]
+        below = 2 if random.random() < 0.15 else 1
+        return [Rational(n, below) for n in counts]
+
+
+class Replayed(Instance):
+    """The values that an earlier instance had."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__(0)
+        self._earlier = values
+
+    def _new(self, kind: str, name: str, *spaces: Space) -> Any:
+        return self._earlier[name]
