@@ -2,8 +2,17 @@
 
 from benchmarks.contestants import PEERS, EfProb, ExactProb, plain
 from benchmarks.inputs import Problem
-from benchmarks.timing import OutOfTime, best, check, deadline, figure, geometric_mean, once
-from benchmarks.timing import row, table
+from benchmarks.timing import (
+    OutOfTime,
+    best,
+    check,
+    deadline,
+    figure,
+    geometric_mean,
+    once,
+    row,
+    table,
+)
 
 WORKLOADS = ["push", "chain", "compose", "dagger", "al", "ml", "bl"]
 KINDS = ["counts", "decimals", "sparse counts", "sparse decimals"]

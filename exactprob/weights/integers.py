@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import mul
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 
+from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
 
 T = TypeVar("T")
@@ -85,7 +86,7 @@ def common_multiple(values: Iterable[fmpz]) -> fmpz:
     return fold(lcm, [ONE, *values])
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
     """Factor a positive integer. A cofactor too long to split quickly stays whole."""
     found: dict[int, int] = {}
@@ -114,7 +115,7 @@ def _trial(n: int) -> list[tuple[fmpz, int]]:
     return found if rest == 1 else [*found, (rest, 1)]
 
 
-@lru_cache(maxsize=32)
+@cached(32)
 def _primorial(n: int) -> fmpz:
     return fmpz.primorial_ui(fmpz(n))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -11,6 +10,7 @@ from flint.utils.flint_exceptions import DomainError
 from sympy import Expr
 
 from exactprob.errors import SymbolClashError
+from exactprob.weights.caches import cached
 from exactprob.weights.integers import RATIONAL, Scalar, common_factor, common_multiple, residue
 from exactprob.weights.rings import Polynomial, Ring, join, lift, multiply, raise_to, ring_of
 
@@ -172,7 +172,7 @@ class RationalFunction:
         return constant, [(RationalFunction(self.ring, f), k) for f, k in above]
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def generator(expression: Expr) -> RationalFunction:
     """A symbol, or an expression that is treated as one."""
     ring = ring_of(frozenset([expression]))

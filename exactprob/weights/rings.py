@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import zlib
-from functools import lru_cache
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Expr, Symbol, default_sort_key
 
 from exactprob.errors import SymbolClashError
+from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
 
 Polynomial = Any  # fmpq_mpoly
@@ -42,33 +42,33 @@ def context_of(size: int) -> Any:
     return fmpq_mpoly_ctx.get(("x", size), "lex")
 
 
-@lru_cache(maxsize=65536)
+@cached(65536)
 def _sort_key(generator: Expr) -> tuple[Any, ...]:
     if isinstance(generator, Symbol):
         return (0, generator.name)
     return (1, default_sort_key(generator))
 
 
-@lru_cache(maxsize=65536)
+@cached(65536)
 def _probe(generator: Expr) -> fmpq:
     """The fixed, arbitrary point at which fingerprints evaluate a generator."""
     seed = zlib.crc32(generator.name.encode()) if generator.is_Symbol else hash(generator)
     return fmpq(seed**3 % 4294967291 + 2)
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def ring_of(generators: frozenset[Expr]) -> Ring:
     """The ring over these generators."""
     return Ring(generators)
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def join(a: Ring, b: Ring) -> Ring:
     """The smallest ring that holds both."""
     return ring_of(frozenset(a.generators + b.generators))
 
 
-@lru_cache(maxsize=4096)
+@cached(4096)
 def _places(source: Ring, target: Ring) -> dict[int, int]:
     place = {generator: i for i, generator in enumerate(target.generators)}
     return {i: place[generator] for i, generator in enumerate(source.generators)}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from functools import lru_cache
 
 from flint import fmpq
 from sympy import Expr
 
 from exactprob.weights.balls import sign
+from exactprob.weights.caches import cached
 from exactprob.weights.integers import Scalar
 from exactprob.weights.monomials import EULER, Base, Terms
 from exactprob.weights.rational_functions import RationalFunction, generator
@@ -41,7 +41,7 @@ def _agreed(signs: list[Sign]) -> Sign:
     return signs[0][0], any(strict for _, strict in signs)
 
 
-@lru_cache(maxsize=65536)
+@cached(65536)
 def _declared(g: Expr) -> Sign:
     if g.is_nonnegative:
         return 1, bool(g.is_positive)

@@ -15,6 +15,7 @@ from sympy import Expr
 from exactprob.weights.cancelling import common_content, reciprocal
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.exponentiation import power, power_of_all
+from exactprob.weights.fractions import lowest_terms
 from exactprob.weights.integers import (
     ONE,
     RATIONAL,
@@ -26,7 +27,6 @@ from exactprob.weights.integers import (
     product,
     shared_with,
 )
-from exactprob.weights.fractions import lowest_terms
 from exactprob.weights.limits import limits
 from exactprob.weights.power_forms import PowerForm
 from exactprob.weights.rational_functions import RationalFunction

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cmp_to_key, lru_cache
+from functools import cmp_to_key
 from typing import Any
 
 import sympy
 from flint import fmpq
 from sympy import Add, Basic, Expr, Mul, Pow, S, Symbol
 
+from exactprob.weights.caches import cached
 from exactprob.weights.fractions import coprime
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.layouts import Product, Sum, layout, sum_of
@@ -200,7 +201,7 @@ def _power(base: Expr, k: Any) -> Expr:
     return Pow(base, k, evaluate=not (base.is_Add or base.is_Symbol) or k == 0)
 
 
-_generator_power = lru_cache(maxsize=65536)(_power)
+_generator_power = cached(65536)(_power)
 
 
 def _assembled(kind: Any, args: list[Expr]) -> Expr:
@@ -208,7 +209,7 @@ def _assembled(kind: Any, args: list[Expr]) -> Expr:
     return args[0] if len(args) == 1 else kind._from_args(sorted(args, key=_CANONICAL), True)
 
 
-@lru_cache(maxsize=65536)
+@cached(65536)
 def _monomial(ring: Ring, exponents: tuple[int, ...]) -> tuple[Expr, ...]:
     used = zip(ring.generators, exponents, strict=True)
     return tuple(sorted((_generator_power(g, n) for g, n in used if n), key=_CANONICAL))
