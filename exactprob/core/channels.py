@@ -61,7 +61,8 @@ class Kernel(ShownRows, ConvertedRows):
         2 -> 1|0>
         """
         space = Space.of(domain)
-        if (known := space.function_matrix(f)) is not None:
+        known = space.function_matrix(f, codomain, cls._row_type._totals_one)
+        if known is not None:
             return cls._make(space, *known)
         function = on_outcomes(f)
         channel = cls(_Rows((x, _as_row(function(x))) for x in space), codomain)

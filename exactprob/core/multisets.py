@@ -209,7 +209,7 @@ def point(x: Outcome, outcomes: Iterable[Outcome] | None = None) -> Distribution
     >>> point("H")
     1|H>
     """
-    space = Space.of([x] if outcomes is None else outcomes)
+    space = Space.single(x) if outcomes is None else Space.of(outcomes)
     return Distribution._make(space, space.only(x))
 
 

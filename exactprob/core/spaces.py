@@ -64,6 +64,14 @@ class Space(Set[Outcome]):
             builder.add(outcome)
         return builder.space()
 
+    @staticmethod
+    def single(outcome: Outcome) -> Space:
+        """The space of one outcome. An outcome of the prover's abstract sets supplies its own."""
+        for part in components(outcome):
+            if hasattr(type(part), "_single_space"):
+                return part._single_space(outcome)  # type: ignore[no-any-return]
+        return Space.of([outcome])
+
     @classmethod
     def _from_iterable(cls, outcomes: Iterable[Any]) -> Space:
         return Space.of(outcomes)
@@ -146,7 +154,13 @@ class Space(Set[Outcome]):
         """Weight 1 on one outcome."""
         return Vector.ones([self.position(outcome)])
 
-    def function_matrix(self, f: Any) -> tuple[Space, Matrix] | None:
+    def support(self, weights: Vector) -> Space:
+        """The outcomes at which some weights are not zero."""
+        return self if len(weights.entries) == len(self) else self.subset(sorted(weights.entries))
+
+    def function_matrix(
+        self, f: Any, codomain: Iterable[Outcome] | None, stochastic: bool
+    ) -> tuple[Space, Matrix] | None:
         """The codomain and weights of a function that need not be called, as in the prover."""
         return None
 
@@ -276,6 +290,11 @@ class Space(Set[Outcome]):
         names = self._axes and other._axes and self._axes + other._axes
         fits = names and pairs and len(set(names)) == len(names) == len(components(pairs[0]))
         return Space(tuple(pairs), names if fits else None)
+
+    def __matmul__(self, other: Space) -> Space:
+        return self.product(other) if isinstance(other, Space) else NotImplemented
+
+    __mul__ = __matmul__
 
     def axis_numbers(self, axes: Axis | Iterable[Axis]) -> list[int]:
         """The numbers of some axes, given by number or by name."""

@@ -166,10 +166,7 @@ class Stored(Value):
     @property
     def support(self) -> Space:
         """The outcomes whose weight is not zero."""
-        entries = self._weights.entries
-        return (
-            self._space if len(entries) == len(self._space) else self._space.subset(sorted(entries))
-        )
+        return self._space.support(self._weights)
 
     @property
     def axes(self) -> Axes:
