@@ -1,3 +1,5 @@
-"""Tables, worked derivations and documents."""
+"""Comparisons, worked derivations and documents."""
 
-__all__: list[str] = []
+from exactprob.reports.report import Report
+
+__all__ = ["Report"]

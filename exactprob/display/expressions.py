@@ -1,0 +1,190 @@
+"""Symbols and sympy expressions as LaTeX that ``measuring.broken`` can fit to a line."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from sympy import Expr, Rational, S, Symbol
+from sympy.core.function import AppliedUndef
+from sympy.printing.latex import LatexPrinter
+
+from exactprob.display.escaping import MATH, text_latex
+from exactprob.display.measuring import width
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.text import positive_first
+from exactprob.weights.integers import integer_text
+from exactprob.weights.writing import LongExponent
+
+_GREEK = {tex[1:] for c, tex in MATH.items() if c.isalpha() and tex[1:].isalpha()}
+_INDEXED = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+)|_\{([\w,]+)\})")
+_WORDS = re.compile(r"\S{1,14}\s*|\s{1,14}")
+_UNBROKEN = 14
+_MARGIN = 3.5  # ems beside a fraction, for an indent and a sign
+_RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq"}
+
+
+def words_latex(text: str, command: str = "text") -> str:
+    r"""Text inside mathematics, in pieces between which a line may break.
+
+    >>> print(words_latex("R&D"))
+    \text{R\&D}
+    """
+    pieces = [text] if len(text) <= _UNBROKEN else _WORDS.findall(text)
+    return "".join(rf"\{command}{{{text_latex(piece)}}}" for piece in pieces)
+
+
+def letter_latex(text: str) -> str | None:
+    """A single Latin or Greek letter, as mathematics writes it."""
+    if len(text) != 1 or not text.isalpha():
+        return None
+    return text if text.isascii() else MATH.get(text)
+
+
+def symbol_latex(name: str) -> str:
+    r"""A symbol's name. Greek names and one index are typeset, and the rest is as typed.
+
+    >>> print(*map(symbol_latex, ["theta_1", "local", "_w"]))
+    \theta_{1} \textit{local} \textit{\_w}
+    """
+    if letter := _letter(name):
+        return letter
+    indexed = _INDEXED.fullmatch(name.removeprefix("\\"))
+    if indexed and len(name) <= 2 * _UNBROKEN and (letter := _letter(indexed[1])):
+        index = indexed[2] or indexed[3] or indexed[4]
+        bare = re.fullmatch("[0-9,]+", index) and index
+        return f"{letter}_{{{bare or _letter(index) or words_latex(index)}}}"
+    return words_latex(name, "textit")
+
+
+def _letter(name: str) -> str | None:
+    name = name.removeprefix("\\") if name[1:] in _GREEK else name
+    return rf"\{name}" if name in _GREEK else letter_latex(name)
+
+
+def bracketed(tex: str, room: float) -> str:
+    """In parentheses, which grow with a fraction unless a line may have to break inside."""
+    if r"\frac" not in tex and r"\sum" not in tex and r"\prod" not in tex:
+        return f"({tex})"
+    return rf"\left({tex}\right)" if width(tex) < room / 2 else rf"\bigl({tex}\bigr)"
+
+
+def fraction_latex(above: str, below: str, room: float) -> str:
+    """A stacked fraction, or with a slash if that is too wide for a line."""
+    if max(width(above), width(below)) <= room - _MARGIN:
+        return rf"\frac{{{above}}}{{{below}}}"
+    above, below = (side if side.isalnum() else rf"\bigl({side}\bigr)" for side in (above, below))
+    return rf"{above} \big/ {below}"
+
+
+class Printer(LatexPrinter):  # type: ignore[misc]
+    """sympy's printer, with names kept as text and no unbreakable part wider than a line."""
+
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.style = style
+
+    def _print_Rational(self, expr: Rational) -> str:
+        sign, above = "-" if expr.p < 0 else "", integer_text(abs(expr.p))
+        if expr.q == 1:
+            return sign + above
+        return sign + fraction_latex(above, integer_text(expr.q), self.style.width)
+
+    def _print_Symbol(self, expr: Symbol, style: str = "plain") -> str:
+        if type(expr) is LongExponent:
+            return str(expr.name)
+        return self.style.labels.get(expr) or symbol_latex(expr.name)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Add(self, expr: Expr, order: Any = None) -> str:
+        first, *rest = (str(self._print(term)) for term in positive_first(ordered_terms(expr)))
+        return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+
+    def _print_Mul(self, expr: Expr) -> str:
+        number, factors = expr.as_coeff_mul()
+        above = [Rational(abs(number.p))] if abs(number.p) != 1 else []
+        below = [Rational(number.q)] if number.q != 1 else []
+        for factor in sorted(factors, key=_place_in_product):
+            base, exponent = factor.args if factor.is_Pow else (factor, S.One)
+            if exponent.as_coeff_Mul()[0].is_negative:
+                below.append((base, -exponent))
+            else:
+                above.append((base, exponent))
+        sign = "-" if number.p < 0 else ""
+        if not below:
+            return sign + self._product(above, alone=not sign)
+        return sign + fraction_latex(self._product(above), self._product(below), self.style.width)
+
+    _print_Pow = _print_Mul
+
+    def _product(self, factors: list[Any], alone: bool = True) -> str:
+        tex = ""
+        for factor in factors:
+            base, exponent = factor if isinstance(factor, tuple) else (factor, S.One)
+            if exponent is not S.One:
+                written = self._power(base, exponent)
+            elif base.is_Add and not (alone and len(factors) == 1):
+                written = bracketed(self._print(base), self.style.width)
+            else:
+                written = self._print(base)
+            if tex and (written[0].isdigit() or written.startswith(r"\frac")):
+                tex += r" \cdot "
+            elif tex:
+                tex += r"\," if r"\textit" in tex or r"\textit" in written else " "
+            tex += written
+        return tex or "1"
+
+    def _power(self, base: Expr, exponent: Expr) -> str:
+        room, tex = self.style.width, self._print(base)
+        if exponent is S.Half and width(tex) < room / 2:
+            return rf"\sqrt{{{tex}}}"
+        bare = (base.is_Symbol and "^" not in tex) or (base.is_Integer and tex.isdigit())
+        tex = tex if bare else bracketed(tex, room)
+        slashed = exponent.is_Rational and exponent.q > 1
+        raised = (
+            "/".join(map(integer_text, (exponent.p, exponent.q)))
+            if slashed
+            else self._print(exponent)
+        )
+        if width(raised) > room / 2:
+            return rf"{tex} \mathbin{{\uparrow}} \bigl({raised}\bigr)"
+        return f"{tex}^{{{raised}}}"
+
+    def _print_Function(self, expr: Expr, exp: Any = None) -> str:
+        name, room = expr.func.__name__, self.style.width
+        if not isinstance(expr, AppliedUndef) and name not in ("exp", "log", "sin", "cos", "tan"):
+            return str(super()._print_Function(expr, exp))
+        head = symbol_latex(name) if isinstance(expr, AppliedUndef) else rf"\{name}"
+        return head + bracketed(", ".join(map(self._print, expr.args)), room)
+
+    _print_log = _print_ExpBase = _print_Function
+
+    def _print_Relational(self, expr: Any) -> str:
+        relation = _RELATIONS.get(expr.rel_op, expr.rel_op)
+        return f"{self._print(expr.lhs)} {relation} {self._print(expr.rhs)}"
+
+
+def ordered_terms(expr: Expr) -> list[Expr]:
+    """The terms of a sum in sympy's order of printing, which cannot take very long integers."""
+    try:
+        return list(expr.as_ordered_terms())
+    except (ValueError, OverflowError):
+        return list(expr.args)
+
+
+def _place_in_product(factor: Expr) -> tuple[int, Any]:
+    base = factor.base if factor.is_Pow else factor
+    if base.is_Rational:
+        return 0, base
+    return (1, base.name) if base.is_Symbol else (2 + base.is_Add, len(base.args))
+
+
+def expression_latex(expression: Any, style: Style = PLAIN) -> str:
+    r"""A sympy expression or relation, however long its integers.
+
+    >>> from sympy.abc import h, p
+    >>> print(expression_latex(p**h * (1 - p) / 2))
+    \frac{p^{h} (1 - p)}{2}
+    """
+    return str(Printer(style)._print(expression))

@@ -1,0 +1,231 @@
+"""How wide LaTeX mathematics is, and where to break it.
+
+Widths are in ems, from the metrics of Computer Modern, rounded up. The source is only measured
+and cut, so a command that is not known here costs accuracy and nothing else.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+_TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|[0-9]{1,12}|.", re.DOTALL)
+_SCRIPT = 0.82
+
+RELATION, SUM, QUOTIENT, PRODUCT, COMMA, FACTOR, ANYWHERE = range(7)
+
+_OPERATORS = {
+    operator: kind
+    for kind, operators in {
+        RELATION: r"= < > \approx \neq \ne \leq \le \geq \ge \equiv \iff \implies \Rightarrow \to "
+        r"\mapsto \Leftrightarrow \rightarrow \propto \in \cong \stackrel \overset",
+        SUM: r"+ - \pm \gg \ll \lll \models \land \lor \wedge \vee",
+        QUOTIENT: r"/ \big",
+        PRODUCT: r"\cdot \times \otimes \circ \mathbin \triangleleft",
+    }.items()
+    for operator in operators.split()
+}
+_SPACING = {RELATION: 0.56, SUM: 0.56, PRODUCT: 0.45}
+_IN_TEXT = {
+    c: width
+    for width, characters in {
+        0.28: "il.,:;!'[]|",
+        0.34: " fj-",
+        0.39: "rstI()",
+        0.45: "cez",
+        0.5: "ago/*",
+        0.56: "bdhknpquvxyJS",
+        0.7: "BEFLPZ",
+        0.79: "wACDGHKNOQRTUVXY+=<>@?",
+        0.92: "mM",
+        1.03: "W",
+    }.items()
+    for c in characters
+}
+_COMMANDS = {
+    f"\\{name}": width
+    for width, names in {
+        0.0: "displaystyle textstyle limits nolimits bigl bigr mathbin mathrel mathrm mathit "
+        "mathbf mathsf mathcal mathbb operatorname ensuremath overline bar hat tilde char / ! "
+        "' ` ^ ~ = . \" u v r H c d",
+        0.28: ", : ; cdot vert",
+        0.4: "left right big Bigl Bigr langle rangle textbar",
+        0.62: "{ } _ $ ell circ dagger alpha beta gamma delta theta lambda mu nu rho tau pi",
+        1.0: "quad gg ll to mapsto rightarrow Rightarrow Leftrightarrow models sqrt",
+        1.4: "lll cdots ldots dots log sin cos tan",
+        1.9: "sum prod int exp max min",
+        2.3: "qquad iff implies",
+    }.items()
+    for name in names.split()
+} | {"\\ ": 0.34}
+_TEXTS = {r"\text": 1.0, r"\textit": 1.08, r"\textrm": 1.0, r"\textbf": 1.16, r"\texttt": 1.3}
+_STACKED = (r"\frac", r"\dfrac", r"\tfrac", r"\binom", r"\overset", r"\underset", r"\stackrel")
+_LIMITS = (r"\sum", r"\prod", r"\underbrace")
+
+
+class Atom(NamedTuple):
+    """A piece that a line never breaks: its first token, its source and its width."""
+
+    head: str
+    tex: str
+    width: float
+
+
+class _Reader:
+    """Reads source as atoms."""
+
+    def __init__(self, tex: str) -> None:
+        self.tokens, self.at = [*_TOKEN.findall(tex), ""], 0
+
+    def atoms(self, closing: str = "", text: bool = False, spaced: bool = True) -> list[Atom]:
+        found = []
+        while (head := self.tokens[self.at]) and head != closing:
+            start = self.at
+            width = self.scripted(text, spaced)
+            found.append(Atom(head, "".join(self.tokens[start : self.at]), width))
+        self.at += bool(head)
+        return found
+
+    def scripted(self, text: bool, spaced: bool) -> float:
+        head = self.tokens[self.at]
+        width, scripts = self.nucleus(text, spaced), 0.0
+        while not text and self.tokens[self.at] in ("^", "_"):
+            self.at += 1
+            scripts = max(scripts, _SCRIPT * self.argument(False, False) + 0.05)
+        return max(width, scripts + 0.34) if head in _LIMITS else width + scripts
+
+    def argument(self, text: bool, spaced: bool) -> float:
+        while self.tokens[self.at].isspace():
+            self.at += 1
+        if self.tokens[self.at] != "{":
+            return self.nucleus(text, spaced)
+        self.at += 1
+        return sum(atom.width for atom in self.atoms("}", text, spaced))
+
+    def nucleus(self, text: bool, spaced: bool) -> float:
+        token = self.tokens[self.at]
+        if token == "{":
+            inner = self.argument(text, spaced and self.tokens[self.at + 2 : self.at + 3] != ["}"])
+            return inner
+        self.at += bool(token)
+        if token.isdigit():
+            return 0.5 * len(token)
+        space = _SPACING.get(_OPERATORS.get(token, FACTOR), 0) if spaced and not text else 0
+        if token in _STACKED:
+            return max(self.argument(False, spaced), self.argument(False, spaced)) + 0.24 + space
+        if token in _TEXTS:
+            return _TEXTS[token] * self.argument(True, False)
+        if token == r"\underbrace":
+            return max(self.argument(False, spaced), 1.8)
+        if token == r"\left":
+            inside = sum(atom.width for atom in self.atoms(r"\right", text, spaced))
+            return inside + self.argument(False, False) + 1.1
+        if token == r"\begin":
+            return self.environment()
+        if token.startswith("\\"):
+            takes = self.tokens[self.at] == "{"
+            return (
+                _COMMANDS.get(token, 0.84) + space + (self.argument(text, spaced) if takes else 0)
+            )
+        if text:
+            return _IN_TEXT.get(token, 1.0 if token else 0)
+        if token.isalpha():
+            return _IN_TEXT.get(token, 0.9) + (
+                0.25 if token == "f" else 0.17 * token.isupper() + 0.06
+            )
+        if token.isspace() or not token:
+            return 0
+        return (
+            0.78 + space
+            if token == "-"
+            else _IN_TEXT.get(token, 0.8) + space + 0.17 * (token in ",;")
+        )
+
+    def environment(self) -> float:
+        self.argument(True, False)
+        widest = row = 0.0
+        for atom in self.atoms(r"\end"):
+            row = 0 if atom.head == r"\\" else row + atom.width
+            widest = max(widest, row)
+        self.argument(True, False)
+        return widest
+
+
+def width(tex: str) -> float:
+    r"""The width of mathematics in display style.
+
+    >>> width(r"\frac{1}{1000}")
+    2.24
+    """
+    return _short_width(tex) if len(tex) < 200 else _width(tex)
+
+
+def _width(tex: str) -> float:
+    return sum(atom.width for atom in _Reader(tex).atoms())
+
+
+_short_width = lru_cache(maxsize=4096)(_width)
+
+
+def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
+    """Mathematics as lines no wider than ``room``, with ``indent`` less after the first.
+
+    >>> broken("(a + b) + (c + d) + e", 7)
+    ['(a + b)', '+ (c + d)', '+ e']
+    """
+    atoms = _Reader(tex).atoms()
+    if sum(atom.width for atom in atoms) <= room:
+        return [tex]
+    ranks = _ranks(atoms)
+    lines: list[list[Atom]] = [[]]
+    left = room
+
+    def place(start: int, end: int) -> None:
+        nonlocal left
+        size = sum(atom.width for atom in atoms[start:end])
+        if size > max(left, room - indent) and end - start > 1:
+            best = min(ranks[start + 1 : end])
+            cuts = [start, *(i for i in range(start + 1, end) if ranks[i] == best), end]
+            for a, b in pairwise(cuts):
+                place(a, b)
+            return
+        if size > left and lines[-1]:
+            dangling = [lines[-1].pop()] if lines[-1][-1].head in _OPERATORS else []
+            lines.append(dangling)
+            left = room - indent - sum(atom.width for atom in dangling)
+        lines[-1] += (atom for atom in atoms[start:end] if lines[-1] or not atom.tex.isspace())
+        left -= size
+
+    place(0, len(atoms))
+    return [text for line in lines if (text := _joined(line))]
+
+
+def _joined(line: list[Atom]) -> str:
+    while line and line[-1].tex.isspace():
+        line.pop()
+    return "".join(atom.tex for atom in line).lstrip()
+
+
+def _ranks(atoms: list[Atom]) -> list[tuple[int, int]]:
+    """How unwelcome a break is before each atom: the depth of brackets, then the kind of joint."""
+    ranks, depth, before = [], 0, ""
+    for atom in atoms:
+        if before in (r"\bigl", r"\bigr", r"\big", r"\Bigl", r"\Bigr") or atom.tex.isspace():
+            ranks.append((len(atoms), ANYWHERE))
+        elif before in _OPERATORS or before == "(":
+            ranks.append((len(atoms) - 1, ANYWHERE))
+        elif before in (r"\quad", r"\qquad"):
+            ranks.append((depth, RELATION - 1))
+        elif atom.head in _OPERATORS:
+            ranks.append((depth, _OPERATORS[atom.head]))
+        elif before in (",", ";", "\\ ") or (atom.head in _TEXTS and before in _TEXTS):
+            ranks.append((depth, COMMA))
+        elif before == r"\," or atom.head in ("(", r"\bigl", r"\left", "|"):
+            ranks.append((depth, FACTOR))
+        else:
+            ranks.append((depth + 1, ANYWHERE))
+        depth += (atom.head == "(") - (atom.head == ")")
+        before = before if atom.tex.isspace() else atom.head
+    return ranks

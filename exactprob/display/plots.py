@@ -1,0 +1,137 @@
+"""Bars, heat maps and curves on matplotlib Axes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from exactprob.display.style import EXACT, Style
+from exactprob.display.text import label_text
+from exactprob.display.views import Inline, Label, Weight
+from exactprob.errors import MissingExtraError, TooLargeError, UsageError
+from exactprob.weights.scalars import is_rational
+
+_LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded one
+_LONGEST_IN_CELL = 9
+_LONGEST_NAME = 30
+_MOST_MARKS = 60  # more bars or ticks than this cannot each carry a text
+_MOST_MARKED_SIDE = 16
+_MOST_BARS = 5000
+
+
+def axes(ax: Any) -> Any:
+    """The Axes given, or new ones."""
+    try:
+        from matplotlib.axes import Axes
+    except ImportError as error:
+        raise MissingExtraError("plots need matplotlib: pip install 'exactprob[plot]'") from error
+    if ax is None:
+        from matplotlib import pyplot
+
+        return pyplot.subplots(layout="constrained")[1]
+    if not isinstance(ax, Axes):
+        raise UsageError(f"plot takes matplotlib Axes or None, not {ax!r:.80}")
+    return ax
+
+
+def literal(text: str) -> str:
+    """Text that matplotlib does not read as mathematics."""
+    cut = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+    return cut.replace("$", r"\$")
+
+
+def name_of(label: Any, style: Style) -> str:
+    """An outcome as typed, or as the LaTeX that the user chose."""
+    if label in style.labels:
+        return f"${style.labels[label]}$"
+    if isinstance(label, tuple) and label:
+        return ", ".join(name_of(part, style) for part in label)
+    return literal(label if isinstance(label, str) else label_text(label))
+
+
+def _mark(weight: Weight, style: Style, longest: int) -> str:
+    text = weight.text(style)
+    if style.form == EXACT and (len(text) > longest or not is_rational(weight.constant)):
+        short = len(text) <= longest
+        text = text if short else weight.text(style.but(places=min(style.places, longest - 6)))
+    return text.replace("≈ ", "≈") if style.form != "both" else text
+
+
+def _ticks(axis: Any, names: Sequence[str], upright: bool = False) -> None:
+    step = -(-len(names) // (_MOST_MARKS // 2)) or 1
+    shown = names[::step]
+    crowded = not upright and max(map(len, shown), default=0) * len(shown) > 60
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axis.set_ticks(range(0, len(names), step), shown, **slant)
+
+
+def bars(
+    ax: Any, labels: Sequence[Any], series: Mapping[str, Callable[[int], Weight]], style: Style
+) -> Any:
+    """For each label, one bar from each named series, marked with its value."""
+    count = len(labels) * len(series)
+    if count > _MOST_BARS:
+        raise TooLargeError(f"{count:,} bars cannot be told apart: plot a marginal, or .map(f) it")
+    weights = {name: list(map(weight, range(len(labels)))) for name, weight in series.items()}
+    heights = {name: list(map(float, column)) for name, column in weights.items()}
+    ax, breadth = axes(ax), 0.8 / len(series)
+    for k, (name, column) in enumerate(weights.items()):
+        places = [i - 0.4 + (k + 0.5) * breadth for i in range(len(labels))]
+        drawn = ax.bar(places, heights[name], breadth, label=name)
+        if count <= _MOST_MARKS:
+            marks = [_mark(weight, style, _LONGEST_VALUE) for weight in column]
+            every = (_mark(w, style, _LONGEST_VALUE) for ws in weights.values() for w in ws)
+            crowded = max(map(len, every), default=0) * count > 60
+            size = "small" if count <= _MOST_MARKS // 2 else "xx-small"
+            ax.bar_label(drawn, marks, padding=2, rotation=90 * crowded, fontsize=size)
+            ax.margins(y=0.4 if crowded else 0.1)
+    _ticks(ax.xaxis, [name_of(label, style) for label in labels])
+    if len(series) > 1:
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(series), frameon=False)
+    return ax
+
+
+def heat_map(ax: Any, rows: Sequence[Sequence[Inline]], stubs: int, style: Style) -> Any:
+    """A table, header first, with darker cells for greater weights. Other cells stay blank."""
+
+    def name(cell: Inline) -> str:
+        return name_of(cell.label, style) if isinstance(cell, Label) else literal(cell.text(style))
+
+    header, *body = rows
+    cells = [[c if isinstance(c, Weight) else None for c in row[stubs:]] for row in body]
+    if not any(map(any, cells)):
+        raise UsageError("this table has no weights to draw: plot one of its values")
+    shades = [[float("nan") if c is None else float(c) for c in row] for row in cells]
+    ax = axes(ax)
+    image = ax.imshow(shades, cmap="Blues", vmin=0, aspect="auto", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax)
+    _ticks(ax.xaxis, [name(cell) for cell in header[stubs:]])
+    _ticks(ax.yaxis, [", ".join(map(name, row[:stubs])) for row in body], upright=True)
+    across = len(header) - stubs
+    if max(len(body), across) <= _MOST_MARKED_SIDE:
+        longest = _LONGEST_VALUE if across <= 3 else _LONGEST_IN_CELL
+        for i, row in enumerate(cells):
+            for j, cell in ((j, cell) for j, cell in enumerate(row) if cell is not None):
+                text = _mark(cell, replace(style, denominator=int(style.denominator)), longest)
+                colour = "white" if image.norm(shades[i][j]) > 0.6 else "black"
+                text = text.replace("/", "/\n") if across > 7 and len(text) > 5 else text
+                size = min(10, 75 / across)
+                ax.text(j, i, text, ha="center", va="center", color=colour, fontsize=size)
+    return ax
+
+
+def curves(
+    ax: Any,
+    places: Sequence[float],
+    series: Mapping[str, Sequence[float]],
+    across: str,
+    **line: Any,
+) -> Any:
+    """One named line for each series, over the same places. The names are ready for matplotlib."""
+    ax = axes(ax)
+    drawn = [ax.plot(places, heights, label=name, **line)[0] for name, heights in series.items()]
+    ax.set_xlabel(across)
+    if 0 < len(drawn) <= _MOST_MARKED_SIDE and any(series):
+        ax.legend(drawn, list(series))
+    return ax

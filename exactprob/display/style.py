@@ -1,0 +1,71 @@
+"""The options that say how a value is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from exactprob.errors import UsageError, did_you_mean
+
+EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
+_NARROWEST = 15
+
+
+@dataclass(frozen=True)
+class Style:
+    """The keyword options of ``.latex()``, ``.plot()`` and ``Report.add``.
+
+    ``form`` is exact, decimal or both, and ``places`` alone asks for decimal. ``denominator`` is
+    a common denominator, or True for the least one. ``labels`` gives LaTeX for chosen labels and
+    symbols, and ``name`` for the value. ``width`` is that of a line, in ems; the default suits
+    LaTeX's article class at 10, 11 and 12 points. ``most`` bounds the terms and rows shown.
+    """
+
+    form: str = EXACT
+    places: int = 4
+    denominator: int | bool = False
+    labels: Mapping[Any, str] = field(default_factory=dict)
+    name: str | None = None
+    table: bool = False
+    conditions: bool = False
+    width: float = 32.5
+    most: int | None = None
+
+    def but(self, **options: Any) -> Style:
+        """This style with the options that a user gave, which are checked."""
+        known = [option.name for option in fields(self)]
+        for option, value in options.items():
+            if option not in known:
+                hint = did_you_mean(option, known)
+                raise UsageError(f"there is no option {option}: use {', '.join(known)}.{hint}")
+            wanted, test = _CHECKS.get(option, ("", lambda _: True))
+            if not test(value):
+                raise UsageError(f"{option} must be {wanted}, not {value!r:.80}")
+        if "places" in options and self.form == EXACT:
+            options.setdefault("form", DECIMAL)
+        return replace(self, **options)
+
+    def within(self, width: float) -> Style:
+        """This style for a part of the line."""
+        return replace(self, width=width)
+
+
+_CHECKS: dict[str, tuple[str, Any]] = {
+    "form": ("'exact', 'decimal' or 'both'", lambda form: form in FORMS),
+    "places": ("a whole number from 0", lambda n: type(n) is int and n >= 0),
+    "denominator": ("True or a whole number from 1", lambda n: isinstance(n, int) and n >= 0),
+    "labels": (
+        r"a dict from labels to LaTeX, such as {'N': r'H^\perp'}",
+        lambda d: isinstance(d, Mapping) and all(isinstance(tex, str) for tex in d.values()),
+    ),
+    "name": (r"LaTeX such as r'\omega'", lambda name: name is None or isinstance(name, str)),
+    "width": (
+        f"a number of ems from {_NARROWEST}",
+        lambda w: isinstance(w, (int, float)) and w >= _NARROWEST,
+    ),
+    "most": ("None or a whole number from 2", lambda n: n is None or (type(n) is int and n > 1)),
+}
+
+PLAIN = Style()
+BOUNDED = Style(most=100)  # at the prompt and in a notebook

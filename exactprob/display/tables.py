@@ -1,0 +1,192 @@
+"""Tables as aligned text, Markdown and booktabs, split where they pass the page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exactprob.display import plots
+from exactprob.display.escaping import text_markdown
+from exactprob.display.kets import kept, with_denominator
+from exactprob.display.measuring import width
+from exactprob.display.prose import stacked
+from exactprob.display.style import Style
+from exactprob.display.views import Inline, Tex, View, Weight, aligned, continued, inline
+
+_GAP = 1.2  # ems between columns
+_SIZES = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
+_STUB_SHARE = 0.4  # of the line, at most, for the columns that name the rows
+_NARROWEST_CELL = 9
+_LINES_ON_A_PAGE = 24
+_DOTS = Tex(r"\cdots", "...")
+
+Cell = list[str]  # its lines, each after an &
+
+
+class Table(View):
+    """Cells under a header. ``views.inline`` reads each cell.
+
+    The first ``stubs`` columns name the rows, and are repeated when a wide table is split.
+    With ``totals``, the last row and column are sums. The plot is a heat map of the rest.
+
+    >>> from exactprob.display.style import PLAIN
+    >>> print(Table(["coin", "heads"], [["fair", 0.5], ["bent", 0.75]]).text(PLAIN))
+    coin  heads
+    ----  -----
+    fair    1/2
+    bent    3/4
+    """
+
+    is_math = False
+
+    def __init__(
+        self,
+        header: Sequence[Any],
+        rows: Iterable[Sequence[Any]],
+        stubs: int = 1,
+        totals: bool = False,
+    ) -> None:
+        self.header, self.body, self.stubs, self.totals = header, list(rows), stubs, totals
+
+    def _cells(self, style: Style) -> tuple[list[list[Inline]], str, Style]:
+        """The rows shown, header first; each column's alignment; and the style of the cells."""
+        most = style.most and max(style.most // 2, self.stubs * 4)
+        rows, more_rows = kept(self.body, most)
+        columns, more_columns = kept(range(len(self.header)), most)
+        grid = [[inline(row[j]) for j in columns] for row in (self.header, *rows)]
+        if more_rows:
+            grid.insert(-1, [inline(f"({more_rows:,} more)"), *[_DOTS] * (len(columns) - 1)])
+        for i, row in enumerate(grid if more_columns else ()):
+            row.insert(-1, _DOTS if i else inline(f"({more_columns:,} more)"))
+        sides = "".join(
+            "r" if j >= self.stubs and any(isinstance(cell, Weight) for cell in column) else "l"
+            for j, column in enumerate(zip(*grid, strict=True))
+        )
+        weights = (cell for row in grid for cell in row if isinstance(cell, Weight))
+        return grid, sides, with_denominator(style, weights)
+
+    def text(self, style: Style) -> str:
+        grid, sides, style = self._cells(style)
+        rows, sizes = _padded([[cell.text(style) for cell in row] for row in grid], sides)
+        rule = ["-" * size for size in sizes]
+        rows.insert(1, rule)
+        if self.totals:
+            rows.insert(-1, rule)
+        return "\n".join("  ".join(row).rstrip() for row in rows)
+
+    def markdown(self, style: Style) -> str:
+        grid, sides, style = self._cells(style)
+        texts = [[text_markdown(cell.text(style)) for cell in row] for row in grid]
+        rows, sizes = _padded(texts, sides)
+        rule = ("-" * max(n - 1, 1) + ":-"[s == "l"] for n, s in zip(sizes, sides, strict=True))
+        rows.insert(1, list(rule))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _parts(
+        self, style: Style, sizes: dict[str, float]
+    ) -> tuple[str, list[tuple[str, list[list[Cell]]]]]:
+        """A font size, and the alignments and cells of each part that fits the line."""
+        grid, sides, style = self._cells(style)
+        stubs, line = min(self.stubs, len(sides) - 1), style.width
+        columns = list(zip(*grid, strict=True))
+        stub_room = max(_STUB_SHARE * line / max(stubs, 1) - _GAP, 4)
+        laid = [_laid(column, style, stub_room) for column in columns[:stubs]]
+        margin = sum(size + _GAP for size, _ in laid)
+        laid += [_laid(column, style, line - margin - _GAP) for column in columns[stubs:]]
+
+        def part(chosen: Iterable[int]) -> tuple[str, list[list[Cell]]]:
+            numbers = [*range(stubs), *chosen]
+            rows = zip(*(laid[j][1] for j in numbers), strict=True)
+            return "".join(sides[j] for j in numbers), [list(row) for row in rows]
+
+        for font, scale in sizes.items():
+            if sum(scale * size + _GAP for size, _ in laid) <= line:
+                return font, [part(range(stubs, len(laid)))]
+        groups: list[list[int]] = []
+        left = 0.0
+        for j in range(stubs, len(laid)):
+            if laid[j][0] + _GAP > left:
+                groups.append([])
+                left = line - margin
+            groups[-1].append(j)
+            left -= laid[j][0] + _GAP
+        return "", [part(group) for group in groups]
+
+    def _ruled(self, rows: list[str], rule: str) -> list[str]:
+        """The rows of the body, with a rule above the totals."""
+        return [*rows[:-1], rule, rows[-1]] if self.totals else rows
+
+    def math(self, style: Style) -> str:
+        arrays = []
+        for sides, grid in self._parts(style.within(style.width - 1), {"": 1.0})[1]:
+            head, *body = (
+                " & ".join(_cell(cell, "") for cell in row)
+                + (r" \\[2ex]" if _tall(row) else r" \\")
+                for row in grid
+            )
+            lines = [head, r"\hline", *self._ruled(body, r"\hline")]
+            arrays.append("\n".join([rf"\begin{{array}}{{{sides}}}", *lines, r"\end{array}"]))
+        return arrays[0] if len(arrays) == 1 else stacked(arrays)
+
+    def block(self, style: Style) -> str:
+        font, parts = self._parts(style, _SIZES)
+        return "\n".join(self._booktabs(font, *part) for part in parts)
+
+    def _booktabs(self, font: str, sides: str, grid: list[list[Cell]]) -> str:
+        head, *body = (
+            " & ".join(f"${tex}$" if (tex := _cell(cell, "[t]")) else "" for cell in row)
+            + (r" \\ \addlinespace" if _tall(row) else r" \\")
+            for row in grid
+        )
+        top, rest = [r"\toprule", head, r"\midrule"], self._ruled(body, r"\midrule")
+        if sum(max(map(len, row)) * (1 + _tall(row)) for row in grid) > _LINES_ON_A_PAGE:
+            opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
+            lines = [
+                opening,
+                *top,
+                r"\endhead",
+                r"\bottomrule",
+                r"\endfoot",
+                *rest,
+                r"\end{longtable}}",
+            ]
+        else:
+            opening = rf"\begin{{center}}{font}\begin{{tabular}}{{{sides}}}"
+            lines = [opening, *top, *rest, r"\bottomrule", r"\end{tabular}\end{center}"]
+        return "\n".join(lines)
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        end = -1 if self.totals else None
+        rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
+        return plots.heat_map(ax, rows, self.stubs, style)
+
+
+def _padded(rows: list[list[str]], sides: str) -> tuple[list[list[str]], list[int]]:
+    from wcwidth import wcswidth
+
+    lengths = [[max(wcswidth(text), 0) for text in row] for row in rows]
+    sizes = [max(column) for column in zip(*lengths, strict=True)]
+    padded = [
+        [
+            " " * (size - n) + text if side == "r" else text + " " * (size - n)
+            for text, n, size, side in zip(row, ns, sizes, sides, strict=True)
+        ]
+        for row, ns in zip(rows, lengths, strict=True)
+    ]
+    return padded, sizes
+
+
+def _laid(column: Sequence[Inline], style: Style, room: float) -> tuple[float, list[Cell]]:
+    """The width of a column whose cells are broken to the room, and those cells."""
+    narrow = style.within(max(room, _NARROWEST_CELL))
+    cells = [continued(cell.tex(narrow), room) for cell in column]
+    return max(width(line[1:]) for cell in cells for line in cell), cells
+
+
+def _cell(lines: Cell, position: str) -> str:
+    tex = aligned(lines, position)
+    return rf"\displaystyle {tex}" if len(lines) == 1 and r"\frac" in tex else tex
+
+
+def _tall(row: list[Cell]) -> bool:
+    return any(len(cell) > 1 or r"\frac" in cell[0] or r"\underbrace" in cell[0] for cell in row)

@@ -1,0 +1,213 @@
+r"""Views: what a value looks like, apart from the medium.
+
+A class shows itself by deriving from ``displayable.Displayable`` and returning a view from
+``_view(style)``. The kinds of view are:
+
+=================  ==============================================================================
+``views``          ``Tex``, ``Label``, ``Weight``, ``Formula``: mathematics that breaks to fit
+``kets``           ``Kets``: a formal sum
+``tables``         ``Table``: booktabs, split when wide or long
+``derivations``    ``Derivation`` of ``Step``\ s, and ``Equations``
+``conditions``     ``Provided``: a view with side conditions under it
+``prose``          ``Paragraph``, ``Heading``, ``Theorem``, ``Picture`` (TikZ), ``Stack`` of views
+=================  ==============================================================================
+
+Wherever a view takes parts or cells, ``inline`` reads them: **a str is always plain text**, and
+is escaped; a number or sympy expression is a ``Weight``; a multiset is its kets. Only ``Tex`` and
+``Picture`` take LaTeX, so pass users' text to them through ``labels.label_latex`` (mathematics)
+or ``escaping.text_latex`` (text mode). A new kind of view derives from ``View``.
+
+>>> from sympy import Rational
+>>> formula = Formula(Tex(r"\Pr(", "P("), Label("R&D"), Tex(") = "), Rational(1, 3))
+>>> print(formula.math(PLAIN), formula.text(PLAIN.but(places=2)), sep="\n")
+\Pr(\text{R\&D}) = \frac{1}{3}
+P('R&D') ≈ 0.33
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sympy import Basic, Expr
+
+from exactprob.display.escaping import for_web
+from exactprob.display.expressions import expression_latex, words_latex
+from exactprob.display.figures import Number
+from exactprob.display.labels import label_latex
+from exactprob.display.measuring import broken
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.text import expression_text, label_text
+from exactprob.errors import UsageError
+
+_ROWS_AT_ONCE = 150  # TeX holds a whole alignment in memory
+
+
+class View:
+    """Something to show. A subclass gives ``text`` and ``math``, and more where it can."""
+
+    # Whether ``.latex()`` gives ``math`` rather than ``block``.
+    is_math = True
+
+    def text(self, style: Style) -> str:
+        """Plain text, for a terminal."""
+        raise NotImplementedError
+
+    def math(self, style: Style) -> str:
+        """LaTeX for math mode, no wider than ``style.width``. Notebooks show this."""
+        raise NotImplementedError
+
+    def block(self, style: Style) -> str:
+        """LaTeX for the body of a document."""
+        return f"\\[\n{self.math(style)}\n\\]"
+
+    def markdown(self, style: Style) -> str:
+        """Markdown, with mathematics between dollars."""
+        return f"$$\n{for_web(self.math(style))}\n$$"
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        """Draw on matplotlib Axes, or on new ones if ``ax`` is None, and return them."""
+        raise UsageError("this value has no plot: plot a distribution, a channel or a comparison")
+
+
+class Aligned(View):
+    """Rows of mathematics, each with one ``&``, that may run over several pages."""
+
+    def rows(self, style: Style) -> list[str]:
+        """The rows, without their line ends."""
+        raise NotImplementedError
+
+    def math(self, style: Style) -> str:
+        return aligned(self.rows(style))
+
+    def block(self, style: Style) -> str:
+        return displayed(self.rows(style))
+
+
+def aligned(rows: Sequence[str], position: str = "") -> str:
+    """Rows as one piece of mathematics."""
+    if len(rows) == 1 and rows[0].startswith("&"):
+        return rows[0][1:]
+    return f"\\begin{{aligned}}{position}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+
+
+def displayed(rows: Sequence[str]) -> str:
+    """Rows as a display that pages can break."""
+    if len(rows) == 1 and r"\tag" not in rows[0]:
+        return f"\\[\n{aligned(rows)}\n\\]"
+    groups = (rows[i : i + _ROWS_AT_ONCE] for i in range(0, len(rows), _ROWS_AT_ONCE))
+    tex = "\n".join("\\begin{align*}\n" + " \\\\\n".join(g) + "\n\\end{align*}" for g in groups)
+    return tex if len(rows) < 4 else f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup"
+
+
+def continued(tex: str, room: float) -> list[str]:
+    """Mathematics as rows that start with ``&``, indented after the first."""
+    first, *rest = broken(tex, room)
+    return [f"&{first}", *(rf"&\quad {line}" for line in rest)]
+
+
+class Inline(Aligned):
+    """Mathematics that can stand inside other mathematics, a sentence or a cell."""
+
+    def tex(self, style: Style) -> str:
+        """One line, none of whose unbreakable parts is wider than ``style.width``."""
+        raise NotImplementedError
+
+    def rows(self, style: Style) -> list[str]:
+        return continued(self.tex(style), style.width)
+
+
+@dataclass(frozen=True)
+class Tex(Inline):
+    """Mathematics written by a programmer, and its plain text if that differs."""
+
+    source: str
+    plain: str | None = None
+
+    def tex(self, style: Style) -> str:
+        return self.source
+
+    def text(self, style: Style) -> str:
+        return self.source if self.plain is None else self.plain
+
+
+@dataclass(frozen=True)
+class Words(Inline):
+    """Plain text."""
+
+    words: str
+
+    def tex(self, style: Style) -> str:
+        return words_latex(self.words)
+
+    def text(self, style: Style) -> str:
+        return self.words
+
+
+@dataclass(frozen=True)
+class Label(Inline):
+    """An outcome, or the LaTeX that the user chose for it."""
+
+    label: Any
+
+    def tex(self, style: Style) -> str:
+        return label_latex(self.label, style)
+
+    def text(self, style: Style) -> str:
+        return label_text(self.label)
+
+
+class Weight(Number, Inline):
+    """A number or an expression, exact or rounded as the style asks."""
+
+    def tex(self, style: Style) -> str:
+        return self.shown(style, latex=True)
+
+    def text(self, style: Style) -> str:
+        return self.shown(style, latex=False)
+
+
+@dataclass(frozen=True)
+class Symbolic(Inline):
+    """A sympy object that is no weight, such as a relation."""
+
+    expression: Basic
+
+    def tex(self, style: Style) -> str:
+        return expression_latex(self.expression, style)
+
+    def text(self, style: Style) -> str:
+        return expression_text(self.expression)
+
+
+class Formula(Inline):
+    """Parts side by side. An equals sign gives way to the ≈ of a rounded part after it."""
+
+    def __init__(self, *parts: Any) -> None:
+        self.parts = [inline(part) for part in parts]
+
+    def tex(self, style: Style) -> str:
+        written = (part.tex(style) for part in self.parts)
+        ended = (tex + " " * bool(re.search(r"\\[A-Za-z]+$", tex[-30:])) for tex in written)
+        return "".join(ended).replace(r"= \approx ", r"\approx ")
+
+    def text(self, style: Style) -> str:
+        return "".join(part.text(style) for part in self.parts).replace("= ≈ ", "≈ ")
+
+
+def inline(part: Any) -> Inline:
+    """The view of a part or a cell. None is blank."""
+    if isinstance(part, Inline):
+        return part
+    if part is None or isinstance(part, (str, bool)):
+        return Tex("") if part is None or part == "" else Words(str(part))
+    if hasattr(part, "_view"):
+        view = part._view(PLAIN)
+        if not isinstance(view, Inline):
+            raise UsageError(f"a {type(part).__name__} cannot stand inside a line: add it alone")
+        return view
+    return (
+        Symbolic(part) if isinstance(part, Basic) and not isinstance(part, Expr) else Weight(part)
+    )

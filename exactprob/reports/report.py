@@ -1,0 +1,130 @@
+"""A document made of text and values."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from exactprob.display import documents
+from exactprob.display.displayable import Displayable
+from exactprob.display.escaping import text_markdown
+from exactprob.display.prose import Heading, Paragraph, joined_blocks, prose_latex
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.views import Formula, Tex, View, inline
+from exactprob.errors import ExactProbError, UsageError
+
+
+class SaveError(ExactProbError, OSError):
+    """A report cannot be written where it was asked for."""
+
+
+class Report:
+    r"""Text, sections and values in order. The options of ``.latex()`` apply to all of them.
+
+    >>> from exactprob import Distribution
+    >>> report = Report("Coins").add("A fair one:").add(Distribution("1/2|H> + 1/2|T>"))
+    >>> print(report.latex(fragment=True))
+    % Needs \usepackage{amsmath,amssymb}
+    {\raggedright\noindent A fair one:
+    \[
+    \frac{1}{2}|H\rangle + \frac{1}{2}|T\rangle
+    \]\par}
+    """
+
+    def __init__(self, title: str = "", **options: Any) -> None:
+        if not isinstance(title, str):
+            raise UsageError(f"a report's title is text, not {title!r:.80}: use .add for values")
+        PLAIN.but(**options)
+        self.title, self._options = title, options
+        self._items: list[tuple[View, Style, bool]] = []
+
+    def add(self, *items: Any, **options: Any) -> Report:
+        """Append text, values, numbers or views, each on its own, and return the report.
+
+        Text is printed as typed, and an empty line in it starts a new paragraph.
+        """
+        layers = self._options, options
+        added = [pair for item in items for pair in _views(item, *layers)]
+        self._items += [(*pair, "width" in self._options | options) for pair in added]
+        return self
+
+    def section(self, title: str, level: int = 1) -> Report:
+        """Start a section, or at level 2 or 3 a part of one."""
+        return self.add(Heading(title, level=level))
+
+    def paragraph(self, *parts: Any, **options: Any) -> Report:
+        """Append one paragraph of text with numbers and kets inside it."""
+        return self.add(Paragraph(*parts), **options)
+
+    def latex(self, *, fragment: bool = False) -> str:
+        r"""A standalone document, or a fragment for ``\input`` that has no title."""
+        body = joined_blocks(
+            view.block(style if fixed or fragment else style.within(documents.PAGE_WIDTH))
+            for view, style, fixed in self._items
+        )
+        if fragment:
+            return documents.fragment(body)
+        return documents.document(body, prose_latex(self.title))
+
+    def markdown(self) -> str:
+        """The report as Markdown."""
+        title = [f"# {text_markdown(self.title)}"] if self.title else []
+        return "\n\n".join(title + [view.markdown(style) for view, style, _ in self._items]) + "\n"
+
+    _repr_markdown_ = markdown
+
+    def save(self, path: str | os.PathLike[str], *, fragment: bool = False) -> Path:
+        """Write a .tex, .pdf or .md file. If that fails, a file already there is untouched."""
+        from exactprob.reports.engine import typeset
+
+        target = Path(path).expanduser()
+        kind = target.suffix.lower()
+        if kind not in (".tex", ".pdf", ".md") or (fragment and kind != ".tex"):
+            kinds = "a fragment is saved as .tex" if fragment else "use .tex, .pdf or .md"
+            raise UsageError(f"cannot save the report as {target.name!r}: {kinds}")
+        source = self.markdown() if kind == ".md" else self.latex(fragment=fragment)
+        _replace(target, typeset(source).pdf if kind == ".pdf" else source.encode())
+        return target
+
+    def __str__(self) -> str:
+        texts = [self.title, *(view.text(style) for view, style, _ in self._items)]
+        return "\n\n".join(filter(None, texts))
+
+    def __repr__(self) -> str:
+        return f"<Report {self.title!r}: {len(self._items)} items>"
+
+
+def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple[View, Style]]:
+    base = replace(PLAIN, conditions=True)
+    if isinstance(item, Displayable):
+        return [item._styled(base, **shared | own)]
+    style = base.but(**shared | own)
+    if isinstance(item, View):
+        return [(item, style)]
+    if isinstance(item, str):
+        return [(Paragraph(text.strip()), style) for text in item.split("\n\n") if text.strip()]
+    if isinstance(item, (list, tuple)):
+        return [pair for part in item for pair in _views(part, shared, own)]
+    view = Formula(style.name and Tex(f"{style.name} = "), inline(item))
+    try:
+        view.tex(style)
+    except ExactProbError as error:
+        raise UsageError(f"a report takes text, numbers and exactprob's values: {error}") from error
+    return [(view, style)]
+
+
+def _replace(target: Path, content: bytes) -> None:
+    try:
+        target = target.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            draft.write_bytes(content)
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise SaveError(f"cannot write {target}: {error.strerror}. Choose another place") from error
