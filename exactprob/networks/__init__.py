@@ -1,3 +1,5 @@
 """Bayesian networks."""
 
-__all__: list[str] = []
+from exactprob.networks.network import Network
+
+__all__ = ["Network"]

@@ -1,0 +1,74 @@
+"""Read and write Bayesian networks as BIF and XMLBIF."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from exactprob.errors import ParseError, UsageError
+from exactprob.files.networks.bif import bif_text, parse_bif
+from exactprob.files.networks.blocks import assembled, blocks_of
+from exactprob.files.networks.xmlbif import parse_xmlbif, xmlbif_text
+from exactprob.networks import Network
+from exactprob.networks.variables import naming
+from exactprob.weights.limits import limits
+
+_WRITERS = {".bif": bif_text} | dict.fromkeys([".xml", ".xmlbif", ".bifxml"], xmlbif_text)
+_BYTES_PER_ENTRY = 25
+
+
+def read_network(path: str | os.PathLike[str], tolerance: Any = None) -> Network:
+    """The network in a BIF or XMLBIF file, which may be gzipped.
+
+    Decimals are exact and states are strings. A row that misses 1 by rounding, or by at most
+    ``tolerance`` if that is given, is rescaled and listed in ``net.rescaled``.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = (path := Path(folder, "day.bif")).write_text('''
+    ...         variable day { type discrete [2] { sunday, other }; }
+    ...         probability (day) { table 0.142857, 0.857142; }''')
+    ...     read_network(path)["day"]
+    1/7|sunday> + 6/7|other>
+    """
+    file = _path(path)
+    content = _content(file)
+    is_xml = _WRITERS.get(file.suffix.lower()) is xmlbif_text
+    is_xml |= content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    with naming(str(file)):
+        return assembled(*(parse_xmlbif if is_xml else parse_bif)(content), tolerance)
+
+
+def write_network(network: Network, path: str | os.PathLike[str]) -> None:
+    """Write a network as BIF (``.bif``) or XMLBIF (``.xml``, ``.xmlbif`` or ``.bifxml``).
+
+    ``read_network`` gives every rational entry back exactly, and the states as strings.
+    """
+    if not isinstance(network, Network):
+        raise UsageError(f"write_network takes a Network and then a path, not {network!r:.80}")
+    file = _path(path)
+    if file.suffix.lower() not in _WRITERS:
+        raise UsageError(f"{file} names no network format: end it in {', '.join(_WRITERS)}")
+    file.write_bytes(_WRITERS[file.suffix.lower()](*blocks_of(network)).encode())
+
+
+def _path(path: Any) -> Path:
+    if not isinstance(path, (str, os.PathLike)):
+        raise UsageError(f"expected the path of a file, not {path!r:.80}")
+    return Path(path).expanduser()
+
+
+def _content(file: Path) -> bytes:
+    most = limits.entries * _BYTES_PER_ENTRY
+    try:
+        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+            content = stream.read(most + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ParseError(f"{file} is not a whole gzip file ({error}): fetch it again") from None
+    limits.check("entries", len(content) / _BYTES_PER_ENTRY, f"the file {file}")
+    return content

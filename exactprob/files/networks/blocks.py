@@ -1,0 +1,204 @@
+"""What the network formats share: states and rows of numerals, to a Network and back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from exactprob.core.channels import Channel
+from exactprob.core.outcomes import bare
+from exactprob.core.reading import Reader
+from exactprob.core.spaces import Space
+from exactprob.display.text import decimal_text, label_text
+from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
+from exactprob.networks.network import Network, Rescaling
+from exactprob.networks.variables import (
+    Variable,
+    configurations,
+    names_of,
+    naming,
+    parents_first,
+    row_name,
+    unknown_variable,
+)
+from exactprob.weights.integers import ONE, Scalar, common_factor, common_multiple
+from exactprob.weights.limits import BITS_PER_DIGIT, limits
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.numbers import plain_number
+from exactprob.weights.scalars import divide, is_rational, rational
+from exactprob.weights.vectors import Vector
+from exactprob.weights.writing import to_sympy
+
+Declared = list[tuple[str, list[str]]]  # each variable with its states
+Numerals = Sequence[str]
+
+_ALWAYS_ROUNDING = rational(1, 10_000)
+_FEWEST_ROUNDED_PLACES = 3
+_WRITTEN_DIGITS = 18  # more than a double holds
+
+
+@dataclass
+class Block:
+    """The table of one variable as a file gives it: labelled rows, a flat list, or a default."""
+
+    name: str
+    parents: list[str]
+    rows: list[tuple[Sequence[str], Numerals]] = field(default_factory=list)
+    flat: Numerals | None = None
+    default: Numerals | None = None
+    child_fastest: bool = False
+
+
+def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Network:
+    """The network that a file describes."""
+    allowed = None if tolerance is None else Reader().nonnegative(tolerance, "the tolerance")
+    if allowed is not None and not (is_rational(allowed) and allowed < 1):
+        raise UsageError(f"the tolerance is a number below 1, such as 0.01, not {tolerance!r}")
+    states = _states(declared)
+    tables: dict[str, Block] = {}
+    for block in blocks:
+        if block.name not in states:
+            role = f"there is a table for {block.name}, but the file"
+            raise unknown_variable(block.name, states, role)
+        if tables.setdefault(block.name, block) is not block:
+            raise ParseError(f"there are two tables for {block.name}: keep one")
+    for name in states:
+        if name not in tables:
+            raise ParseError(f"there is no table for {name}: add one")
+    parents_first({name: names_of(tables[name].parents) for name in states})
+    variables, rescaled, entries = [], [], 0
+    for name, codomain in states.items():
+        block, width = tables[name], len(codomain)
+        spaces = {parent: states[parent] for parent in block.parents}
+        domain = configurations(spaces, f"the table of {name}", width)
+        limits.check("entries", entries := entries + len(domain) * width, "this network")
+        rows = []
+        for x, numerals in zip(domain, _rows(block, spaces, domain, width), strict=True):
+            with naming(f"the row for {row_name(name, block.parents, x)}"):
+                row, total = _row(numerals, width, allowed)
+            rows.append(row)
+            if total != 1:
+                rescaled.append(Rescaling(name, x, to_sympy(total)))
+        channel = Channel._make(domain, codomain, Matrix.of(rows, width))
+        shape = (*map(len, spaces.values()), width)
+        variables.append(Variable(name, tuple(spaces), shape, channel))
+    return Network._make(variables, rescaled)
+
+
+def _states(declared: Declared) -> dict[str, Space]:
+    states: dict[str, Space] = {}
+    for name, labels in declared:
+        if name in states:
+            raise ParseError(f"the variable {name} is declared twice: keep one")
+        states[name] = Space.of(labels).named(name)
+        if not labels or len(states[name]) < len(labels):
+            raise ParseError(f"the states of {name} are {labels}: give some, and each once")
+    if not states:
+        raise ParseError("there is no variable: check that the file is BIF or XMLBIF")
+    return states
+
+
+def _rows(
+    block: Block, spaces: dict[str, Space], domain: Space, width: int
+) -> Iterator[Numerals | None]:
+    """The numerals of each row, in the order of the domain."""
+    found: dict[int, Numerals] = {}
+    if (flat := block.flat) is not None:
+        height = len(domain)
+        if len(flat) != height * width:
+            raise ParseError(
+                f"the table of {block.name} has {len(flat)} numbers, not {height} × {width}: "
+                "give one for each entry, with a point in each decimal"
+            )
+        for i in range(height):
+            found[i] = flat[i * width : (i + 1) * width] if block.child_fastest else flat[i::height]
+    for labels, numerals in block.rows:
+        place = f"the row ({', '.join(labels)}) of {block.name}"
+        if len(labels) != len(spaces):
+            raise ParseError(f"{place} needs one state for each of the parents {block.parents}")
+        with naming(place):
+            for label, (parent, space) in zip(labels, spaces.items(), strict=True):
+                space.position(label, f"states of {parent}:")
+        if found.setdefault(domain.position(bare(tuple(labels))), numerals) is not numerals:
+            raise ParseError(f"{place} is given twice: keep one")
+    return (found.get(i, block.default) for i in range(len(domain)))
+
+
+def _row(numerals: Numerals | None, width: int, allowed: Scalar | None) -> tuple[Vector, Scalar]:
+    """A row over its total, and that total."""
+    if numerals is None:
+        raise SpaceError("it is missing. Add it, or add a default row")
+    if len(numerals) != width:
+        raise ParseError(
+            f"it has {len(numerals)} numbers for {width} states. "
+            "Give one for each, with a point in each decimal"
+        )
+    values: list[Any] = list(map(plain_number, numerals))
+    for numeral, value in zip(numerals, values, strict=True):
+        if value is None or value < 0:
+            raise WeightError(f"{numeral!r:.60} is no probability. Give a number such as 0.25")
+    row = Vector.of(dict(enumerate(values)), common=True)
+    if row.totals_one():
+        return row, ONE
+    total = row.total()
+    miss = abs(total - 1)
+    if not (_is_rounding(miss, numerals) if allowed is None else miss <= allowed):
+        raise WeightError(
+            f"it totals {decimal_text(total, 12).rstrip('0').rstrip('.')}, which is too far from 1 "
+            "to be rounding. Correct it, or allow it with read_network(path, tolerance=...)"
+        )
+    shared = common_factor(row.entries.values())
+    return Vector.of({j: w // shared for j, w in row.entries.items()}).normalised()[0], total
+
+
+def _is_rounding(miss: Scalar, numerals: Numerals) -> bool:
+    """Whether a row misses 1 by very little, or by what rounding to its places can lose."""
+    places = max(len(numeral.partition(".")[2]) for numeral in numerals)
+    lost = rational(len(numerals), 2 * 10**places)
+    return bool(miss <= _ALWAYS_ROUNDING or (places >= _FEWEST_ROUNDED_PLACES and miss < lost))
+
+
+def blocks_of(network: Network) -> tuple[Declared, list[Block]]:
+    """A network as a file holds it, with every row labelled and in order."""
+    totals = {(r.variable, r.given): Reader().weight(r.total) for r in network.rescaled}
+    labels = {name: _labels(name, network.states(name)) for name in network}
+    blocks = []
+    for variable in network._graph.variables:
+        block = Block(variable.name, list(variable.parents))
+        for i, given in enumerate(product(*(labels[parent] for parent in variable.parents))):
+            weights = [variable.channel._matrix.row(i).at(j) for j in range(len(variable.states))]
+            if not any(weights) or not all(map(is_rational, weights)):
+                raise WeightError(
+                    f"the row for {variable.row_name(i)} is undefined, symbolic or irrational, "
+                    "and the format holds only decimals: use subs or with_row first, or use save"
+                )
+            total = totals.get((variable.name, variable.channel._domain[i]), ONE)
+            if abs(total - 1) > _ALWAYS_ROUNDING:
+                total = ONE
+            block.rows.append((given, _numerals([w * total for w in weights])))
+        blocks.append(block)
+    return list(labels.items()), blocks
+
+
+def _labels(name: str, states: Space) -> list[str]:
+    labels = [x if isinstance(x, str) else label_text(x) for x in states]
+    if len(set(labels)) < len(labels):
+        raise SpaceError(f"two of the states {states} of {name} are written alike: rename one")
+    return labels
+
+
+def _numerals(weights: list[Scalar]) -> list[str]:
+    """Decimals in exactly the ratio of the weights.
+
+    Where the weights have no finite decimals, all are multiplied by one factor very near 1.
+    The rescaling in ``read_network`` takes it out again, and a float cannot see it.
+    """
+    below = common_multiple({w.denominator for w in weights})
+    places = int(below.bit_length())
+    if 10**places % below:
+        places = int(places / BITS_PER_DIGIT) + 1 + _WRITTEN_DIGITS
+    factor = divide(10**places // below * below, rational(10**places))
+    digits = (decimal_text(w * factor, places).rstrip("0") for w in weights)
+    return [f"{text}0" if text.endswith(".") else text for text in digits]

@@ -1,0 +1,69 @@
+"""XMLBIF 0.3. In a table the variable itself varies fastest, and its first parent slowest."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactprob.errors import ParseError, SpaceError
+from exactprob.files.networks.blocks import Block, Declared
+
+
+def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
+    """The variables and the tables in a file. Entities are refused, and nothing is fetched."""
+    from defusedxml import ElementTree
+
+    try:
+        root = ElementTree.fromstring(content.lstrip(b" \t\r\n"))
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise ParseError(f"this is not plain, well-formed XML ({error}): correct it") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2].upper()
+    if len(list(root.iter("NETWORK"))) > 1:
+        raise ParseError("there are several networks: keep one in a file")
+    declared, blocks = [], []
+    for element in root.iter("VARIABLE"):
+        name, kind = _only(element, "NAME"), element.get("TYPE", "nature")
+        if kind.lower() in ("decision", "utility"):
+            raise ParseError(f"{name} is a {kind} variable: only Bayesian networks are read")
+        declared.append((name, _texts(element, "OUTCOME") or _texts(element, "VALUE")))
+    for element in (*root.iter("DEFINITION"), *root.iter("PROBABILITY")):
+        name, parents = _only(element, "FOR"), _texts(element, "GIVEN")
+        flat = _only(element, "TABLE").split()
+        blocks.append(Block(name, parents, flat=flat, child_fastest=True))
+    return declared, blocks
+
+
+def _texts(element: Any, tag: str) -> list[str]:
+    return ["".join(child.itertext()).strip() for child in element.findall(tag)]
+
+
+def _only(element: Any, tag: str) -> str:
+    found = _texts(element, tag)
+    if len(found) != 1:
+        start = " ".join("".join(element.itertext()).split())[:40]
+        raise ParseError(f"the {element.tag} with {start!r} has {len(found)} of {tag}: give one")
+    return found[0]
+
+
+def xmlbif_text(declared: Declared, blocks: list[Block]) -> str:
+    """A file with one row of each table to a line."""
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
+    lines += _elements("NAME", ["unknown"])
+    for name, states in declared:
+        lines += ['<VARIABLE TYPE="nature">', *_elements("NAME", [name])]
+        lines += [*_elements("OUTCOME", states), "</VARIABLE>"]
+    for block in blocks:
+        lines += ["<DEFINITION>", *_elements("FOR", [block.name])]
+        lines += [*_elements("GIVEN", block.parents), "  <TABLE>"]
+        lines += [f"    {' '.join(numerals)}" for _, numerals in block.rows]
+        lines += ["  </TABLE>", "</DEFINITION>"]
+    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
+
+
+def _elements(tag: str, names: list[str]) -> list[str]:
+    from html import escape
+
+    for name in names:
+        if name != name.strip() or not name.isprintable():
+            raise SpaceError(f"XMLBIF cannot hold the name {name!r}: rename it, or use save")
+    return [f"  <{tag}>{escape(name, quote=False)}</{tag}>" for name in names]

@@ -1,0 +1,94 @@
+"""Learn each table from the counts of its own family, as in section 3 of the paper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from exactprob.core.channels import normalised_rows
+from exactprob.core.multisets import Multiset
+from exactprob.core.outcomes import Outcome, bare, components, key_of
+from exactprob.core.reading import Reader
+from exactprob.core.spaces import Space
+from exactprob.core.stored import Value, is_mapping
+from exactprob.display.text import label_text
+from exactprob.errors import SpaceError, UsageError
+from exactprob.networks.variables import (
+    Variable,
+    configurations,
+    names_of,
+    parents_first,
+    unknown_variable,
+)
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.vectors import Vector
+
+
+def as_table(data: Any) -> Multiset:
+    """Counts with named axes, from those or from records. What a record lacks is None."""
+    if isinstance(data, Multiset) and data.axes is not None:
+        return data
+    if isinstance(data, Iterable) and not isinstance(data, (Value, str)) and not is_mapping(data):
+        records = list(data)
+        if records and all(isinstance(record, Mapping) for record in records):
+            axes = names_of(dict.fromkeys(name for record in records for name in record))
+            return Multiset.count((bare(tuple(map(r.get, axes))) for r in records), axes=axes)
+    raise UsageError(
+        "the data of a network need a name for each column: give read_counts(...), "
+        f"Multiset(..., axes=[...]) or a list of dicts, not {data!r:.80}"
+    )
+
+
+def columns(table: Multiset) -> dict[str, tuple[Outcome, ...]]:
+    """For each axis, the component of every outcome."""
+    axes = table.axes or ()
+    rows = [components(x) if len(axes) > 1 else (x,) for x in table.outcomes]
+    return dict(zip(axes, zip(*rows, strict=True) if rows else [()] * len(axes), strict=True))
+
+
+def learned(
+    structure: Mapping[str, Any], known: Mapping[str, Space], data: Any, pseudo_counts: Any
+) -> list[Variable]:
+    """The variables with these parents. The data give the states that are not ``known``."""
+    parents = {names_of([name])[0]: names_of(given or ()) for name, given in structure.items()}
+    parents_first(parents)
+    table = as_table(data)
+    cells, reader = columns(table), Reader(table._conditions, table.free_symbols)
+    extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
+    states, places = {}, {}
+    for name in parents:
+        if name not in cells:
+            error = unknown_variable(name, cells, "the table of data")
+            raise SpaceError(f"{error} For a hidden variable use em(data, network)")
+        states[name] = _states(name, cells[name], known.get(name))
+        places[name] = {
+            i: states[name].position(cells[name][i], f"states of {name}:")
+            for i in table._weights.entries
+        }
+    conditions, variables = reader.ledger.close(), []
+    for name, its in parents.items():
+        width = len(states[name])
+        domain = configurations({p: states[p] for p in its}, f"the table of {name}", width)
+        rows = dict.fromkeys(table._weights.entries, 0)
+        for p in its:
+            size, place = len(states[p]), places[p]
+            rows = {i: row * size + place[i] for i, row in rows.items()}
+        counts = Matrix.split(table._weights, rows, places[name], (len(domain), width))
+        if extra:
+            prior = Vector.ones(range(width)).scaled(extra)
+            counts = Matrix.of([row.plus(prior) for row in counts.rows()], width)
+        channel = normalised_rows(domain, states[name], counts, conditions)
+        variables.append(Variable(name, its, (*(len(states[p]) for p in its), width), channel))
+    return variables
+
+
+def _states(name: str, column: tuple[Outcome, ...], known: Space | None) -> Space:
+    if any(key_of(x) is None for x in column) and (known is None or None not in known):
+        raise SpaceError(
+            f"some values of {label_text(name)} are missing (None), so counting cannot learn "
+            "its table: fit the network with em(data, network)"
+        )
+    states = Space.of(column if known is None else known).named(name)
+    if not states:
+        raise SpaceError("there are no data to learn from: give some counts")
+    return states

@@ -1,0 +1,56 @@
+"""What a network stores: its variables by number, and the arrows between them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from exactprob.core.outcomes import Outcome
+from exactprob.networks.elimination import Array, Scope
+from exactprob.networks.variables import Variable, unknown_variable
+
+Observed = Mapping[int, int]  # the position of the state of some variables
+
+
+class Graph:
+    """Variables, each with its ``family``: the numbers of its parents and then its own."""
+
+    def __init__(self, variables: Iterable[Variable]) -> None:
+        self.variables = tuple(variables)
+        self.numbers = {variable.name: v for v, variable in enumerate(self.variables)}
+        self.sizes = [len(variable.states) for variable in self.variables]
+        self.families: list[Scope] = [
+            tuple(self.numbers[name] for name in (*variable.parents, variable.name))
+            for variable in self.variables
+        ]
+
+    def number(self, name: str) -> int:
+        """The number of a variable."""
+        if not isinstance(name, str) or name not in self.numbers:
+            raise unknown_variable(name, self.numbers)
+        return self.numbers[name]
+
+    def state(self, v: int, state: Outcome) -> int:
+        """The position of a state of a variable."""
+        variable = self.variables[v]
+        return variable.states.position(state, f"states of {variable.name}:")
+
+    def ancestors(self, some: Iterable[int]) -> list[int]:
+        """Some variables with all their ancestors. The tables of the others sum to 1."""
+        found, pending = set(), list(some)
+        while pending:
+            v = pending.pop()
+            if v not in found:
+                found.add(v)
+                pending += self.families[v]
+        return sorted(found)
+
+    def scopes(self, tables: Sequence[int], observed: Collection[int]) -> list[Scope]:
+        """The variables that are left in some tables once others are observed."""
+        return [tuple([u for u in self.families[v] if u not in observed]) for v in tables]
+
+    def sliced(self, v: int, array: Array, observed: Observed) -> Array:
+        """The part of an array in the shape of a table that agrees with what is observed."""
+        return array[(*[observed.get(u, _ALL) for u in self.families[v]], ...)]
+
+
+_ALL = slice(None)

@@ -1,0 +1,257 @@
+"""Bayesian networks: named variables, each with a channel from its parents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sympy import Expr, Symbol
+
+from exactprob.core.channels import Channel
+from exactprob.core.gaps import Gaps
+from exactprob.core.multisets import Distribution, normalised
+from exactprob.core.outcomes import Outcome, bare
+from exactprob.core.reading import Reader
+from exactprob.core.spaces import Space
+from exactprob.core.stored import Value, is_mapping
+from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.networks.counting import learned
+from exactprob.networks.graphs import Graph
+from exactprob.networks.inference import weigh
+from exactprob.networks.variables import (
+    Variable,
+    configurations,
+    names_of,
+    naming,
+    read_variable,
+    read_variables,
+)
+from exactprob.weights.conditions import ALWAYS, join_all
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.substitution import Substitution
+from exactprob.weights.vectors import Vector
+from exactprob.weights.writing import to_sympy
+
+
+class Rescaling(NamedTuple):
+    """A row of a file that missed 1 by rounding, and was divided by its ``total``."""
+
+    variable: str
+    given: Outcome
+    total: Expr
+
+
+class Network(Value):
+    """A Bayesian network, from a dict that gives each variable its table.
+
+    A root has a distribution. Any other variable has ``(parents, rows)``, where the rows are a
+    Channel, a dict or a function, keyed by the state of the parent or by a tuple of states.
+
+    >>> net = Network({
+    ...     "ill": "1/100|yes> + 99/100|no>",
+    ...     "test": ("ill", {"yes": "9/10|pos> + 1/10|neg>", "no": "1/20|pos> + 19/20|neg>"}),
+    ... })
+    >>> net.query("ill", given={"test": "pos"})
+    2/13|yes> + 11/13|no>
+    """
+
+    __slots__ = ("_graph", "_rescaled")
+    _graph: Graph
+    _rescaled: tuple[Rescaling, ...]
+
+    def __init__(self, variables: Any, symbols: Iterable[Symbol] = ()) -> None:
+        self._fill(read_variables(variables, symbols), ())
+
+    @classmethod
+    def _make(cls, variables: Iterable[Variable], rescaled: Iterable[Rescaling] = ()) -> Network:
+        """The network with these parts, which are not checked."""
+        network = object.__new__(cls)
+        network._fill(variables, rescaled)
+        return network
+
+    def _fill(self, variables: Iterable[Variable], rescaled: Iterable[Rescaling]) -> None:
+        self._graph, self._rescaled = Graph(variables), tuple(rescaled)
+        self._conditions = join_all(v.channel._conditions for v in self._graph.variables)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._make, (self._graph.variables, self._rescaled)
+
+    @staticmethod
+    def learn(structure: Any, data: Any, pseudo_counts: Any = 0) -> Network:
+        """Each table from the counts of a variable and its parents, plus a pseudo-count a cell.
+
+        ``structure`` gives each variable its parents, or is a network whose arrows and states
+        are kept. A row whose parent configuration has no counts is undefined.
+
+        >>> from exactprob import Multiset
+        >>> table = Multiset("10|H,0> + 35|H,1> + 5|L,0> + 10|L,1>", axes=["pressure", "medicine"])
+        >>> Network.learn({"pressure": [], "medicine": ["pressure"]}, table)["medicine"]
+        H -> 2/9|0> + 7/9|1>
+        L -> 1/3|0> + 2/3|1>
+        """
+        known: dict[str, Space] = {}
+        if isinstance(structure, Network):
+            known = {name: structure.states(name) for name in structure}
+            structure = structure.structure
+        if not isinstance(structure, Mapping) or not structure:
+            raise UsageError(
+                "the structure goes first, as in Network.learn({'a': [], 'b': ['a']}, data), "
+                f"not {structure!r:.80}"
+            )
+        return Network._make(learned(structure, known, data, pseudo_counts))
+
+    def _variable(self, name: str) -> Variable:
+        return self._graph.variables[self._graph.number(name)]
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names of the variables, in the order given."""
+        return tuple(self._graph.numbers)
+
+    @property
+    def structure(self) -> dict[str, tuple[str, ...]]:
+        """The parents of each variable."""
+        return {v.name: v.parents for v in self._graph.variables}
+
+    @property
+    def rescaled(self) -> tuple[Rescaling, ...]:
+        """The rows that missed 1 by rounding in the file, each with the total that it had."""
+        return self._rescaled
+
+    @property
+    def undefined(self) -> list[tuple[str, Outcome]]:
+        """Each row that is undefined, as a variable and a configuration of its parents."""
+        return [(v.name, x) for v in self._graph.variables for x in v.channel.undefined]
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        """The parents of a variable."""
+        return self._variable(name).parents
+
+    def states(self, name: str) -> Space:
+        """The states of a variable."""
+        return self._variable(name).states
+
+    def __getitem__(self, name: str) -> Any:
+        """The table of a variable: a Channel from its parents, or a Distribution for a root."""
+        return self._variable(name).table
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._graph.numbers)
+
+    def __len__(self) -> int:
+        return len(self._graph.variables)
+
+    def query(self, target: str | Iterable[str], given: Any = None) -> Distribution:
+        """The distribution of one variable or several, conditioned on the evidence.
+
+        ``given`` maps a variable to its state, or to a predicate on its states: a set, a function,
+        or weights, which are likelihoods as in Pearl's rule.
+
+        >>> net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/3|0> + 2/3|1>"})})
+        >>> net.query(["a", "b"], given={"b": {0: 1, 1: "1/2"}})
+        1/3|0,0> + 1/3|1,0> + 1/3|1,1>
+        """
+        names = names_of(target)
+        if not names:
+            raise SpaceError("a query needs a target: name one, or use net.probability(given)")
+        space = configurations({name: self.states(name) for name in names}, "this query")
+        weights, assumed = weigh(self._graph, tuple(map(self._graph.number, names)), given)
+        problem = "the evidence has probability 0, so it cannot be conditioned on"
+        if not weights.entries:
+            raise ZeroProbabilityError(f"{problem}: check {dict(given)!r:.300} and the zeros")
+        return normalised(space, weights, self._conditions & assumed, problem)
+
+    def probability(self, given: Any) -> Expr:
+        """The probability of the evidence; for soft evidence, its validity.
+
+        >>> Network({"a": "1/4|0> + 3/4|1>"}).probability({"a": 1})
+        3/4
+        """
+        return to_sympy(weigh(self._graph, (), given)[0].total())
+
+    def joint(self) -> Distribution:
+        """The distribution of all the variables together, with their names as axes."""
+        return self.query(self.variables)
+
+    def with_table(self, name: str, table: Any) -> Network:
+        """The network with another table for a variable, on the same parents and states."""
+        old = self._variable(name)
+        parents = {parent: self.states(parent) for parent in old.parents}
+        new = read_variable(name, parents, table, old.states, self.free_symbols)
+        return self._with(new, old.channel._domain)
+
+    def with_row(self, name: str, given: Any, row: Any) -> Network:
+        """The network with one row replaced. ``given`` maps each parent to its state.
+
+        >>> net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/3|0> + 2/3|1>"})})
+        >>> net.with_row("b", {"a": 1}, "p|0> + (1-p)|1>").query("a", {"b": 0})[0]
+        1/(3*p + 1)
+        """
+        variable, i = self._row(name, given)
+        old = variable.channel
+        with naming(f"the row for {variable.row_name(i)}"):
+            new = Distribution(row, variable.states, symbols=self.free_symbols)
+        rows, needs = old._matrix.rows(), old._needs()
+        rows[i], needs[i] = new._weights, ALWAYS
+        matrix, conditions = Matrix.of(rows, len(old._codomain)), old._conditions & new._conditions
+        channel = Channel._make(old._domain, old._codomain, matrix, conditions, Gaps.of(needs))
+        return self._with(variable.with_channel(channel), old._domain.subset([i]))
+
+    def with_entry(self, name: str, given: Any, state: Outcome, weight: Any) -> Network:
+        """The network with one entry replaced, and the rest of its row scaled to keep the total.
+
+        >>> Network({"a": "1/2|x> + 1/8|y> + 3/8|z>"}).with_entry("a", {}, "x", "p")["a"]
+        p|x> + (1 - p)/4|y> + 3*(1 - p)/4|z>
+        """
+        variable, i = self._row(name, given)
+        old, j = variable.channel._row(i), self._graph.state(self._graph.number(name), state)
+        reader = Reader(old._conditions, self.free_symbols)
+        w = reader.nonnegative(weight, "the entry")
+        left = reader.checked(1 - w, "the rest of the row")
+        others = [k for k in range(len(variable.states)) if k != j]
+        rest = Vector.ones(others)
+        if len(others) > 1:
+            rest = rest.times(old._weights)
+        problem = "the other entries of this row on {} are 0, so only with_row can share the rest"
+        shares = normalised(variable.states, rest, reader.ledger.close(), problem)
+        weights = shares._weights.scaled(left).plus(Vector.of({j: w}))
+        return self.with_row(
+            name, given, Distribution._make(old._space, weights, shares._conditions)
+        )
+
+    def _row(self, name: str, given: Any) -> tuple[Variable, int]:
+        variable = self._variable(name)
+        if is_mapping(given) and not isinstance(given, Value):
+            if set(given) != set(variable.parents):
+                raise SpaceError(
+                    f"a row of {name} is chosen by a state for each of its parents "
+                    f"{list(variable.parents)}, not by {list(given)}"
+                )
+            for parent in variable.parents:
+                self._graph.state(self._graph.number(parent), given[parent])
+            given = bare(tuple(given[parent] for parent in variable.parents))
+        return variable, variable.channel._domain.position(given, f"rows of {name}:")
+
+    def _with(self, new: Variable, changed: Space) -> Network:
+        variables = (new if v.name == new.name else v for v in self._graph.variables)
+        kept = (r for r in self._rescaled if r.variable != new.name or r.given not in changed)
+        return self._make(variables, kept)
+
+    def _substituted(self, by: Substitution) -> Network:
+        variables = [
+            v.with_channel(v.channel._substituted(by)) if v.channel._conditions.symbols else v
+            for v in self._graph.variables
+        ]
+        return self._make(variables, self._rescaled)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Network):
+            return NotImplemented
+        return set(self) == set(other) and all(
+            set(v.parents) == set(other.parents(v.name))
+            and v.channel == other._variable(v.name).channel
+            for v in self._graph.variables
+        )
+
+    def __hash__(self) -> int:
+        return hash(frozenset((v.name, frozenset(v.parents)) for v in self._graph.variables))
