@@ -79,7 +79,7 @@ def _orders(scopes: Sequence[Scope], kept: Scope, sizes: Sequence[int]) -> Itera
 
     def order(cost: Callable[..., float]) -> Any:
         problem: Any = scopes, kept, sizes
-        return ssa_greedy_optimize(*problem, cost_fn=cost)  # type: ignore[misc]
+        return ssa_greedy_optimize(*problem, cost_fn=cost)
 
     yield order(lambda new, a, b, *_: new - a - b)
     yield order(lambda new, a, b, *_: new / (a + b))

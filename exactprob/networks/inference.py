@@ -102,7 +102,7 @@ def rows_needed(
             if rows:
                 used = numpy.zeros(graph.variables[v].shape, dtype=bool)
                 graph.sliced(v, used, observed)[...] = possible[k]
-                by_row = used.reshape(-1, graph.sizes[v]).any(axis=1)
+                by_row: Any = used.reshape(-1, graph.sizes[v]).any(axis=1)
                 yield from ((k, row) for row in sorted(rows) if by_row[row])
 
     for k, row in reached([gap.undefined for gap in gaps]):
