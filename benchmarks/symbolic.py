@@ -2,12 +2,13 @@
 
 from sympy import Rational
 from sympy.core.cache import clear_cache
+from sympy.polys.polyerrors import HeuristicGCDFailed
 
 from benchmarks import closed_forms
 from benchmarks.timing import OutOfTime, best, check, deadline, duration, figure, once, row, table
 from exactprob.weights import caches
 
-PATIENCE = 10
+PATIENCE = 5  # seconds for a peer, or 110 times our own time if that is more
 
 
 def forget():
@@ -26,13 +27,17 @@ def agree(rng, ours, theirs):
 def compare(rng, case):
     answer = case.ours()
     own, cells = best(case.ours, before=forget), []
+    allowed = max(PATIENCE, 110 * own)
     for name in "field", "lea":
         forget()
         try:
-            with deadline(PATIENCE):
+            with deadline(allowed):
                 first, theirs = once(getattr(case, name))
         except OutOfTime:
-            cells.append(f"over {figure(PATIENCE / own)}")
+            cells.append(f"over {figure(allowed / own)}")
+            continue
+        except HeuristicGCDFailed:
+            cells.append("crashes")
             continue
         check(agree(rng, answer, theirs), f"{name} on {case.name}")
         cells.append(figure(best(getattr(case, name), first, before=forget) / own))

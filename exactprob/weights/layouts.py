@@ -9,7 +9,8 @@ from flint import fmpq
 from exactprob.weights.rational_functions import factor, primitive
 from exactprob.weights.rings import Polynomial
 
-_REARRANGED_TERMS = 24
+_REARRANGED_TERMS = 12
+_COUNTED_TERMS = 40
 _FACTORED_TERMS = 2000
 
 
@@ -29,7 +30,7 @@ class Product(NamedTuple):
     factors: tuple[tuple[Sum, int], ...]
 
 
-def layout(p: Polynomial, depth: int = 3) -> Product:
+def layout(p: Polynomial, depth: int = 2) -> Product:
     """The shortest layout found for a non-zero polynomial. A tie goes to the factored one."""
     if p.is_constant():
         return Product(1, p.leading_coefficient(), ())
@@ -44,7 +45,7 @@ def layout(p: Polynomial, depth: int = 3) -> Product:
     return factored if factored.cost <= expanded.cost + 1 - (len(p) == 2) else expanded
 
 
-def sum_of(parts: list[Polynomial], whole: Polynomial, depth: int = 3) -> Sum:
+def _sum_of(parts: list[Polynomial], whole: Polynomial, depth: int) -> Sum:
     """``whole`` written as the sum of these parts."""
     laid = tuple(layout(part, depth) for part in parts)
     return Sum(sum(part.cost for part in laid), whole, laid)
@@ -56,7 +57,7 @@ def _product(constant: fmpq, factors: list[tuple[Sum, int]]) -> Product:
 
 
 def _expanded(p: Polynomial) -> Sum:
-    if len(p) > _REARRANGED_TERMS:
+    if len(p) > _COUNTED_TERMS:
         return Sum(len(p) * (1 + min(int(p.total_degree()), p.context().nvars())), p)
     cost = 0
     for exponents, coefficient in p.terms():
@@ -71,7 +72,7 @@ def _irreducible(p: Polynomial, depth: int) -> Sum:
         return best
     for parts in _unrelated_parts(p), _mixture(p):
         if len(parts) > 1:
-            best = min(sum_of(parts, p, depth - 1), best, key=lambda s: s.cost)
+            best = min(_sum_of(parts, p, depth - 1), best, key=lambda s: s.cost)
     return best
 
 

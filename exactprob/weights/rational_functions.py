@@ -201,7 +201,9 @@ def primitive(p: Polynomial) -> tuple[fmpq, Polynomial]:
 
 def factor(p: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
     """Factor a polynomial as far as is quick, into ``primitive`` factors."""
-    if len(p) <= _FACTORED_TERMS and p.total_degree() <= _FACTORED_DEGREE:
+    if p.total_degree() == 1:
+        constant, found = fmpq(1), [(p, 1)]
+    elif len(p) <= _FACTORED_TERMS and p.total_degree() <= _FACTORED_DEGREE:
         constant, found = p.factor()
     elif len(p) <= _SQUAREFREE_TERMS:
         constant, found = p.factor_squarefree()

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpz
 from sympy import Expr
 
 from exactprob.weights.cancelling import common_content, reciprocal
@@ -31,7 +31,7 @@ from exactprob.weights.limits import limits
 from exactprob.weights.power_forms import PowerForm
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.scalars import divide, scalar_hash, total
-from exactprob.weights.writing import Writer, to_sympy
+from exactprob.weights.writing import Writer
 
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
@@ -260,8 +260,6 @@ class Vector:
         """A function from a position with an entry to that entry as a sympy value."""
         if self.integral:
             return dict(zip(self.entries, self.rationals(self.entries), strict=True)).__getitem__
-        if type(self.divisor) in (fmpz, fmpq) and not display:
-            return lambda i: to_sympy(self.at(i))
         writer = Writer(display)
         if totals_one:
             writer.share(list(self.entries.values()), self.divisor)

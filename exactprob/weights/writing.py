@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cmp_to_key
-from typing import Any
+from math import inf
 
 import sympy
 from flint import fmpq
-from sympy import Add, Basic, Expr, Mul, Pow, S, Symbol
+from sympy import Add, Expr, Pow, Symbol
 
-from exactprob.weights.caches import cached
 from exactprob.weights.fractions import coprime
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, integer_text
-from exactprob.weights.layouts import Product, Sum, layout, sum_of
+from exactprob.weights.layouts import Product, Sum, layout
 from exactprob.weights.monomials import (
     EULER,
     Monomial,
@@ -24,10 +22,10 @@ from exactprob.weights.monomials import (
 )
 from exactprob.weights.power_forms import PowerForm, written_out
 from exactprob.weights.rational_functions import RationalFunction, content
-from exactprob.weights.rings import Polynomial, Ring, join
+from exactprob.weights.rings import Ring
 from exactprob.weights.scalars import AbstractScalar, divide
+from exactprob.weights.trees import expanded, inverse, multiplied, raised
 
-_CANONICAL = cmp_to_key(Basic.compare)
 _SUMMED_PARTS = 64
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
 
@@ -56,7 +54,10 @@ class Writer:
     def __init__(self, display: bool = False) -> None:
         self.display = display
         self._divisors: list[tuple[Terms, Expr]] = []
-        self._shared: tuple[Scalar, Expr, fmpq] | None = None
+        self._shared: tuple[Scalar, list[Expr], fmpq] | None = None
+        self._below: tuple[Scalar, fmpq, list[Expr]] | None = None
+        self._layouts: dict[int, tuple[Scalar, Product]] = {}  # holds each scalar, so ids last
+        self._written: dict[int, tuple[fmpq, list[Expr]]] = {}
 
     def scalar(self, w: Scalar) -> Expr:
         """One scalar."""
@@ -76,20 +77,16 @@ class Writer:
 
     def share(self, parts: list[Scalar], whole: Scalar) -> None:
         """Let quotients by ``whole`` write it as the sum of ``parts``, where that is shorter."""
-        if type(whole) is not RationalFunction or whole.den is not None:
+        if not _is_polynomial(whole) or isinstance(whole, RATIONAL):
             return
-        ring, best = whole.ring, layout(whole.num)
-        polynomials = all(isinstance(p, RATIONAL) or getattr(p, "den", 0) is None for p in parts)
-        if 1 < len(parts) <= _SUMMED_PARTS and polynomials and PowerForm not in map(type, parts):
-            for part in parts:
-                ring = join(ring, part.ring) if type(part) is RationalFunction else ring
-            summed = sum_of([_in(ring, part) for part in parts], whole.parts(ring)[0])
-            if summed.cost <= best.cost + 1:
-                self._shared = whole, _power(self._polynomial(summed, ring), -1), fmpq(1)
-                return
-        if len(best.factors) == 1:
-            [(f, k)] = best.factors
-            self._shared = whole, _power(self._polynomial(f, whole.ring), -k), best.constant
+        summed = 1 < len(parts) <= _SUMMED_PARTS and all(map(_is_polynomial, parts))
+        cost = sum(self._layout(part).cost for part in parts) if summed else inf
+        if cost > len(whole.num) and cost > self._layout(whole).cost + 1:
+            constant, factors = self._factors(whole)
+            self._shared = whole, [inverse(f) for f in factors], constant
+        else:
+            below = Add(*(self._product(*self._factors(part)) for part in parts))
+            self._shared = whole, [raised(below, -1)], fmpq(1)
 
     def quotient(self, a: Scalar, b: Scalar) -> Expr:
         """``a / b``."""
@@ -98,14 +95,37 @@ class Writer:
             return self.scalar(value)
         if value.den is None or value.den.total_degree() != b.degree or getattr(a, "den", None):
             return self.scalar(value)
-        constant, factors = (a, []) if isinstance(a, RATIONAL) else self._factors(a)
-        return self._product(constant / self._shared[2], [*factors, self._shared[1]])
+        constant, factors = self._factors(a)
+        return self._product(constant / self._shared[2], [*factors, *self._shared[1]])
 
-    def _factors(self, w: RationalFunction) -> tuple[fmpq, list[Expr]]:
-        above = layout(w.num)
-        below = Product(0, fmpq(1), ()) if w.den is None else layout(w.den)
-        factors = [*above.factors, *((f, -k) for f, k in below.factors)]
-        return self._signed(above.constant / below.constant, factors, w.ring)
+    def _layout(self, w: Scalar) -> Product:
+        """The layout of a numerator."""
+        if isinstance(w, RATIONAL):
+            return Product(1, fmpq(w), ())
+        if id(w) not in self._layouts:
+            self._layouts[id(w)] = w, layout(w.num)
+        return self._layouts[id(w)][1]
+
+    def _factors(self, w: Scalar) -> tuple[fmpq, list[Expr]]:
+        """A rational or a rational function, as a constant and written factors."""
+        if isinstance(w, RATIONAL):
+            return fmpq(w), []
+        if id(w) not in self._written:
+            above = self._layout(w)
+            scale, bottom = (fmpq(1), []) if w.den is None else self._denominator(w.bottom)
+            constant, top = self._signed(above.constant / scale, list(above.factors), w.ring)
+            if constant < 0 and bottom and _is_difference(bottom[0]):
+                constant, bottom = -constant, [-bottom[0], *bottom[1:]]
+            self._written[id(w)] = constant, top + list(map(inverse, bottom))
+        return self._written[id(w)]
+
+    def _denominator(self, monic: RationalFunction) -> tuple[fmpq, list[Expr]]:
+        """Entries in a row mostly have one denominator, which is written once."""
+        if self._below is None or self._below[0] != monic:
+            laid = layout(monic.num)
+            bottom = [raised(self._polynomial(f, monic.ring), k) for f, k in laid.factors]
+            self._below = monic, laid.constant, bottom
+        return self._below[1:]
 
     def _signed(
         self, constant: fmpq, factors: list[tuple[Sum, int]], ring: Ring
@@ -115,26 +135,17 @@ class Writer:
         for f, k in factors:
             if constant < 0 and k % 2 and not f.parts and min(f.polynomial.coeffs()) < 0:
                 constant, f = -constant, Sum(f.cost, -f.polynomial)
-            written.append(_power(self._polynomial(f, ring), k))
+            written.append(raised(self._polynomial(f, ring), k))
         return constant, written
 
     def _polynomial(self, laid: Sum, ring: Ring) -> Expr:
         if not laid.parts:
-            return _expanded(laid.polynomial, ring)
+            return expanded(laid.polynomial, ring)
         parts = [self._signed(part.constant, list(part.factors), ring) for part in laid.parts]
         return Add(*(self._product(*part) for part in parts))
 
     def _product(self, constant: Scalar, factors: list[Expr]) -> Expr:
-        number = to_sympy(constant)
-        if not all(_is_plain(f) for f in factors):
-            factors = list(Mul.make_args(Mul(*factors)))
-            if factors[0].is_Rational:
-                number *= factors.pop(0)
-        if number is S.One or not factors:
-            return _assembled(Mul, factors) if factors else number
-        if len(factors) == 1 and factors[0].is_Add and not self.display:
-            return number * factors[0]  # sympy distributes a number over a lone sum
-        return Mul._from_args([number, *sorted(factors, key=_CANONICAL)], True)
+        return multiplied(to_sympy(constant), factors, distribute=not self.display)
 
     def _sum(self, terms: Terms) -> Expr:
         return Add(*(self._term(monomial, c) for monomial, c in terms.items()))
@@ -147,9 +158,8 @@ class Writer:
                 if base in powers:
                     powers[base] = powers[base] + k
                     coefficient = coefficient * base**-k
-        constant, factors = (
-            (coefficient, []) if isinstance(coefficient, RATIONAL) else self._factors(coefficient)
-        )
+        constant, written = self._factors(coefficient)
+        factors = list(written)
         numbers: dict[Scalar, dict[int, fmpq]] = {}
         for base, exponent in powers.items():
             if type(base) is int:
@@ -172,7 +182,7 @@ class Writer:
 
     def _symbolic_power(self, base: Scalar, exponent: Scalar) -> Expr:
         written, times = self.scalar(base), to_sympy(exponent)
-        return _power(written, times) if written.is_Add and times.is_Integer else written**times
+        return raised(written, times) if written.is_Add and times.is_Integer else written**times
 
     def _number_powers(self, part: Scalar, exponents: dict[int, fmpq]) -> list[Expr]:
         """Gather primes under one symbolic exponent: (3/5)^h."""
@@ -185,44 +195,9 @@ class Writer:
         return [Pow(base, to_sympy(part * c)) for base, c in exponents.items()]
 
 
-def _in(ring: Ring, w: Scalar) -> Polynomial:
-    return ring.context.constant(w) if isinstance(w, RATIONAL) else w.parts(ring)[0]
+def _is_polynomial(w: Scalar) -> bool:
+    return isinstance(w, RATIONAL) or (type(w) is RationalFunction and w.den is None)
 
 
-def _is_plain(factor: Expr) -> bool:
-    """Whether sympy would leave this factor as it is beside others of its kind."""
-    base, exponent = factor.args if factor.is_Pow else (factor, S.One)
-    return bool(exponent.is_Integer and (base.is_Symbol or base.is_Add))
-
-
-def _power(base: Expr, k: Any) -> Expr:
-    if k == 1:
-        return base
-    return Pow(base, k, evaluate=not (base.is_Add or base.is_Symbol) or k == 0)
-
-
-_generator_power = cached(65536)(_power)
-
-
-def _assembled(kind: Any, args: list[Expr]) -> Expr:
-    """A sum or product of parts that sympy would only sort."""
-    return args[0] if len(args) == 1 else kind._from_args(sorted(args, key=_CANONICAL), True)
-
-
-@cached(65536)
-def _monomial(ring: Ring, exponents: tuple[int, ...]) -> tuple[Expr, ...]:
-    used = zip(ring.generators, exponents, strict=True)
-    return tuple(sorted((_generator_power(g, n) for g, n in used if n), key=_CANONICAL))
-
-
-def _expanded(p: Polynomial, ring: Ring) -> Expr:
-    terms, constant = [], []
-    for exponents, coefficient in p.terms():
-        factors, number = _monomial(ring, tuple(map(int, exponents))), to_sympy(coefficient)
-        if factors:
-            terms.append(Mul._from_args(factors if number is S.One else (number, *factors), True))
-        else:
-            constant.append(number)
-    if not all(g.is_Symbol for g in ring.generators):
-        return Add(*constant, *(Mul(*Mul.make_args(t)) for t in terms))
-    return Add._from_args(constant + sorted(terms, key=_CANONICAL), True)
+def _is_difference(e: Expr) -> bool:
+    return bool(e.is_Add) and any(term.as_coeff_Mul()[0].is_negative for term in e.args)
