@@ -9,6 +9,7 @@ from exactprob.core.gaps import NO_GAPS, Gaps
 from exactprob.core.outcomes import Outcome, key_of
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Value, same_weights, substituted, weights_hash
+from exactprob.display.conditions import SideConditions
 from exactprob.display.text import label_text
 from exactprob.errors import ZeroProbabilityError
 from exactprob.weights.conditions import ALWAYS, Conditions, join_all
@@ -72,9 +73,9 @@ class Rows(Value):
         return self._domain.subset(sorted(self._gaps.undefined))
 
     @property
-    def conditions(self) -> tuple[Any, ...]:
+    def conditions(self) -> SideConditions:
         """What the value assumes of its symbols, together with what each row assumes."""
-        return relations(join_all([self._conditions, *self._gaps.guards.values()]))
+        return SideConditions(relations(join_all([self._conditions, *self._gaps.guards.values()])))
 
     def named(
         self: R, domain: str | Iterable[str] | None, codomain: str | Iterable[str] | None

@@ -9,6 +9,7 @@ from sympy import Expr, S, Symbol
 
 from exactprob.core.outcomes import Outcome, key_of
 from exactprob.core.spaces import Axes, Space
+from exactprob.display.conditions import SideConditions
 from exactprob.errors import SymbolClashError, UsageError, WeightError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.conditions import ALWAYS, Conditions
@@ -33,14 +34,14 @@ class Value:
     __array_ufunc__ = None
 
     @property
-    def conditions(self) -> tuple[Any, ...]:
+    def conditions(self) -> SideConditions:
         """What the value assumes of its symbols, as sympy relations.
 
         >>> from exactprob import flrn
         >>> flrn({"H": "h", "T": "t"}).conditions
         (h >= 0, t >= 0, Ne(h + t, 0))
         """
-        return relations(self._conditions)
+        return SideConditions(relations(self._conditions))
 
     @property
     def free_symbols(self) -> set[Symbol]:
