@@ -1,0 +1,154 @@
+"""Lotteries, and the polynomial ``lott`` that has them for positions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Set
+from typing import Any
+
+from sympy import Expr, S, Symbol
+
+from exactprob.core.multisets import Distribution, as_distribution, check_total
+from exactprob.core.reading import Reader
+from exactprob.core.spaces import Space, SpaceBuilder
+from exactprob.core.stored import Value, is_mapping, same_weights, substituted
+from exactprob.display.text import expression_text
+from exactprob.errors import UsageError
+from exactprob.poly.notation import Notation
+from exactprob.poly.polynomials import Polynomial
+from exactprob.poly.shapes import Shape, numbered
+from exactprob.poly.stacks import read_tree
+from exactprob.poly.trees import Tree
+from exactprob.weights.conditions import Conditions
+from exactprob.weights.substitution import Substitution
+from exactprob.weights.tickets import Tickets
+from exactprob.weights.vectors import Vector
+
+
+class Lottery(Value):
+    """Weights ≥ 0 that total 1, on the tickets 0, ..., N - 1. No ticket is merged or dropped.
+
+    >>> Lottery(["1/2", 0.5, 0])
+    Lottery(1/2, 1/2, 0)
+    >>> Lottery(["1/2", "1/2", 0]) == Lottery(["1/2", "1/2"])
+    False
+    """
+
+    __slots__ = ("_tickets",)
+    _tickets: Tickets
+
+    def __init__(self, weights: Iterable[Any], symbols: Iterable[Symbol] = ()) -> None:
+        if isinstance(weights, Lottery):
+            self._tickets, self._conditions = weights._tickets, weights._conditions
+            return
+        if (
+            isinstance(weights, (str, Set))
+            or is_mapping(weights)
+            or not isinstance(weights, Iterable)
+        ):
+            raise UsageError(
+                f"a lottery is made from a list of weights, not {weights!r:.80}: "
+                "for a distribution use as_lottery(omega)"
+            )
+        reader = Reader(symbols=symbols)
+        entries = {
+            i: reader.nonnegative(w, "the weight of ticket", i) for i, w in enumerate(weights)
+        }
+        vector = Vector.of(entries)
+        check_total(vector, "a lottery")
+        self._conditions = reader.ledger.close()
+        self._tickets = Tickets(len(entries), vector, self._conditions)
+
+    @staticmethod
+    def _of(tickets: Tickets) -> Lottery:
+        lottery = object.__new__(Lottery)
+        lottery._tickets, lottery._conditions = tickets, tickets.conditions
+        return lottery
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lottery._of, (self._tickets,)
+
+    def _read(self, display: bool = False) -> tuple[Expr, ...]:
+        vector = self._tickets.weights
+        read = vector.reader(display, totals_one=True)
+        return tuple(read(i) if i in vector.entries else S.Zero for i in range(len(self)))
+
+    @property
+    def weights(self) -> tuple[Expr, ...]:
+        """The weight of each ticket, in lowest terms."""
+        return self._read()
+
+    def __len__(self) -> int:
+        return self._tickets.size
+
+    def __iter__(self) -> Iterator[Expr]:
+        return iter(self.weights)
+
+    def __getitem__(self, ticket: int) -> Expr:
+        return self.weights[ticket]
+
+    def _substituted(self, by: Substitution) -> Lottery:
+        evaluator = by.under(self._conditions)
+        weights = substituted(self._tickets.weights, evaluator)
+        return Lottery._of(Tickets(len(self), weights, evaluator.ledger.close()))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Lottery):
+            return NotImplemented
+        tickets, mine, theirs = numbered(len(self)), self._tickets.weights, other._tickets.weights
+        return len(self) == len(other) and same_weights(tickets, mine, tickets, theirs)
+
+    def __hash__(self) -> int:
+        return hash((len(self), frozenset(self._tickets.weights.hashes())))
+
+    def __repr__(self) -> str:
+        return f"Lottery({', '.join(map(expression_text, self._read(display=True)))})"
+
+
+class _Lotteries(Shape):
+    """A position for every lottery, with its tickets for directions."""
+
+    form, is_finite = "lott", False
+
+    def read(self, position: Any) -> Any:
+        if not isinstance(position, Lottery):
+            raise self.stranger(position, "a Lottery([...]) of weights")
+        return position
+
+    def directions(self, position: Any) -> Space:
+        return numbered(len(position))
+
+    def terms(self, notation: Notation) -> list[str]:
+        return [notation.lott]
+
+
+lott = Polynomial._of(_Lotteries())
+
+
+def over_support(weights: Vector, conditions: Conditions) -> tuple[Lottery, list[int]]:
+    """The lottery with a ticket for each weight that is not zero, and where each one stood."""
+    support = sorted(weights.entries)
+    vector = weights.restricted({place: ticket for ticket, place in enumerate(support)})
+    return Lottery._of(Tickets(len(support), vector, conditions)), support
+
+
+def as_lottery(omega: Any) -> Tree:
+    """A distribution on X as an element of lott(X), with a ticket for each outcome of its support.
+
+    >>> as_lottery("9/10|fair> + 1/10|biased>")
+    Tree(Lottery(9/10, 1/10), ('fair', 'biased'))
+    """
+    omega = as_distribution(omega)
+    lottery, support = over_support(omega._weights, omega._conditions)
+    return Tree(lottery, tuple(omega._space[i] for i in support))
+
+
+def drawn(element: Any) -> Distribution:
+    """The distribution of the prize, for an element of lott(X). Equal prizes add up.
+
+    >>> drawn(Tree(Lottery(["1/4", "1/2", "1/4"]), ["a", "b", "a"]))
+    1/2|a> + 1/2|b>
+    """
+    lottery, prizes = read_tree(lott._stack.levels, element, lambda x: x)
+    builder = SpaceBuilder()
+    weights = lottery._tickets.weights.reindexed([builder.add(x) for x in prizes])
+    return Distribution._make(builder.space(), weights, lottery._conditions)

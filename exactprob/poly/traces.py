@@ -1,0 +1,156 @@
+"""What a machine gives back: Bayesian hell, and the trace of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from exactprob.core.multisets import Distribution, as_distribution
+from exactprob.core.outcomes import key_of
+from exactprob.core.stored import Value
+from exactprob.display.text import label_text
+from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.weights.conditions import join_all
+from exactprob.weights.substitution import Substitution
+
+_SHOWN_STEPS = 20
+
+
+class Hell:
+    """The type of ``HELL``: the error position, reached on evidence that is impossible."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "HELL"
+
+    def __reduce__(self) -> str:
+        return "HELL"
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __getitem__(self, hypothesis: Any) -> Any:
+        raise ZeroProbabilityError(
+            "the evidence was impossible, so there is no posterior: test with 'is HELL', "
+            "and see machine.trace(prior, data).failed for the datum"
+        )
+
+    def subs(self, *values: Any, **named: Any) -> Hell:
+        """Evidence that is impossible in symbols is so at all their values."""
+        return self
+
+    def decimal(self, places: int = 4) -> str:
+        """The text ``HELL``."""
+        return repr(self)
+
+
+HELL = Hell()
+
+
+class Trace(Value):
+    """The course of a run: ``beliefs[k]`` is the belief after k of the ``data``.
+
+    Where there are as many data as beliefs, the last datum was impossible. An agent's trace has
+    one of its ``actions`` for each datum that was possible.
+
+    >>> from exactprob.poly import bayes_machine
+    >>> machine = bayes_machine({"fair": "1/2|H> + 1/2|T>", "biased": "1|H>"})
+    >>> machine.trace("1|biased>", "HT")
+    0  prior  1|biased>
+    1  H      1|biased>
+    2  T      HELL
+    """
+
+    __slots__ = ("_actions", "_beliefs", "_data")
+
+    def __init__(
+        self, beliefs: Iterable[Any], data: Iterable[Any], actions: Iterable[Any] = ()
+    ) -> None:
+        self._beliefs = tuple(map(as_distribution, beliefs))
+        self._data, self._actions = tuple(data), tuple(actions)
+        steps = len(self._beliefs) - 1
+        if (
+            steps < 0
+            or len(self._data) - steps not in (0, 1)
+            or len(self._actions) not in (0, steps)
+        ):
+            raise UsageError(
+                "a trace has a prior, then a belief for each datum but one that failed: "
+                "make it with machine.trace(prior, data)"
+            )
+        self._conditions = join_all(belief._conditions for belief in self._beliefs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trace, (self._beliefs, self._data, self._actions)
+
+    @property
+    def beliefs(self) -> tuple[Distribution, ...]:
+        """The prior, and each belief after it."""
+        return self._beliefs
+
+    @property
+    def data(self) -> tuple[Any, ...]:
+        """The data up to the end of the run, the one that failed included."""
+        return self._data
+
+    @property
+    def actions(self) -> tuple[Any, ...]:
+        """What an agent did after each datum. Other machines do nothing."""
+        return self._actions
+
+    @property
+    def failed_at(self) -> int | None:
+        """The index in the data of the datum that was impossible, or None."""
+        return len(self._data) - 1 if len(self._data) == len(self._beliefs) else None
+
+    @property
+    def failed(self) -> Any:
+        """The datum that was impossible, or None."""
+        return None if self.failed_at is None else self._data[-1]
+
+    @property
+    def result(self) -> Distribution | Hell:
+        """The last belief, or HELL."""
+        return self._beliefs[-1] if self.failed_at is None else HELL
+
+    def __len__(self) -> int:
+        return len(self._beliefs)
+
+    def __iter__(self) -> Iterator[Distribution]:
+        return iter(self._beliefs)
+
+    def __getitem__(self, step: Any) -> Any:
+        return self._beliefs[step]
+
+    def _substituted(self, by: Substitution) -> Trace:
+        return Trace([belief._substituted(by) for belief in self], self._data, self._actions)
+
+    def _key(self) -> tuple[Any, ...]:
+        return self._beliefs, key_of(self._data), key_of(self._actions)
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Trace) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _written(self, write: Callable[[Any], str], steps: Iterable[int] | None = None) -> str:
+        rows = []
+        for k in range(len(self._data) + 1) if steps is None else steps:
+            action = label_text(self._actions[k - 1]) if 0 < k <= len(self._actions) else ""
+            datum = label_text(self._data[k - 1]) if k else "prior"
+            belief = write(self._beliefs[k] if k < len(self) else HELL)
+            rows.append([str(k), datum, *([action] if self._actions else []), belief])
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  ".join([*map(str.ljust, row[:-1], widths), row[-1]]) for row in rows)
+
+    def __str__(self) -> str:
+        return self._written(str)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def decimal(self, places: int = 4) -> str:
+        """The steps, with each weight correctly rounded."""
+        return self._written(lambda belief: belief.decimal(places))
