@@ -1,5 +1,6 @@
 """Everyday discrete probability: standard distributions, draws, information, Dirichlet."""
 
+from exactprob.toolkit.dirichlet import Beta, Dirichlet, DirichletMixture
 from exactprob.toolkit.draws import draw_delete, hypergeometric, multinomial, multisets, polya
 from exactprob.toolkit.information import kl, mutual_information, total_variation
 from exactprob.toolkit.sequences import (
@@ -13,6 +14,9 @@ from exactprob.toolkit.standard import binomial, convolve, dice, die, flip
 from exactprob.toolkit.wiring import copy_channel, discard, projection, swap
 
 __all__ = [
+    "Beta",
+    "Dirichlet",
+    "DirichletMixture",
     "accumulation",
     "arrangement",
     "binomial",

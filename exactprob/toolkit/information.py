@@ -34,7 +34,7 @@ def kl(a: Any, b: Any, base: Any = None) -> Expr:
     oo
     """
     pairs, conditions = _side_by_side(a, b)
-    return log_sum(((v, v, w) for v, w in pairs if v), log_base(base, conditions))
+    return log_sum(((v, v, w) for v, w in pairs if v), log_base(base, conditions), finite=False)
 
 
 def total_variation(a: Any, b: Any) -> Expr:

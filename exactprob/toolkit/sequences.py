@@ -82,7 +82,7 @@ def arrangement(phi: Any) -> Any:
         counts = whole_counts(data)
         size = sum(counts.values())
         limits.check("entries", size, "the arrangements")
-        orders = int(_coefficient(counts.values()))
+        orders = int(orders_of(counts.values()))
         limits.check("outcomes", orders, "the arrangements")
         limits.check("entries", orders * size // 2, "the arrangements")
         parts = [components(x) for x in data._space]
@@ -123,13 +123,14 @@ def multiset_coefficient(phi: Any) -> Expr:
     data = as_data(phi)
     counts = list(data._weights.scalars().values())
     if all(map(is_constant, counts)):
-        return to_sympy(_coefficient(whole_counts(data).values()))
+        return to_sympy(orders_of(whole_counts(data).values()))
     call = Evaluator(Ledger()).call
     above, *below = (to_sympy(call(factorial, [n])) for n in (total(counts), *counts))
     return above / Mul(*below)
 
 
-def _coefficient(counts: Iterable[int]) -> Scalar:
+def orders_of(counts: Iterable[int]) -> Scalar:
+    """The multiset coefficient of whole counts."""
     counts = sorted(counts, reverse=True)
     pairs = list(zip(accumulate(counts), counts, strict=True))
     limits.check_bits(sum(choose_bits(n, k) for n, k in pairs), "this multiset coefficient")

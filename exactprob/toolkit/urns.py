@@ -6,18 +6,16 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import accumulate
 
-from exactprob.weights.conditions import Ledger
-from exactprob.weights.exponentiation import power
 from exactprob.weights.factorials import (
     Tally,
     choose,
     choose_bits,
     multichoose,
     running_products,
+    whole_power,
 )
 from exactprob.weights.integers import ONE, Scalar, is_integer, product
 from exactprob.weights.limits import limits
-from exactprob.weights.scalars import rational
 from exactprob.weights.vectors import Vector
 
 # What happens to a ball once it is drawn: how many more of its colour the urn then holds.
@@ -28,6 +26,7 @@ Draw = tuple[tuple[int, int], ...]
 Factor = Callable[[int, int, int], Scalar]
 
 _WHAT = "this draw"
+_HOPELESS = 1000  # counting stops this many times past the limit
 
 
 def draw_weights(urn: Vector, k: int, step: int) -> tuple[list[Draw], Vector]:
@@ -79,18 +78,13 @@ def _by_products(urn: Vector, k: int, step: int, count: int) -> tuple[Factor, Sc
         limits.check_bits(k * (urn.bits() + (len(balls) - 1).bit_length()), _WHAT, count)
     chance: Callable[[int, int], Scalar]
     if step == REPLACE:
-        ledger = Ledger()
-        chance = cache(lambda i, n: _power(balls[i], n, ledger))
-        divisor = _power(size, k, ledger)
+        chance = cache(lambda i, n: whole_power(balls[i], n))
+        divisor = whole_power(size, k)
     else:
         tables = {i: running_products(w, more, k) for i, w in balls.items()}
         chance = lambda i, n: tables[i][n]  # noqa: E731
         divisor = product([size + j * more for j in range(k)])
     return (lambda i, n, left: choose(left, n) * chance(i, n)), divisor
-
-
-def _power(w: Scalar, n: int, ledger: Ledger) -> Scalar:
-    return w**n if type(w) is type(ONE) and w != 1 else power(w, rational(n), ledger)
 
 
 def count_draws(most: Mapping[int, int], k: int) -> int:
@@ -117,7 +111,8 @@ def _count_bounded(caps: list[int], size: int) -> int:
         ways = [sums[min(n + 1, len(ways))] - sums[max(n - cap, 0)] for n in range(reach + 1)]
         later -= cap
         # The draws that the remaining colours can complete are a lower bound.
-        limits.check("outcomes", sum(ways[max(size - later, 0) :]), _WHAT)
+        if (least := sum(ways[max(size - later, 0) :])) > _HOPELESS * limits.outcomes:
+            return least
     return sum(ways[size - caps[0] :])
 
 

@@ -8,12 +8,10 @@ from operator import mul
 
 from flint import fmpz_poly
 
-from exactprob.weights.conditions import Ledger
-from exactprob.weights.exponentiation import power
-from exactprob.weights.factorials import Tally, multichoose
+from exactprob.weights.factorials import multichoose, terms_in, whole_power
 from exactprob.weights.integers import ONE, ZERO, Scalar, fold, product
 from exactprob.weights.limits import limits
-from exactprob.weights.scalars import rational, total
+from exactprob.weights.scalars import total
 from exactprob.weights.vectors import Entries, Vector
 
 _DENSE_SHARE = 8  # flint's dense product wins while one coefficient in this many is not zero
@@ -47,7 +45,7 @@ def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
     else:
         entries = _sparse(shifted, 1 if integral else _SYMBOLIC_STEP, what)
     start = sum(low * n for low, (_, n) in zip(starts, factors, strict=True))
-    divisor = product([power(v.divisor, rational(n), Ledger()) for v, n in factors])
+    divisor = product([whole_power(v.divisor, n) for v, n in factors])
     return Vector.of({start + i * step: w for i, w in entries.items()}, divisor)
 
 
@@ -62,17 +60,19 @@ def _dense(factors: list[tuple[Entries, int]]) -> Entries:
 
 def _sparse(factors: list[tuple[Entries, int]], cost: int, what: str) -> Entries:
     """Multiply by one factor at a time. ``cost`` is that of a product of two entries."""
-    constants = [power(e[0], rational(n), Ledger()) for e, n in factors if len(e) == 1]
+    constants = [whole_power(e[0], n) for e, n in factors if len(e) == 1]
     factors = sorted((f for f in factors if len(f[0]) > 1), key=lambda f: -len(f[0]))
     result: Entries = {0: product(constants)}
     done, left = 0, sum(len(entries) * n for entries, n in factors)
     for entries, n in factors:
         for _ in range(n):
-            # The result never shrinks, so at least this much work is to come.
-            limits.check("entries", (done + left * len(result)) * cost // _STEPS_PER_ENTRY, what)
-            done, left = done + len(result) * len(entries), left - len(entries)
+            terms = terms_in(result.values())
+            limits.check("terms", terms, what, "Put in numbers for some symbols")
+            # The result never shrinks, so each entry still to come costs at least this much.
+            work = len(result) * cost + terms
+            limits.check("entries", (done + left * work) // _STEPS_PER_ENTRY, what)
+            done, left = done + work * len(entries), left - len(entries)
             result = _product(result, entries)
-            Tally(what).add(result.values())
     return result
 
 

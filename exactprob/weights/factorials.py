@@ -10,6 +10,7 @@ from flint import fmpq, fmpz
 
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.evaluating import Evaluator
+from exactprob.weights.exponentiation import power
 from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, bit_size, is_integer, product
 from exactprob.weights.limits import limits
 from exactprob.weights.power_forms import PowerForm
@@ -60,11 +61,19 @@ def rising(a: Scalar, n: Scalar, ledger: Ledger) -> Scalar:
     return fmpq(product([top + j * below for j in range(count)]), below**count)
 
 
+def whole_power(w: Scalar, n: int) -> Scalar:
+    """``w ** n``, which for an integer is again one, written out."""
+    if type(w) is not fmpz or w == 1:
+        return power(w, fmpz(n), Ledger())
+    limits.check_bits(n * (w - 1).bit_length(), "this power")
+    return w**n
+
+
 def running_products(a: Scalar, step: Scalar, most: int) -> list[Scalar]:
     """``a (a + step) ... (a + (n - 1) step)`` for each n from 0 to ``most``."""
     if isinstance(a, RATIONAL):
-        limits.check_bits(most * bit_size(a + most * step), "these products", most // 2 + 1)
-    table, tally = [ONE], Tally("these products")
+        limits.check_bits(most * bit_size(a + most * step), "this table of products", most // 2 + 1)
+    table, tally = [ONE], Tally("this table of products")
     for j in range(most):
         table.append(table[-1] * (a + j * step))
         tally.add(table[-1:])
@@ -79,5 +88,10 @@ class Tally:
 
     def add(self, scalars: Iterable[Scalar]) -> None:
         """Count the terms of some more results."""
-        self._terms += sum(len(w.num) for w in scalars if type(w) in (RationalFunction, PowerForm))
+        self._terms += terms_in(scalars)
         limits.check("terms", self._terms, self._what, "Put in numbers for some symbols")
+
+
+def terms_in(scalars: Iterable[Scalar]) -> int:
+    """The number of terms in the numerators of those scalars that are not rational."""
+    return sum(len(w.num) for w in scalars if type(w) in (RationalFunction, PowerForm))

@@ -7,26 +7,76 @@ from collections.abc import Iterable
 from typing import Any
 
 import sympy
+from flint import fmpq
 from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls import sign
-from exactprob.weights.integers import RATIONAL, ZERO, Scalar, prime_powers
+from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, prime_powers
 from exactprob.weights.scalars import divide, is_constant, total
 from exactprob.weights.writing import to_sympy
 
 
-class LogRatio(sympy.Function):  # type: ignore[misc]
-    """``log(a/b)`` as it stands after a weight that is zero wherever a is.
+class _Logarithm(sympy.Function):  # type: ignore[misc]
+    """A logarithm that stands after a weight, and gives way to it where the weight is zero.
 
-    It prints and computes as the logarithm, and differs only once values are put in: it is 0
-    where a is 0, and otherwise infinite where b is 0. ``.doit()`` gives the plain logarithm.
+    It prints and computes as the plain logarithm, which ``.doit()`` gives.
+    """
+
+    def _plain(self) -> Expr:
+        raise NotImplementedError
+
+    def doit(self, *_: Any, **__: Any) -> Expr:
+        """The plain logarithm."""
+        return self._plain()
+
+    _eval_expand_log = _eval_rewrite_as_log = _eval_simplify = doit
+
+    def _eval_derivative(self, symbol: Expr) -> Expr:
+        return self._plain().diff(symbol)
+
+    def _printed(self, printer: Any, **options: Any) -> Any:
+        return printer._print(self._plain(), **options)
+
+    _sympystr = _latex = _pretty = _printed
+    _pythoncode = _numpycode = _mpmathcode = _lambdacode = _printed
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        return self._plain()._eval_evalf(prec) if self.is_number else None
+
+
+class WeightedLog(_Logarithm):
+    """``log(x)``, for an x that is 0, infinite or 0/0 only where the weight is 0. There it is 0.
 
     >>> p = sympy.Symbol("p")
-    >>> term = p * LogRatio(p, 1)
+    >>> term = p * WeightedLog(p)
     >>> term, term.subs(p, 0)
     (p*log(p), 0)
     """
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, x: Expr) -> Expr | None:
+        """The value, as soon as x is known to be positive or not."""
+        if x.is_zero or x.has(S.NaN, S.ComplexInfinity):
+            return S.Zero
+        if x.is_negative:
+            return S.NaN
+        if x.is_Rational:
+            return log_sum([(ONE, fmpq(x.p, x.q), ONE)], None)
+        return sympy.log(x) if x.is_positive else None
+
+    def _plain(self) -> Expr:
+        return sympy.log(self.args[0])
+
+    def inverse(self, argindex: int = 1) -> Any:
+        """The inverse function, for sympy's solvers."""
+        return sympy.exp
+
+
+class LogRatio(_Logarithm):
+    """``log(a/b)`` after the weight a: 0 where a is 0, and otherwise infinite where b is 0."""
 
     nargs = 2
 
@@ -39,32 +89,19 @@ class LogRatio(sympy.Function):  # type: ignore[misc]
             return S.Zero
         if b.is_zero:
             return sympy.Piecewise((0, sympy.Eq(a, 0)), (S.Infinity, True))
-        if a.is_Rational and b.is_Rational:
-            return sympy.expand_log(sympy.log(a / b))
-        return sympy.log(a / b) if a.is_positive and b.is_positive else None
+        return WeightedLog(a / b) if b.is_positive else None
 
-    def _plain(self, *_: Any, **__: Any) -> Expr:
+    def _plain(self) -> Expr:
         return sympy.log(self.args[0] / self.args[1])
 
-    doit = _eval_expand_log = _eval_rewrite_as_log = _eval_simplify = _plain
 
-    def _eval_derivative(self, symbol: Expr) -> Expr:
-        return self._plain().diff(symbol)
-
-    def _eval_evalf(self, prec: int) -> Expr | None:
-        return self._plain()._eval_evalf(prec) if self.is_number else None
-
-    def _printed(self, printer: Any, **options: Any) -> Any:
-        return printer._print(self._plain(), **options)
-
-    _sympystr = _latex = _pretty = _printed
-    _pythoncode = _numpycode = _mpmathcode = _lambdacode = _printed
-
-
-def log_sum(terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None) -> Expr:
+def log_sum(
+    terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None, finite: bool = True
+) -> Expr:
     """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero just where w is.
 
-    Logarithms of rationals are gathered by prime. A ``base`` of None is e.
+    With ``finite``, b is zero only where a is too. Logarithms of rationals are gathered by prime.
+    A ``base`` of None is e.
     """
     if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
         raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
@@ -76,6 +113,8 @@ def log_sum(terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None)
         if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
             for prime, k in _exponents(divide(a, b)).items():
                 by_prime[prime].append(w * k)
+        elif finite:
+            others.append(to_sympy(w) * WeightedLog(to_sympy(divide(a, b))))
         elif a != b:
             others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
     primes = {prime: c for prime, parts in by_prime.items() if (c := total(parts))}

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from heapq import heapify, heappop, heappush
 
 from flint import fmpz_mat
 
 from exactprob.weights.factorials import Tally
 from exactprob.weights.grids import sparse
-from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, bit_size, product
+from exactprob.weights.integers import (
+    ONE,
+    RATIONAL,
+    ZERO,
+    Scalar,
+    bit_size,
+    common_multiple,
+    product,
+)
 from exactprob.weights.limits import limits
 from exactprob.weights.scalars import divide
 from exactprob.weights.vectors import Entries, Vector
@@ -95,14 +104,33 @@ def _dense(equations: dict[int, Entries]) -> dict[int, Entries]:
     knowns = sorted({j for row in equations.values() for j in row if j not in equations})
     size = len(equations)
     limits.check("entries", size * (size + len(knowns)), _WHAT)
-    rows = {i: Vector.of(row, common=True) for i, row in equations.items()}
+    scales = _column_scales(equations)
+    rows = {
+        i: Vector.of({j: w * scales.get(j, ONE) for j, w in row.items()}, common=True)
+        for i, row in equations.items()
+    }
     limits.check_bits(sum(row.bits() for row in rows.values()), _WHAT, size * len(knowns))
     left = fmpz_mat([[-row.entries.get(j, ZERO) for j in rows] for row in rows.values()])
-    for k, row in enumerate(rows.values()):
-        left[k, k] += row.divisor
+    for k, (i, row) in enumerate(rows.items()):
+        left[k, k] += row.divisor * scales.get(i, ONE)
     right = fmpz_mat([[row.entries.get(j, ZERO) for j in knowns] for row in rows.values()])
     solution = left.solve(right).tolist()
     return {
-        i: {knowns[k]: w for k, w in sparse(values).items()}
+        i: {
+            knowns[k]: divide(w * scales.get(i, ONE), scales.get(knowns[k], ONE))
+            for k, w in sparse(values).items()
+        }
         for i, values in zip(rows, solution, strict=True)
     }
+
+
+def _column_scales(equations: dict[int, Entries]) -> Entries:
+    """The denominator of each column, if columns share theirs more than rows do."""
+    columns: dict[int, set[Scalar]] = defaultdict(set)
+    for row in equations.values():
+        for j, w in row.items():
+            columns[j].add(w.denominator)
+    by_rows = sum(len({w.denominator for w in row.values()}) for row in equations.values())
+    if sum(map(len, columns.values())) >= by_rows:
+        return {}
+    return {j: common_multiple(denominators) for j, denominators in columns.items()}

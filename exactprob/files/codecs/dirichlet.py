@@ -1,0 +1,48 @@
+"""Dirichlets, and mixtures as their priors with the polynomials that data multiplied them by."""
+
+from __future__ import annotations
+
+from exactprob.core.multisets import Multiset
+from exactprob.core.spaces import Space
+from exactprob.errors import ParseError
+from exactprob.files.codecs import Record, register_parts
+from exactprob.toolkit.dirichlet import Beta, Dirichlet, DirichletMixture, positive_counts
+from exactprob.toolkit.tilted import Tilted
+from exactprob.weights.conditions import Ledger
+from exactprob.weights.vectors import Vector
+
+
+def _mixture_parts(mixture: DirichletMixture) -> Record:
+    def saved(space: Space, weights: Vector) -> Multiset:
+        return Multiset._make(space, weights, mixture._conditions)
+
+    return {
+        "parts": [
+            (
+                saved(mixture._space, Vector.of(dict(enumerate(part.counts)))),
+                saved(Space(tuple(part.exponents)), part.coefficients),
+            )
+            for part in mixture._parts
+        ]
+    }
+
+
+def _mixture(parts: list[tuple[Multiset, Multiset]]) -> DirichletMixture:
+    space, ledger, tilted = parts[0][0]._space, Ledger(), []
+    for counts, polynomial in parts:
+        ledger.inherit(counts._conditions & polynomial._conditions)
+        exponents = list(polynomial._space)
+        whole = all(type(n) is int and n >= 0 for some in exponents for n in some)
+        shapes = {(len(some), sum(some)) for some in exponents}
+        fits = space.same(counts._space) and [size for size, _ in shapes] == [len(space)]
+        if not (whole and fits and len(polynomial)):
+            raise ParseError("a part of the mixture is no polynomial of one degree in its outcomes")
+        tilted.append(Tilted(positive_counts(counts, ledger), exponents, polynomial._weights))
+    return DirichletMixture._make(space, tilted, ledger.close())
+
+
+register_parts(
+    "Dirichlet", Dirichlet, lambda d: {"counts": d.counts}, lambda counts: Dirichlet(counts)
+)
+register_parts("Beta", Beta, lambda d: {"counts": d.counts}, lambda counts: Beta(counts))
+register_parts("DirichletMixture", DirichletMixture, _mixture_parts, _mixture)
