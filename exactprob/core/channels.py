@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from sympy import Symbol
 
 from exactprob.core.converting import ConvertedRows
 from exactprob.core.gaps import NO_GAPS, Gaps, both
+from exactprob.core.habits import ChannelHabits
 from exactprob.core.markov import Markov
 from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
 from exactprob.core.outcomes import Outcome, on_outcomes
@@ -28,7 +29,7 @@ NO_ROW = "there is weight on {}, but the channel has no row for it: its domain i
 NOT_EMITTED = "the data have {}, which is not in the channel's codomain"
 
 
-class Kernel(ShownRows, ConvertedRows):
+class Kernel(ShownRows, ConvertedRows, ChannelHabits):
     """A multiset for each outcome of a domain: a channel whose rows need not total 1.
 
     >>> Kernel({"H": "10|0> + 35|1>", "L": "5|0> + 10|1>"})("L")
@@ -181,18 +182,6 @@ class Kernel(ShownRows, ConvertedRows):
 
     def __matmul__(self, other: Any) -> Any:
         return self.tensor(other)
-
-    def __mul__(self, other: Any) -> NoReturn:
-        raise UsageError(
-            "* does not apply to channels: compose with d.after(c) or d >> c, "
-            "and push a distribution with e >> omega"
-        )
-
-    def __truediv__(self, other: Any) -> NoReturn:
-        raise UsageError("a channel is not conditioned as a whole: for one row write e(x) | p")
-
-    __rmul__ = __mul__
-    __or__ = __truediv__
 
 
 class Channel(Kernel, Markov):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from typing import Any, TypeVar
 
 from exactprob.core.converting import ConvertedKets
+from exactprob.core.habits import KetHabits
 from exactprob.core.presenting import ShownKets
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
@@ -22,7 +23,7 @@ Unary = Callable[[Vector, Space, Ledger], Vector]
 Binary = Callable[[Vector, Vector], Vector]
 
 
-class Cone(ShownKets, ConvertedKets):
+class Cone(ShownKets, ConvertedKets, KetHabits):
     """The pointwise operations, each the alias of a named method."""
 
     __slots__ = ()
@@ -67,7 +68,7 @@ class Cone(ShownKets, ConvertedKets):
         if isinstance(r, Value):
             raise UsageError(
                 "* scales by a number: for the pointwise product write p & q, "
-                "and for the tensor write a @ b"
+                "for the tensor a @ b, and for the product of outcomes (a @ b).map(lambda x, y: x * y)"
             )
         scalar, conditions = self._scalar(r, "the factor")
         return self._unary(lambda weights, *_: weights.scaled(scalar), conditions)
@@ -123,15 +124,12 @@ class Cone(ShownKets, ConvertedKets):
         return self.tensor(other)
 
     def __truediv__(self, r: Any) -> Any:
-        if isinstance(r, (Value, set, frozenset)) or (callable(r) and not hasattr(r, "is_Symbol")):
+        is_function = callable(r) and not hasattr(r, "is_Symbol")
+        if is_function or isinstance(r, (Set, Mapping)) or (isinstance(r, str) and "|" in r):
             raise UsageError("/ divides by a number: to condition, write omega | p")
         reader = Reader(self._conditions)
         scalar = reader.quotient(ONE, reader.nonnegative(r, "the divisor"))
         return self._unary(lambda weights, *_: weights.scaled(scalar), reader.ledger.close())
 
-    def __ge__(self, other: Any) -> Any:
-        raise UsageError("values are not ordered: for the validity ω ⊨ p, write omega.validity(p)")
-
     __rmul__ = __mul__
     __rand__ = __and__
-    __le__ = __ge__

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Set
-from typing import Any, NoReturn
+from typing import Any
 
 from sympy import Expr, Symbol
 
@@ -112,7 +112,8 @@ class Multiset(Cone):
         >>> uniform(range(1, 7)) | (lambda n: n % 2 == 0)
         1/3|2> + 1/3|4> + 1/3|6>
         """
-        return normalised(self._space, *self._weighed(p), _IMPOSSIBLE)
+        problem = _DISJOINT if isinstance(p, Distribution) else _IMPOSSIBLE
+        return normalised(self._space, *self._weighed(p), problem)
 
     def _weighed(self, p: Any) -> tuple[Vector, Conditions]:
         weights, conditions = evidence(p, self._space, self._weights)
@@ -133,19 +134,8 @@ class Multiset(Cone):
     def __or__(self, p: Any) -> Distribution:
         return self.condition(p)
 
-    def __ior__(self, p: Any) -> NoReturn:
-        raise UsageError(
-            "omega |= p looks like validity but would condition: write omega.validity(p) "
-            "for ω ⊨ p, or omega = omega | p to update"
-        )
-
     def __invert__(self) -> Predicate:
         return ~Predicate(self)
-
-    def __rshift__(self, other: Any) -> NoReturn:
-        raise UsageError("the channel goes first: write e >> omega, or e << q for a predicate")
-
-    __lshift__ = __rshift__
 
 
 class Distribution(Multiset, Statistics):
@@ -170,6 +160,7 @@ class Distribution(Multiset, Statistics):
 
 
 _IMPOSSIBLE = "the evidence has probability 0 on the outcomes {}, so it cannot be conditioned on"
+_DISJOINT = f"{_IMPOSSIBLE} (| conditions; the sum of two random numbers is convolve(a, b))"
 
 
 def check_total(weights: Vector, what: str) -> None:

@@ -24,6 +24,10 @@ def key_of(outcome: Outcome) -> Hashable:
         return outcome if plain else tuple(map(key_of, outcome))
     if isinstance(outcome, frozenset):
         return frozenset(map(key_of, outcome))
+    if hasattr(outcome, "_conditions"):  # one of our own values
+        return outcome  # type: ignore[no-any-return]
+    if isinstance(outcome, slice):
+        raise UsageError("a slice is no outcome: to split a joint table use disintegrate(...)")
     if not isinstance(outcome, Hashable):
         raise UsageError(
             f"{outcome!r:.80} cannot be an outcome: use a hashable value, as a tuple is"

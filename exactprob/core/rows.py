@@ -152,13 +152,16 @@ class Rows(Value):
         mine, theirs = list(self._defined()), other._domain.aligned(self._domain)
         if len(mine) != len(other._domain) - len(other._gaps.undefined):
             return False
-        codomain = self._codomain if self._codomain.same(other._codomain) else None
-        target = self._codomain.aligned(other._codomain) if codomain is None else codomain
+        moved = self._codomain.adopt_columns(other._matrix, other._codomain, None)
         for i, _ in mine:
             j = other._domain.index.get(key_of(theirs[i]))
             if j is None or j in other._gaps.undefined:
                 return False
-            if not same_weights(self._codomain, self._matrix.row(i), target, other._matrix.row(j)):
+            row = self._matrix.row(i)
+            lost = moved is not other._matrix and len(other._matrix.row(j).entries) != len(
+                row.entries
+            )
+            if lost or not same_weights(self._codomain, row, self._codomain, moved.row(j)):
                 return False
         return True
 

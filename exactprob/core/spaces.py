@@ -185,7 +185,8 @@ class Space(Set[Outcome]):
     def same(self, other: Space) -> bool:
         """Whether weights on the other space can be used on this one as they stand."""
         return self is other or (
-            (self._outcomes is other._outcomes or self._outcomes == other._outcomes)
+            len(self._outcomes) == len(other._outcomes)
+            and (self._outcomes is other._outcomes or self._outcomes == other._outcomes)
             and (self._axes == other._axes or self.aligned(other) is other)
         )
 
@@ -209,8 +210,10 @@ class Space(Set[Outcome]):
         """
         if self.same(source):
             return weights
-        source, index = self.aligned(source), self.index
-        places = {}
+        return self._relabelled(weights, self.aligned(source), complaint)
+
+    def _relabelled(self, weights: Vector, source: Space, complaint: str | None) -> Vector:
+        index, places = self.index, {}
         for i in weights.entries:
             outcome = source._outcomes[i]
             place = index.get(key_of(outcome))
@@ -221,12 +224,13 @@ class Space(Set[Outcome]):
                 raise SpaceError(f"{complaint.format(name)} {self._for(outcome)}")
         return weights.restricted(places)
 
-    def adopt_columns(self, matrix: Matrix, source: Space, complaint: str) -> Matrix:
+    def adopt_columns(self, matrix: Matrix, source: Space, complaint: str | None) -> Matrix:
         """A matrix whose columns are on ``source``, with its columns moved here by label."""
         if self.same(source):
             return matrix
         source = self.aligned(source)
-        return Matrix.of([self.adopt(row, source, complaint) for row in matrix.rows()], len(self))
+        rows = [self._relabelled(row, source, complaint) for row in matrix.rows()]
+        return Matrix.of(rows, len(self))
 
     def order_in(self, other: Space) -> list[int] | None:
         """Where each outcome stands in a space of the same outcomes; None if just as here."""
@@ -314,7 +318,9 @@ class Space(Set[Outcome]):
                 hint = did_you_mean(str(axis), self._axes or ())
                 raise SpaceError(f"there is no axis {axis!r}: use 0 to {width - 1}{names}.{hint}")
         if len(set(numbers)) < len(numbers):
-            raise SpaceError(f"an axis is given twice in {axes!r}: give each once")
+            raise SpaceError(
+                f"an axis is given twice in {axes!r}: axes are numbers, not a mask, as in marginal(0)"
+            )
         return numbers
 
     def width(self) -> int:

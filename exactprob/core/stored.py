@@ -127,6 +127,8 @@ class Stored(Value):
         return self._read()(position) if position in self._weights.entries else S.Zero
 
     def __call__(self, *outcome: Outcome) -> Expr:
+        if not outcome and () not in self._space:
+            raise UsageError("this is a value, not a method: drop the brackets, or give an outcome")
         return self[outcome[0] if len(outcome) == 1 else outcome]
 
     def get(self, outcome: Outcome, default: Any = S.Zero) -> Expr:
@@ -228,11 +230,8 @@ def same_weights(space: Space, weights: Vector, other_space: Space, other: Vecto
 
 def weights_hash(space: Space, weights: Vector) -> int:
     """A hash that ignores order, zeros, and the order of a tuple's components."""
-    total = 0
-    for i, weight in weights.hashes():
-        key = key_of(space[i])
-        total += hash((frozenset(key) if isinstance(key, tuple) else key, weight))
-    return hash(total)
+    keys = ((key_of(space[i]), weight) for i, weight in weights.hashes())
+    return hash(frozenset((frozenset(k) if isinstance(k, tuple) else k, w) for k, w in keys))
 
 
 def is_mapping(source: Any) -> bool:

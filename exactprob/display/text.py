@@ -14,6 +14,7 @@ from exactprob.errors import UsageError
 from exactprob.notation.expressions import NAME, NOT_FINITE
 from exactprob.notation.kets import KEYWORDS
 from exactprob.weights.balls import rounded
+from exactprob.weights.caches import cached
 from exactprob.weights.integers import Scalar, integer_text
 from exactprob.weights.writing import LongExponent
 
@@ -28,6 +29,9 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     def _as_ordered_terms(self, expr: Expr, order: Any = None) -> list[Expr]:
         return positive_first(super()._as_ordered_terms(expr, order))
+
+    def _print_Add(self, expr: Expr, order: Any = None) -> str:
+        return _sum_text(expr)
 
     def _print_Rational(self, expr: Rational) -> str:
         return _fraction(expr.p, expr.q)
@@ -56,6 +60,11 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     def _print_Relational(self, expr: Any) -> str:
         return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
+
+
+@cached(8)  # the entries of a distribution repeat their denominator
+def _sum_text(expression: Expr) -> str:
+    return str(StrPrinter._print_Add(_Printer(), expression))
 
 
 def _backticked(name: str) -> str:

@@ -10,6 +10,7 @@ from flint import arb, ctx, fmpq, fmpz
 from sympy.core.evalf import PrecisionExhausted
 
 from exactprob.errors import WeightError
+from exactprob.weights.caches import cached
 from exactprob.weights.integers import RATIONAL, Scalar, bit_size, product
 from exactprob.weights.limits import BITS_PER_DIGIT, limits
 from exactprob.weights.monomials import EULER, Base, Terms, Vanishing
@@ -38,7 +39,25 @@ def ball(w: Scalar) -> Ball:
         used = set(w.generators())
         point = [_opaque(g) if g in used else arb() for g in w.ring.generators]
         return _polynomial(w.num, point) / (1 if w.den is None else _polynomial(w.den, point))
-    return _sum(w.num) / (1 if w.den is None else _sum(w.den))
+    return _sum(w.num) / (1 if w.den is None else _denominator(_Shared(w.den), ctx.prec))
+
+
+class _Shared:
+    """A sum as a cache key, by identity: the entries of a distribution share their denominator."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+    def __hash__(self) -> int:
+        return id(self.terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Shared) and other.terms is self.terms
+
+
+@cached(8)
+def _denominator(shared: _Shared, precision: int) -> Ball:
+    return _sum(shared.terms)
 
 
 def _polynomial(p: Polynomial, point: list[Ball]) -> Ball:

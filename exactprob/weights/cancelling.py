@@ -9,6 +9,7 @@ from flint import fmpq
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, product
 from exactprob.weights.monomials import (
     Base,
+    Monomial,
     Powers,
     Terms,
     Vanishing,
@@ -61,13 +62,21 @@ def cancel(num: Terms, den: Terms) -> tuple[Terms, Terms]:
     """The same quotient, without the factors that both sums have."""
     if len(num) > 1 and len(den) > 1:
         num, den = _without_common_sum(num, den)
-    shift = _common_powers([m.powers for m in (*den, *num)])
-    if shift:
-        num, den = (collect(shifted(m, c, shift) for m, c in t.items()) for t in (num, den))
-    scale = reciprocal(common_content([*den.values(), *num.values()]))
-    if scale == 1:
-        return num, den
-    return {m: c * scale for m, c in num.items()}, {m: c * scale for m, c in den.items()}
+    shift, scale = common_term([*den.items(), *num.items()])
+    return rescaled(num, shift, scale), rescaled(den, shift, scale)
+
+
+def common_term(terms: list[tuple[Monomial, Scalar]]) -> tuple[Powers, Scalar]:
+    """The powers and the coefficient by which to multiply terms to clear what they share."""
+    shift = _common_powers([m.powers for m, _ in terms])
+    return shift, reciprocal(common_content([shifted(m, c, shift)[1] for m, c in terms]))
+
+
+def rescaled(terms: Terms, shift: Powers, scale: Scalar) -> Terms:
+    """A sum times one term."""
+    if not shift and scale == 1:
+        return terms
+    return collect(shifted(m, c * scale, shift) for m, c in terms.items())
 
 
 def _common_powers(products: list[Powers]) -> Powers:

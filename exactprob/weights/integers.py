@@ -89,19 +89,13 @@ def common_multiple(values: Iterable[fmpz]) -> fmpz:
 @cached(4096)
 def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
     """Factor a positive integer. A cofactor too long to split quickly stays whole."""
-    found: dict[int, int] = {}
-    for factor, times in fmpz(n).factor() if n < 2**64 else _trial(n):
-        if factor.bit_length() <= _FULLY_FACTORED_BITS:
-            parts = factor.factor()
-        else:
-            parts = [_least_root(factor)]
-        for base, more in parts:
-            found[int(base)] = found.get(int(base), 0) + times * more
-    return tuple(sorted(found.items()))
+    small, rest = ([], fmpz(n)) if n < 2**64 else small_primes(n)
+    large = rest.factor() if rest.bit_length() <= _FULLY_FACTORED_BITS else [_least_root(rest)]
+    return tuple(sorted([*small, *((int(base), int(k)) for base, k in large)]))
 
 
-def _trial(n: int) -> list[tuple[fmpz, int]]:
-    """Trial division alone, since a primality test of a long cofactor would not end."""
+def small_primes(n: int) -> tuple[list[tuple[int, int]], fmpz]:
+    """The powers of primes below 2^16 in a positive integer, and the cofactor."""
     rest, found = fmpz(n), []
     for prime, _ in rest.gcd(_primorial(2**16)).factor():
         squares, times = [prime], 0
@@ -111,8 +105,8 @@ def _trial(n: int) -> list[tuple[fmpz, int]]:
             quotient, remainder = divmod(rest, squares[k])
             if not remainder:
                 rest, times = quotient, times + 2**k
-        found.append((prime, times))
-    return found if rest == 1 else [*found, (rest, 1)]
+        found.append((int(prime), times))
+    return found, rest
 
 
 @cached(32)

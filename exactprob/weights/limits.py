@@ -16,6 +16,7 @@ _COUNTS = {
     "total_digits": "digits in all",
     "terms": "terms",
     "degree": "as its degree",
+    "symbols": "symbols in one expression",
     "outcomes": "outcomes",
     "entries": "non-zero entries",
     "nesting": "levels of nesting",
@@ -37,6 +38,7 @@ class Limits:
     total_digits: int = 500_000_000
     terms: int = 200_000
     degree: int = 20_000
+    symbols: int = 1000
     outcomes: int = 1_000_000
     entries: int = 4_000_000
     nesting: int = 60

@@ -19,6 +19,7 @@ from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
 
 _CACHED_BITS = 2**28
 _UNREDUCED_BITS = 2048
+_COMMON_DIVISORS = 5000
 _INTEGERS = frozenset([fmpz])
 
 
@@ -154,17 +155,20 @@ class Matrix:
     def _whole_powers(self, counts: dict[int, int]) -> Vector:
         size, grid, rows = sum(counts.values()), self.grid, self.grid.rows_with(counts)
         divisors = list(map(self.divisors.__getitem__, rows))
+        distinct = set(map(int, divisors))
         bits = size * self._largest.bit_length()
-        if bits > EXPANDED_BITS or bits * len(rows) > limits.total_digits:
+        common = ZERO
+        if bits <= EXPANDED_BITS and len(distinct) < _COMMON_DIVISORS:
+            common = common_multiple(map(fmpz, distinct))
+            bits = max(bits, size * common.bit_length())
+        if not _fits(bits, len(rows)) or size * self._largest.bit_length() > EXPANDED_BITS:
             powers = (
                 power_of_numbers([(d, -size), *((grid.rows[i][j], n) for j, n in counts.items())])
                 for i, d in zip(rows, divisors, strict=True)
             )
             return Vector.of(dict(zip(rows, powers, strict=True)))
-        products, distinct = grid.powers(rows, counts), set(map(int, divisors))
-        common = common_multiple(map(fmpz, distinct)) if len(distinct) < 1000 else ZERO
-        bits = size * common.bit_length()
-        if not common or bits > 3 * limits.digits or bits * len(rows) > limits.total_digits:
+        products = grid.powers(rows, counts)
+        if not common:
             fractions = (fmpq(n, d**size) for n, d in zip(products, divisors, strict=True))
             return Vector.of(dict(zip(rows, fractions, strict=True)))
         whole = common**size
@@ -237,6 +241,11 @@ def collected(rows: Iterable[Vector], width: int) -> Matrix:
             limits.check("entries", entries, "this channel")
             limits.check("total_digits", bits * 3 // 10, "this channel")
     return Matrix.of(kept, width)
+
+
+def _fits(bits: int, count: int) -> bool:
+    """Whether so many numbers leave room, within the limits, for the steps that follow."""
+    return bits <= 2 * limits.digits and bits * count <= 2 * limits.total_digits
 
 
 def _combine(grid: Grid, v: Vector) -> Vector:

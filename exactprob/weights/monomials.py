@@ -16,7 +16,17 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactprob.weights.integers import MODULUS, ONE, RATIONAL, Scalar, is_integer, product, residue
+from exactprob.weights.integers import (
+    MODULUS,
+    ONE,
+    RATIONAL,
+    Scalar,
+    bit_size,
+    is_integer,
+    product,
+    residue,
+    small_primes,
+)
 from exactprob.weights.limits import limits
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.rings import power_terms
@@ -47,10 +57,11 @@ class Vanishing:
 class Monomial:
     """A product of powers. ``wholes`` holds the whole parts that were too large to move out."""
 
-    __slots__ = ("_fingerprint", "_key", "powers", "wholes")
+    __slots__ = ("_fingerprint", "_key", "powers", "symbolic", "wholes")
 
     def __init__(self, powers: Powers, wholes: dict[Base, int]) -> None:
         self.powers, self.wholes = powers, wholes
+        self.symbolic = [p for p in (*powers, *powers.values()) if not isinstance(p, RATIONAL)]
         self._key = frozenset(powers.items())
         self._fingerprint: int | None = None
 
@@ -107,7 +118,7 @@ def linear_parts(exponent: Scalar) -> dict[Scalar, fmpq]:
     return parts if isinstance(exponent, RATIONAL) else {**parts, exponent - constant: fmpq(1)}
 
 
-def is_short(wholes: dict[Base, int]) -> bool:
+def is_short(wholes: dict[Base, int], more_bits: int = 0) -> bool:
     """Whether a product of integer powers is short enough to keep written out."""
     bits, degree, terms = 0, 0, 1
     for base, n in wholes.items():
@@ -118,7 +129,7 @@ def is_short(wholes: dict[Base, int]) -> bool:
             if degree > _WRITTEN_DEGREE:
                 return False
             terms *= power_terms(base.num, abs(n))
-    return bits <= _WRITTEN_BITS and terms <= _WRITTEN_TERMS
+    return bits <= _WRITTEN_BITS + more_bits and terms <= _WRITTEN_TERMS
 
 
 def write_out(wholes: dict[Base, int], remedy: str = "") -> Scalar:
@@ -151,6 +162,8 @@ def term(coefficient: Scalar, powers: Powers) -> tuple[Monomial, Scalar]:
                 if whole:
                     (numbers if type(base) is int else polynomials)[base] = whole
     unwritten: dict[Base, int] = {}
+    if isinstance(coefficient, RATIONAL) and bit_size(coefficient) > _WRITTEN_BITS:
+        coefficient = _absorbed(coefficient, kept, numbers)
     for wholes in numbers, polynomials:
         if not is_short(wholes):
             unwritten |= wholes
@@ -159,6 +172,22 @@ def term(coefficient: Scalar, powers: Powers) -> tuple[Monomial, Scalar]:
             for base, whole in wholes.items():
                 kept[base] = kept[base] - whole
     return Monomial({base: e for base, e in kept.items() if e}, unwritten), coefficient
+
+
+def _absorbed(coefficient: Scalar, powers: Powers, wholes: dict[Base, int]) -> Scalar:
+    """Beside powers that stay powers, a long coefficient gives its small primes to them."""
+    if is_short(wholes):
+        return coefficient
+    sides = []
+    for side, sign in (coefficient.numerator, 1), (coefficient.denominator, -1):
+        found, rest = small_primes(abs(int(side)))
+        for prime, k in found:
+            powers[prime] = powers.get(prime, 0) + fmpz(sign * k)
+            wholes[prime] = wholes.get(prime, 0) + sign * k
+        sides.append(rest)
+    for prime in [prime for prime, n in wholes.items() if not n]:
+        del wholes[prime]
+    return fmpq(*sides) if coefficient > 0 else -fmpq(*sides)
 
 
 def shifted(monomial: Monomial, coefficient: Scalar, by: Powers) -> tuple[Monomial, Scalar]:
@@ -184,7 +213,8 @@ def collect(terms: Iterable[tuple[Monomial, Scalar]]) -> Terms:
 
 def _rooted_squares(terms: Terms) -> dict[Base, Base]:
     """The bases f² for which f is a base too, and so is known not to be negative."""
-    powers = [(b, e) for m in terms for b, e in m.powers.items() if type(b) is RationalFunction]
+    symbolic = (pair for m in terms if m.symbolic for pair in m.powers.items())
+    powers = [(b, e) for b, e in symbolic if type(b) is RationalFunction]
     roots = {b: root for b in {b for b, _ in powers} if (root := b.square_root()) is not None}
     signed = {b for b, e in powers if not is_integer(e)} if roots else set()
     return {square: f for square, root in roots.items() for f in (root, -root) if f in signed}
@@ -229,8 +259,9 @@ def _cancels(group: Terms) -> bool:
     except (ValueError, ZeroDivisionError):
         pass  # no fingerprint here; the exact test below needs none
     clusters: Terms = {}
+    room = 2 * max(bit_size(c) if isinstance(c, RATIONAL) else 0 for c in group.values())
     for monomial, coefficient in group.items():
-        near = next((m for m in clusters if is_short(_ratio(monomial, m))), monomial)
+        near = next((m for m in clusters if is_short(_ratio(monomial, m), room)), monomial)
         clusters[near] = clusters.get(near, 0) + coefficient * write_out(_ratio(monomial, near))
     left = {m: c for m, c in clusters.items() if c}
     bases = {base for m in left for base in m.wholes}

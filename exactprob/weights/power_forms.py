@@ -8,7 +8,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from exactprob.errors import SymbolClashError, TooLargeError
-from exactprob.weights.cancelling import cancel, reciprocal
+from exactprob.weights.cancelling import cancel, common_term, reciprocal, rescaled
 from exactprob.weights.integers import MODULUS, ONE, RATIONAL, Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.monomials import (
@@ -35,10 +35,27 @@ _COLLAPSED_DEGREE = 2000
 class PowerForm:
     """``num / den``, with None for a denominator of 1. It is never zero."""
 
-    __slots__ = ("den", "num")
+    __slots__ = ("_cleared", "den", "num")
 
     def __init__(self, num: Terms, den: Terms | None = None) -> None:
         self.num, self.den = num, den
+        self._cleared: tuple[Powers, Scalar, Terms] | None = None
+
+    def __reduce__(self) -> tuple[type[PowerForm], tuple[Terms, Terms | None]]:
+        return PowerForm, (self.num, self.den)
+
+    def under(self, num: Terms) -> Scalar:
+        """``num / self``, for a sum. Its own terms, as a distribution has, share the cancelling."""
+        own = len(num) == 1 < len(self.num) and num.items() <= self.num.items()
+        if not own or any(type(b) is PowerForm for m in num for b in m.powers):
+            return quotient(num, self.num)
+        if self._cleared is None:
+            shift, scale = common_term(list(self.num.items()))
+            self._cleared = shift, scale, rescaled(self.num, shift, scale)
+        shift, scale, den = self._cleared
+        if len(den) < len(self.num) or any(type(b) is PowerForm for b in shift):
+            return quotient(num, self.num)
+        return PowerForm(rescaled(num, shift, scale), den)
 
     def __add__(self, other: Scalar) -> Scalar:
         if not isinstance(other, (PowerForm, *_COEFFICIENT)):

@@ -28,6 +28,7 @@ class Ring:
     __slots__ = ("context", "generators", "probe")
 
     def __init__(self, generators: frozenset[Expr]) -> None:
+        limits.check("symbols", len(generators), "this weight", "Put in numbers for some")
         self.generators = tuple(sorted(generators, key=_sort_key))
         self.context: Any = context_of(len(generators))
         self.probe = tuple(map(_probe, self.generators))

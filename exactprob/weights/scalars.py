@@ -14,7 +14,7 @@ from sympy import Expr, Symbol
 
 from exactprob.weights.integers import RATIONAL, ZERO, Scalar, fold
 from exactprob.weights.monomials import Vanishing, fingerprint
-from exactprob.weights.power_forms import PowerForm, add_forms, parts, quotient
+from exactprob.weights.power_forms import PowerForm, add_forms, parts
 from exactprob.weights.rational_functions import RationalFunction
 
 
@@ -42,7 +42,7 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
     if isinstance(b, RATIONAL):
         return a if b == 1 else fmpq(a, b) if type(a) is type(b) is fmpz else a * (1 / fmpq(b))
     if type(b) is PowerForm and b.den is None and parts(a)[1] is None:
-        return quotient(parts(a)[0], b.num)
+        return b.under(parts(a)[0])
     return a * b.inverse()
 
 
@@ -75,7 +75,7 @@ def generators(w: Scalar) -> Iterator[Expr]:
     elif type(w) is PowerForm:
         for terms in w.num, w.den or {}:
             for monomial, coefficient in terms.items():
-                for part in (coefficient, *monomial.powers, *monomial.powers.values()):
+                for part in (coefficient, *monomial.symbolic):
                     if not isinstance(part, RATIONAL):
                         yield from generators(part)
 

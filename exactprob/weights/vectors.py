@@ -17,6 +17,7 @@ from exactprob.weights.conditions import Ledger
 from exactprob.weights.exponentiation import power, power_of_all
 from exactprob.weights.fractions import lowest_terms
 from exactprob.weights.integers import (
+    MODULUS,
     ONE,
     RATIONAL,
     ZERO,
@@ -249,6 +250,9 @@ class Vector:
 
     def hashes(self) -> Iterable[tuple[int, int]]:
         """Each position with the hash of its entry."""
+        if self.integral and self.divisor % MODULUS:
+            scale = pow(int(self.divisor % MODULUS), -1, MODULUS)
+            return ((i, int(w * scale % MODULUS)) for i, w in self.entries.items())
         return ((i, scalar_hash(w)) for i, w in self.scalars().items())
 
     def rationals(self, positions: Iterable[int]) -> list[Expr]:

@@ -11,6 +11,7 @@ from sympy import Add, Expr, Pow, Symbol
 from exactprob.weights.fractions import coprime
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.layouts import Product, Sum, layout
+from exactprob.weights.limits import limits
 from exactprob.weights.monomials import (
     EULER,
     Monomial,
@@ -27,11 +28,12 @@ from exactprob.weights.scalars import AbstractScalar, divide
 from exactprob.weights.trees import expanded, inverse, multiplied, raised
 
 _SUMMED_PARTS = 64
+_ROOTED_BITS = 2000
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
 
 
 class LongExponent(Symbol):  # type: ignore[misc]
-    """An integer exponent held as a symbol named by its digits, so sympy leaves the power be."""
+    """An integer in a power, held as a symbol named by its digits so that sympy leaves it be."""
 
     __slots__ = ()
 
@@ -69,7 +71,9 @@ class Writer:
             return self._product(*self._factors(w))
         if w.den is None:
             return self._sum(w.num)
-        below = next((written for den, written in self._divisors if den == w.den), None)
+        below = next(
+            (written for den, written in self._divisors if den is w.den or den == w.den), None
+        )
         if below is None:
             below = self._sum(w.den)
             self._divisors = [*self._divisors[-3:], (w.den, below)]
@@ -192,7 +196,16 @@ class Writer:
                 wholes = {base: int((c / unit).p) for base, c in exponents.items()}
                 if is_short(wholes):
                     return [Pow(to_sympy(write_out(wholes)), to_sympy(part * unit))]
-        return [Pow(base, to_sympy(part * c)) for base, c in exponents.items()]
+        return [Pow(self._base(base), to_sympy(part * c)) for base, c in exponents.items()]
+
+    def _base(self, base: int) -> Expr:
+        """sympy tests the base of a root for primality, which for a long one never ends."""
+        if base.bit_length() > _ROOTED_BITS and self.display:
+            return LongExponent(integer_text(base))
+        limits.check(
+            "degree", 2 * base.bit_length(), "sympy's root of so long a number", _UNEXPANDED
+        )
+        return to_sympy(base)
 
 
 def _is_polynomial(w: Scalar) -> bool:
