@@ -68,7 +68,7 @@ class Cone(ShownKets, ConvertedKets, KetHabits):
         if isinstance(r, Value):
             raise UsageError(
                 "* scales by a number: for the pointwise product write p & q, "
-                "for the tensor a @ b, and for the product of outcomes (a @ b).map(lambda x, y: x * y)"
+                "for the tensor a @ b, and to multiply outcomes (a @ b).map(lambda x, y: x * y)"
             )
         scalar, conditions = self._scalar(r, "the factor")
         return self._unary(lambda weights, *_: weights.scaled(scalar), conditions)

@@ -6,16 +6,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Se
 from itertools import islice
 from typing import Any
 
-from exactprob.core.outcomes import Outcome, bare, components, key_of, on_outcomes, plain
+from exactprob.core.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
+from exactprob.core.outcomes import Outcome, components, key_of, on_outcomes, plain
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, UsageError, did_you_mean
 from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.vectors import Places, Vector
-
-Axes = tuple[str, ...] | None
-Axis = int | str
 
 _SUGGESTED_AMONG = 2000
 
@@ -130,17 +128,7 @@ class Space(Set[Outcome]):
 
     def named(self, axes: str | Iterable[str] | None) -> Space:
         """The same outcomes, with a name for each component."""
-        names = None if axes is None else (axes,) if isinstance(axes, str) else tuple(axes)
-        if names is not None:
-            if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
-                raise SpaceError(f"axis names must be distinct strings, not {names}")
-            for x in self._outcomes if len(names) != 1 else ():
-                if len(components(x)) != len(names):
-                    raise SpaceError(
-                        f"the outcome {label_text(x)} does not have one component for each of "
-                        f"the axes {names}: give a tuple of {len(names)}"
-                    )
-        return Space(self._outcomes, names, self._index)
+        return Space(self._outcomes, checked_names(axes, self._outcomes), self._index)
 
     def subset(self, positions: Iterable[int]) -> Space:
         """The outcomes at these positions."""
@@ -278,19 +266,7 @@ class Space(Set[Outcome]):
 
     def product(self, other: Space) -> Space:
         """All pairs, as flat tuples. The position of (i, j) is ``i * len(other) + j``."""
-        limits.check("outcomes", len(self) * len(other), "the product of the two spaces")
-        left, right = ([components(x) for x in space._outcomes] for space in (self, other))
-        widths = [set(map(len, side)) for side in (left, right)]
-        cells = len(left) * len(right) * sum(max(w, default=0) for w in widths)
-        limits.check("entries", cells // 2, "the product of the two spaces")
-        pairs = [x + y for x in left for y in right]
-        if any(0 in w for w in widths):
-            pairs = list(map(bare, pairs))
-        if any(len(w) > 1 for w in widths) and len(set(pairs)) < len(pairs):
-            raise SpaceError(
-                "tuples of different lengths would run together in the product: "
-                "give all outcomes of a factor the same number of components"
-            )
+        pairs = flat_pairs(self._outcomes, other._outcomes)
         names = self._axes and other._axes and self._axes + other._axes
         fits = names and pairs and len(set(names)) == len(names) == len(components(pairs[0]))
         return Space(tuple(pairs), names if fits else None)
@@ -302,38 +278,11 @@ class Space(Set[Outcome]):
 
     def axis_numbers(self, axes: Axis | Iterable[Axis]) -> list[int]:
         """The numbers of some axes, given by number or by name."""
-        width = self.width()
-        numbers = []
-        for axis in axes if isinstance(axes, Iterable) and not isinstance(axes, str) else [axes]:
-            if isinstance(axis, str) and axis in (self._axes or ()):
-                numbers.append((self._axes or ()).index(axis))
-            elif (
-                hasattr(axis, "__index__")
-                and not isinstance(axis, bool)
-                and -width <= int(axis) < width
-            ):
-                numbers.append(int(axis) % width)
-            else:
-                names = f" or one of {self._axes}" if self._axes else ""
-                hint = did_you_mean(str(axis), self._axes or ())
-                raise SpaceError(f"there is no axis {axis!r}: use 0 to {width - 1}{names}.{hint}")
-        if len(set(numbers)) < len(numbers):
-            raise SpaceError(
-                f"an axis is given twice in {axes!r}: axes are numbers, not a mask, as in marginal(0)"
-            )
-        return numbers
+        return numbered(axes, self._axes, self.width())
 
     def width(self) -> int:
         """The number of components that every outcome has."""
-        if self._axes is not None:
-            return len(self._axes)
-        widths = {len(x) if isinstance(x, tuple) else 1 for x in self._outcomes}
-        if len(widths) != 1:
-            raise SpaceError(
-                f"the outcomes {listing(self._outcomes)} do not all have the same axes: "
-                "give tuples of one length"
-            )
-        return widths.pop()
+        return common_width(self._outcomes) if self._axes is None else len(self._axes)
 
     def project(self, numbers: Sequence[int]) -> tuple[Space, Places]:
         """The image under keeping only the numbered axes."""
