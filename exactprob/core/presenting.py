@@ -3,45 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
+from sympy import Symbol
+
 from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
 from exactprob.core.stored import Stored, Value
+from exactprob.core.tabulating import is_joint, rows_table, weights_of, weights_table
 from exactprob.display.conditions import Provided
-from exactprob.display.derivations import Equations
+from exactprob.display.curves import closed_forms
+from exactprob.display.derivations import EQUALS, Equations
 from exactprob.display.displayable import Displayable
 from exactprob.display.kets import Kets, kept
-from exactprob.display.style import BOUNDED, Style
-from exactprob.display.tables import Table
+from exactprob.display.plots import name_of
+from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import Formula, Label, Tex, View, Weight
-from exactprob.weights.limits import limits
+from exactprob.weights.scalars import free_symbols
 from exactprob.weights.vectors import Vector
 
-_SHOWN_IN_ALL = 400  # the weights of a channel in a bounded display
+_ROWS_WORTH = 4  # a bounded display of a channel has the terms of this many full rows
 
 
-def weights_of(vector: Vector, totals_one: bool = False) -> Callable[[int], Weight]:
-    """A function from a position to its weight, which is converted only when it is shown."""
-    if vector.integral:
-        parts = list(vector.entries.values()) if totals_one else []
-        return lambda i: Weight(vector.at(i), parts=parts)
-    read = cache(lambda: vector.reader(True, totals_one))
-    return lambda i: Weight(vector.at(i), (lambda: read()(i)) if i in vector.entries else None)
+def shown_symbols(*vectors: Vector) -> set[Symbol]:
+    """The symbols that some weights depend on, without those only in their conditions."""
+    scalars = (w for v in vectors if not v.integral for w in v.scalars().values())
+    return {symbol for w in scalars for symbol in free_symbols(w)}
 
 
 def _assuming(view: View, value: Value, style: Style) -> View:
     return Provided(view, value.conditions) if style.conditions else view
-
-
-def _axis(space: Space) -> str:
-    return ", ".join(space.axes or ())
-
-
-def _corner(rows: Space, columns: Space) -> str:
-    return " \\ ".join(filter(None, [_axis(rows), _axis(columns)]))
 
 
 class ShownKets(Stored, Displayable):
@@ -62,36 +53,31 @@ class ShownKets(Stored, Displayable):
         labels = self._space._outcomes if whole else [self._space[i] for i in shown]
         return Kets(labels, lambda k: weight(shown[k]))
 
-    def _is_joint(self) -> bool:
-        widths = {len(x) if isinstance(x, tuple) else 1 for x in self._space}
-        return len(widths) == 1 and widths.pop() > 1
-
-    def _table(self) -> Table:
-        """The last axis across and the others down, with totals unless this is a predicate."""
-        space, vector, totals = self._space, self._weights, not self._shows_zeros
-        weight = weights_of(vector, self._totals_one)
-        if not self._is_joint():
-            body: list[list[Any]] = [[Label(x), weight(i)] for i, x in enumerate(space)]
-            body += [["total", vector.total()]] * totals
-            return Table([_axis(space), "weight"], body, totals=totals)
-        *others, last = range(space.width())
-        (down, rows), (across, columns) = space.project(others), space.project([last])
-        limits.check("entries", len(down) * len(across), "this table")
-        body = [[Label(x), *[Weight(0)] * len(across)] for x in down]
-        for i in vector.entries:
-            body[rows[i]][columns[i] + 1] = weight(i)
-        header = [_corner(down, across), *map(Label, across)]
-        if totals:
-            right, below = (weights_of(vector.reindexed(places)) for places in (rows, columns))
-            body = [[*row, right(i)] for i, row in enumerate(body)]
-            body.append(["totals", *map(below, range(len(across))), vector.total()])
-        return Table(header + ["totals"] * totals, body, totals=totals)
-
     def _view(self, style: Style) -> View:
         if style.table:
-            return _assuming(self._table(), self, style)
-        named = style.name and Formula(Tex(f"{style.name} = "), self._kets())
-        return _assuming(named or self._kets(), self, style)
+            return _assuming(weights_table(self, not self._shows_zeros), self, style)
+        kets = self._kets()
+        return _assuming(
+            Formula(Tex(f"{style.name} = "), kets) if style.name else kets, self, style
+        )
+
+    def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
+        """Bars with their exact values, a heat map of a joint, or curves against the one symbol.
+
+        It draws on matplotlib Axes, new ones by default, and returns them. ``over`` is the range
+        of the symbol, and ``table=False`` gives a joint as bars.
+        """
+        style = PLAIN.but(table=is_joint(self._space)).but(**options)
+        if symbols := shown_symbols(self._weights):
+
+            def at(point: Any) -> dict[str, Weight]:
+                weight = weights_of(self.subs(dict.fromkeys(symbols, point))._weights)
+                return {name_of(x, style): weight(i) for i, x in enumerate(self._space)}
+
+            return closed_forms(ax, symbols, at, over)
+        if style.table:
+            return weights_table(self, totals=False).plot(ax, style)
+        return Kets(self._space[:], weights_of(self._weights, self._totals_one)).plot(ax, style)
 
     def __str__(self) -> str:
         read, entries = self._weights.reader(True, self._totals_one), self._weights.entries
@@ -129,39 +115,43 @@ class ShownRows(Rows, Displayable):
     def __str__(self) -> str:
         return self._written(str)
 
-    def _equations(self, style: Style, left: Callable[[Label], Any], relation: Tex) -> Equations:
-        """Each row as a sum of kets. A bounded display shares its room among the rows."""
+    def _row_pairs(self, style: Style, name: Tex | None) -> list[tuple[Any, Any]]:
+        """Each outcome, or ``name`` applied to it, and its row. Bounded rows share the room."""
         shown, skipped = kept(range(len(self._domain)), style.most)
-        most = style.most and min(max(_SHOWN_IN_ALL // max(len(shown), 1), 8), style.most)
-        pairs = [
-            (
-                left(Label(self._domain[i])),
-                "undefined" if i in self._gaps.undefined else self._row(i)._kets().at_most(most),
-            )
-            for i in shown
-        ]
+        most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)
+        pairs: list[tuple[Any, Any]] = []
+        for i in shown:
+            x, undefined = Label(self._domain[i]), i in self._gaps.undefined
+            row = "undefined" if undefined else self._row(i)._kets().at_most(most)
+            pairs.append((Formula(name, Tex("("), x, Tex(")")) if name else x, row))
         if skipped:
             pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
-        return Equations(pairs, relation)
-
-    def _table(self) -> Table:
-        across, rows = range(len(self._codomain)), []
-        limits.check("entries", len(self._domain) * len(across), "this table")
-        for i, x in enumerate(self._domain):
-            weight = weights_of(self._matrix.row(i), self._row_type._totals_one)
-            blank = i in self._gaps.undefined
-            rows.append([Label(x), *("–" if blank else weight(j) for j in across)])
-        return Table([_corner(self._domain, self._codomain), *map(Label, self._codomain)], rows)
+        return pairs
 
     def _view(self, style: Style) -> View:
         if style.table:
-            view: View = self._table()
-        elif style.name:
-            opening = Tex(f"{style.name}(")
-            view = self._equations(style, lambda x: Formula(opening, x, Tex(")")), Tex("="))
-        else:
-            view = self._equations(style, lambda x: x, Tex(r"\mapsto", "->"))
+            return _assuming(rows_table(self), self, style)
+        name = Tex(style.name) if style.name else None
+        relation = EQUALS if name else Tex(r"\mapsto", "->")
+        view = Equations(self._row_pairs(style, name), relation, lambda: rows_table(self))
         return _assuming(view, self, style)
+
+    def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
+        """A heat map, or a curve for each entry against the one symbol, on matplotlib Axes."""
+        style = PLAIN.but(**options)
+        if symbols := shown_symbols(*self._matrix.rows()):
+
+            def at(point: Any) -> dict[str, Weight]:
+                rows = self.subs(dict.fromkeys(symbols, point))
+                return {
+                    f"{name_of(y, style)} given {name_of(x, style)}": weight(j)
+                    for i, x in rows._defined()
+                    for weight in [weights_of(rows._matrix.row(i))]
+                    for j, y in enumerate(self._codomain)
+                }
+
+            return closed_forms(ax, symbols, at, over)
+        return rows_table(self).plot(ax, style)
 
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)

@@ -9,7 +9,7 @@ from exactprob.display.displayable import Displayable
 from exactprob.display.kets import kept
 from exactprob.display.prose import Paragraph, Stack
 from exactprob.display.style import BOUNDED, Style
-from exactprob.display.views import Formula, Inline, Tex, View
+from exactprob.display.views import Exactly, Formula, Inline, Tex, View
 
 _SIGNS = {">=": r"\geq", "!=": r"\neq", "<=": r"\leq", "==": "="}
 
@@ -54,10 +54,10 @@ class _Listed(Inline):
         return Formula(*parts[1:] or ["no conditions"])
 
     def tex(self, style: Style) -> str:
-        return self._formula(style).tex(style.but(form="exact", denominator=False))
+        return Exactly(self._formula(style)).tex(style)
 
     def text(self, style: Style) -> str:
-        return self._formula(style).text(style.but(form="exact", denominator=False))
+        return Exactly(self._formula(style)).text(style)
 
 
 class Provided(Stack):

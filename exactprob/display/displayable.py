@@ -1,7 +1,7 @@
 r"""The mixin that gives a class LaTeX, notebook output, a plot and a place in a Report.
 
-Derive from ``Displayable`` and write ``_view``; ``views`` lists the kinds of view. For a repr
-that is bounded, return ``self._view(BOUNDED).text(BOUNDED)``.
+Derive from ``Displayable`` and write ``_view``; ``views`` lists the kinds of view. ``Printable``
+also makes the view's text the value's ``str``, and its bounded text the ``repr``.
 
 >>> from exactprob.display.views import Formula, Tex
 >>> class Odds(Displayable):
@@ -20,7 +20,7 @@ from exactprob.display.escaping import for_web
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import View
 
-_NOTEBOOK = BOUNDED.but(conditions=True, width=48)
+_NOTEBOOK_WIDTH = 48
 
 
 class Displayable:
@@ -30,6 +30,8 @@ class Displayable:
 
     # The options that hold unless the user gives others.
     _options: Any = ()
+    # The style at the prompt and in a notebook.
+    _prompt = BOUNDED
 
     def _view(self, style: Style) -> View:
         """What the value looks like. Most views need not look at the style."""
@@ -67,5 +69,22 @@ class Displayable:
         return view.math(style)
 
     def _repr_latex_(self) -> str:
-        view, style = self._styled(_NOTEBOOK)
+        view, style = self._styled(self._prompt, conditions=True, width=_NOTEBOOK_WIDTH)
         return rf"$\displaystyle {for_web(view.math(style))}$".replace("\n", " ")
+
+
+class Printable(Displayable):
+    """A value whose text is that of its view."""
+
+    __slots__ = ()
+
+    def text(self, **options: Any) -> str:
+        """Plain text, with the options of ``latex``."""
+        view, style = self._styled(PLAIN, **options)
+        return view.text(style)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return self.text(most=self._prompt.most)

@@ -39,7 +39,7 @@ def document(body: str, title: str = "") -> str:
         r"\IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}",
         r"\usepackage[a4paper,textwidth=16cm,vmargin=2.5cm]{geometry}",
         *needs(title + "\n" + body),
-        r"\setlength{\parskip}{0.5ex plus 0.5ex}",
+        r"\setlength{\parskip}{1ex plus 0.5ex}",
         r"\begin{document}",
         heading,
         _DECLARED.sub("", body),

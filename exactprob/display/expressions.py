@@ -11,6 +11,7 @@ from sympy.printing.latex import LatexPrinter
 
 from exactprob.display.escaping import MATH, text_latex
 from exactprob.display.measuring import width
+from exactprob.display.shortening import as_powers
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import positive_first
 from exactprob.weights.integers import integer_text
@@ -19,6 +20,7 @@ from exactprob.weights.writing import LongExponent
 _GREEK = {tex[1:] for c, tex in MATH.items() if c.isalpha() and tex[1:].isalpha()}
 _INDEXED = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+)|_\{([\w,]+)\})")
 _WORDS = re.compile(r"\S{1,14}\s*|\s{1,14}")
+_BARE = re.compile(r"\d+|(\\[A-Za-z]+|[A-Za-z])(_\{[^{}]*\})?|\\textit\{\w*\}")
 _UNBROKEN = 14
 _MARGIN = 3.5  # ems beside a fraction, for an indent and a sign
 _RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq"}
@@ -77,6 +79,15 @@ def fraction_latex(above: str, below: str, room: float) -> str:
     return rf"{above} \big/ {below}"
 
 
+def power_latex(base: str, exponent: str, room: float) -> str:
+    """A power. An exponent too wide to raise follows an arrow."""
+    base = base if _BARE.fullmatch(base) else bracketed(base, room)
+    exponent = re.sub(r"^\\frac\{(\d+)\}\{(\d+)\}$", r"\1/\2", exponent)
+    if width(exponent) > room / 2:
+        return rf"{base} \mathbin{{\uparrow}} \bigl({exponent}\bigr)"
+    return f"{base}^{{{exponent}}}"
+
+
 class Printer(LatexPrinter):  # type: ignore[misc]
     """sympy's printer, with names kept as text and no unbreakable part wider than a line."""
 
@@ -85,10 +96,15 @@ class Printer(LatexPrinter):  # type: ignore[misc]
         self.style = style
 
     def _print_Rational(self, expr: Rational) -> str:
-        sign, above = "-" if expr.p < 0 else "", integer_text(abs(expr.p))
+        sign, above = "-" if expr.p < 0 else "", self._whole(abs(expr.p))
         if expr.q == 1:
             return sign + above
-        return sign + fraction_latex(above, integer_text(expr.q), self.style.width)
+        return sign + fraction_latex(above, self._whole(expr.q), self.style.width)
+
+    def _whole(self, n: int) -> str:
+        digits = integer_text(n)
+        short = as_powers(n) if len(digits) > 2 * self.style.width else None
+        return digits if short is None or short.is_Integer else str(self._print(short))
 
     def _print_Symbol(self, expr: Symbol, style: str = "plain") -> str:
         if type(expr) is LongExponent:
@@ -139,17 +155,7 @@ class Printer(LatexPrinter):  # type: ignore[misc]
         room, tex = self.style.width, self._print(base)
         if exponent is S.Half and width(tex) < room / 2:
             return rf"\sqrt{{{tex}}}"
-        bare = (base.is_Symbol and "^" not in tex) or (base.is_Integer and tex.isdigit())
-        tex = tex if bare else bracketed(tex, room)
-        slashed = exponent.is_Rational and exponent.q > 1
-        raised = (
-            "/".join(map(integer_text, (exponent.p, exponent.q)))
-            if slashed
-            else self._print(exponent)
-        )
-        if width(raised) > room / 2:
-            return rf"{tex} \mathbin{{\uparrow}} \bigl({raised}\bigr)"
-        return f"{tex}^{{{raised}}}"
+        return power_latex(tex, self._print(exponent), room)
 
     def _print_Function(self, expr: Expr, exp: Any = None) -> str:
         name, room = expr.func.__name__, self.style.width

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from exactprob.display.text import decimal_text, expression_text
 from exactprob.errors import ExactProbError, UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.balls import rounded, scientific, sign
-from exactprob.weights.integers import ONE, Scalar, integer_text
+from exactprob.weights.integers import ONE, Scalar, bit_size, integer_text
 from exactprob.weights.scalars import is_constant, is_rational
 from exactprob.weights.writing import LongExponent, to_display
 
@@ -24,6 +25,7 @@ _LINE = 76  # the digits of the longest integer that text shows in full
 _LONGEST_TEXT = 1200  # the characters of one weight in a bounded display
 _BESIDE = 4  # ems that a number leaves free on its line
 _STAND_IN_PLACES = 10
+_LARGE = 15  # the digits before the point from which a decimal takes a power of ten
 
 
 class Written(NamedTuple):
@@ -37,7 +39,8 @@ class Written(NamedTuple):
 class Number:
     """A weight to show, from a scalar, a Python number or a sympy expression.
 
-    ``tree`` makes its sympy form, and ``parts`` are those of ``shorter_forms``.
+    ``tree`` makes its sympy form, and then ``value`` may be a function that makes the scalar.
+    ``parts`` are those of ``shorter_forms``.
     """
 
     def __init__(
@@ -53,13 +56,23 @@ class Number:
             if not all(type(symbol) is LongExponent for symbol in value.free_symbols):
                 return None
             try:
-                value = expression_text(value) if value.free_symbols else value
-                return WeightReader().weight(value)
+                return WeightReader().weight(
+                    expression_text(value) if value.free_symbols else value
+                )
             except ExactProbError:
                 return None
-        if not type(value).__module__.startswith(("flint", "exactprob")):
-            return WeightReader().weight(value)
+        if not is_rational(value):
+            value = value() if callable(value) else value
+            if not type(value).__module__.startswith(("flint", "exactprob.weights")):
+                value = WeightReader().weight(value)
         return value if is_constant(value) else None
+
+    @cached_property
+    def rational(self) -> Scalar | None:
+        """The scalar if it is a written-out rational."""
+        if (isinstance(self._value, Expr) or self._tree) and not self.tree.is_Rational:
+            return None
+        return self.constant if is_rational(self.constant) else None
 
     @cached_property
     def tree(self) -> Expr:
@@ -72,8 +85,8 @@ class Number:
 
     def exact(self, style: Style, latex: bool) -> Written:
         """In full if that fits a line; else in a shorter form, or rounded with its digit count."""
-        w = self.constant
-        if w is None or not is_rational(w):
+        w = self.rational
+        if w is None:
             return _written(self.tree, style, latex)
         n, d = w.numerator, w.denominator
         if style.denominator > 1 and n:
@@ -93,8 +106,8 @@ class Number:
             if width(written.source) < 3 * style.width if latex else len(written.source) < 3 * room:
                 return written
         count = f"{len(integer_text(max(abs(w.numerator), w.denominator))):,} digits"
-        value = _decimal(w, max(style.places, _STAND_IN_PLACES), latex)
-        near = bracketed(value.source, style.width) if value.compound else value.source
+        places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
+        near = enclosed(_decimal(w, places, latex), style, latex)
         if latex:
             return Written(rf"\underbrace{{{{\approx}}{near}}}_{{\text{{{count}}}}}")
         return Written(f"≈{near}[{count}]")
@@ -103,7 +116,7 @@ class Number:
         """Correctly rounded. Whole numbers and weights with symbols stay exact."""
         w = self.constant
         if w is None or (is_rational(w) and w.denominator == 1):
-            return self.exact(style.but(denominator=False), latex)
+            return self.exact(replace(style, denominator=False), latex)
         return _decimal(w, style.places, latex)
 
     def shown(self, style: Style, latex: bool) -> str:
@@ -119,6 +132,8 @@ class Number:
             )
         if not self.constant:
             return 0.0
+        if is_rational(self.constant) and bit_size(self.constant) < 1000:
+            return int(self.constant.numerator) / int(self.constant.denominator)
         mantissa, exponent = scientific(self.constant, 17)
         return float(f"{mantissa}e{max(min(exponent, 400), -400)}")
 
@@ -135,6 +150,13 @@ def in_form(
     return near.source if near.exact else f"{about} {near.source}"
 
 
+def enclosed(weight: Written, style: Style, latex: bool) -> str:
+    """A weight as a factor: in brackets if it is compound."""
+    if not weight.compound:
+        return weight.source
+    return bracketed(weight.source, style.width) if latex else f"({weight.source})"
+
+
 def _written(tree: Expr, style: Style, latex: bool) -> Written:
     source = expression_latex(tree, style) if latex else expression_text(tree)
     if style.most is not None and len(source) > _LONGEST_TEXT * (4 if latex else 1):
@@ -148,7 +170,7 @@ def _written(tree: Expr, style: Style, latex: bool) -> Written:
 def _decimal(w: Scalar, places: int, latex: bool) -> Written:
     """Rounded, except that what would round to 0 or 1 shows how far it is from there."""
     digits = max(min(places, _STAND_IN_PLACES), 2)
-    if w and scientific(w, 1)[1] > 2 * _STAND_IN_PLACES:
+    if abs(w) >= 10**_LARGE if is_rational(w) else scientific(w, 1)[1] >= _LARGE:
         return _scientific(w, digits, latex)
     nearest, exact = rounded(w, places)
     if exact or nearest not in (0, 10**places):

@@ -8,13 +8,11 @@ from math import lcm
 from typing import Any, TypeVar
 
 from exactprob.display import plots
-from exactprob.display.expressions import bracketed
-from exactprob.display.figures import Number, Written, in_form
+from exactprob.display.figures import Number, Written, enclosed, in_form
 from exactprob.display.labels import label_latex
 from exactprob.display.style import Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Weight
-from exactprob.weights.scalars import is_rational
 
 T = TypeVar("T")
 
@@ -33,8 +31,8 @@ def with_denominator(style: Style, numbers: Iterable[Number]) -> Style:
     """A style whose ``denominator=True`` has become the least one that these numbers share."""
     if style.denominator is not True:
         return style
-    constants: list[Any] = [number.constant for number in numbers]
-    return style.but(denominator=lcm(*(int(w.denominator) for w in constants if is_rational(w))))
+    rationals = (number.rational for number in numbers)
+    return style.but(denominator=lcm(*(int(w.denominator) for w in rationals if w is not None)))
 
 
 class Kets(Inline):
@@ -73,24 +71,25 @@ class Kets(Inline):
         kets = [_ket(self.labels[i], style, latex) for i in positions]
         style = with_denominator(style, weights)
 
-        def summed(write: Callable[[Number, Style, bool], Written]) -> Written:
-            written = [write(weight, style, latex) for weight in weights]
-            terms = [_factor(w, style, latex) + ket for w, ket in zip(written, kets, strict=True)]
+        def summed(rounded: bool) -> Written:
+            written = [(w.decimal if rounded else w.exact)(style, latex) for w in weights]
+            terms = [enclosed(w, style, latex) + ket for w, ket in zip(written, kets, strict=True)]
             if skipped:
-                more = f"{skipped:,} more"
-                terms.insert(-1, rf"\cdots\text{{ ({more})}}" if latex else f"... ({more})")
+                terms.insert(-1, left_out(skipped, latex))
             return Written(" + ".join(terms) or "0", all(w.exact for w in written))
 
-        return in_form(style, latex, lambda: summed(Number.exact), lambda: summed(Number.decimal))
+        return in_form(style, latex, lambda: summed(False), lambda: summed(True))
 
     def plot(self, ax: Any, style: Style) -> Any:
-        return plots.bars(ax, self.labels, {"": self.weight}, style)
+        plots.check_bars(len(self.labels))
+        weights = [self.weight(i) for i in range(len(self.labels))]
+        names = [plots.name_of(label, style) for label in self.labels]
+        return plots.bars(ax, names, {"": weights}, with_denominator(style, weights))
 
 
-def _factor(weight: Written, style: Style, latex: bool) -> str:
-    if not weight.compound:
-        return weight.source
-    return bracketed(weight.source, style.width) if latex else f"({weight.source})"
+def left_out(count: int, latex: bool) -> str:
+    """What stands for the terms that a bounded display skips."""
+    return rf"\cdots\text{{ ({count:,} more)}}" if latex else f"... ({count:,} more)"
 
 
 def _ket(label: Any, style: Style, latex: bool) -> str:

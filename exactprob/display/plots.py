@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Label, Weight
 from exactprob.errors import MissingExtraError, TooLargeError, UsageError
-from exactprob.weights.scalars import is_rational
 
 _LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded one
 _LONGEST_IN_CELL = 9
@@ -52,10 +51,9 @@ def name_of(label: Any, style: Style) -> str:
 
 def _mark(weight: Weight, style: Style, longest: int) -> str:
     text = weight.text(style)
-    if style.form == EXACT and (len(text) > longest or not is_rational(weight.constant)):
-        short = len(text) <= longest
-        text = text if short else weight.text(style.but(places=min(style.places, longest - 6)))
-    return text.replace("≈ ", "≈") if style.form != "both" else text
+    if style.form == EXACT and len(text) > longest:
+        text = weight.text(style.but(places=min(style.places, longest - 6)))
+    return re.sub("^≈ ", "≈", text)
 
 
 def _ticks(axis: Any, names: Sequence[str], upright: bool = False) -> None:
@@ -66,27 +64,33 @@ def _ticks(axis: Any, names: Sequence[str], upright: bool = False) -> None:
     axis.set_ticks(range(0, len(names), step), shown, **slant)
 
 
-def bars(
-    ax: Any, labels: Sequence[Any], series: Mapping[str, Callable[[int], Weight]], style: Style
-) -> Any:
-    """For each label, one bar from each named series, marked with its value."""
-    count = len(labels) * len(series)
+def check_bars(count: int) -> None:
+    """Refuse a plot that would be slow and show nothing."""
     if count > _MOST_BARS:
         raise TooLargeError(f"{count:,} bars cannot be told apart: plot a marginal, or .map(f) it")
-    weights = {name: list(map(weight, range(len(labels)))) for name, weight in series.items()}
-    heights = {name: list(map(float, column)) for name, column in weights.items()}
+
+
+def bars(
+    ax: Any, names: Sequence[str], series: Mapping[str, Sequence[Weight | None]], style: Style
+) -> Any:
+    """Over each name, one bar from each series, marked with its value. None is undefined."""
+    count = len(names) * len(series)
+    check_bars(count)
+    heights = [[0 if w is None else float(w) for w in column] for column in series.values()]
+    marks = [
+        ["undefined" if w is None else _mark(w, style, _LONGEST_VALUE) for w in column]
+        for column in (series.values() if count <= _MOST_MARKS else ())
+    ]
+    crowded = max((len(mark) for column in marks for mark in column), default=0) * count > 60
     ax, breadth = axes(ax), 0.8 / len(series)
-    for k, (name, column) in enumerate(weights.items()):
-        places = [i - 0.4 + (k + 0.5) * breadth for i in range(len(labels))]
-        drawn = ax.bar(places, heights[name], breadth, label=name)
-        if count <= _MOST_MARKS:
-            marks = [_mark(weight, style, _LONGEST_VALUE) for weight in column]
-            every = (_mark(w, style, _LONGEST_VALUE) for ws in weights.values() for w in ws)
-            crowded = max(map(len, every), default=0) * count > 60
+    for k, name in enumerate(series):
+        places = [i - 0.4 + (k + 0.5) * breadth for i in range(len(names))]
+        drawn = ax.bar(places, heights[k], breadth, label=name)
+        if marks:
             size = "small" if count <= _MOST_MARKS // 2 else "xx-small"
-            ax.bar_label(drawn, marks, padding=2, rotation=90 * crowded, fontsize=size)
-            ax.margins(y=0.4 if crowded else 0.1)
-    _ticks(ax.xaxis, [name_of(label, style) for label in labels])
+            ax.bar_label(drawn, marks[k], padding=2, rotation=90 * crowded, fontsize=size)
+    ax.margins(y=0.55 if crowded else 0.1)
+    _ticks(ax.xaxis, names)
     if len(series) > 1:
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(series), frameon=False)
     return ax
@@ -113,7 +117,7 @@ def heat_map(ax: Any, rows: Sequence[Sequence[Inline]], stubs: int, style: Style
         longest = _LONGEST_VALUE if across <= 3 else _LONGEST_IN_CELL
         for i, row in enumerate(cells):
             for j, cell in ((j, cell) for j, cell in enumerate(row) if cell is not None):
-                text = _mark(cell, replace(style, denominator=int(style.denominator)), longest)
+                text = _mark(cell, style, longest)
                 colour = "white" if image.norm(shades[i][j]) > 0.6 else "black"
                 text = text.replace("/", "/\n") if across > 7 and len(text) > 5 else text
                 size = min(10, 75 / across)
@@ -134,4 +138,16 @@ def curves(
     ax.set_xlabel(across)
     if 0 < len(drawn) <= _MOST_MARKED_SIDE and any(series):
         ax.legend(drawn, list(series))
+    return ax
+
+
+def course(
+    ax: Any, labels: Sequence[Any], beliefs: Sequence[Callable[[int], Weight]], style: Style
+) -> Any:
+    """A line for each label, through its weight in each of a run of beliefs."""
+    series = {name_of(x, style): [float(at(i)) for at in beliefs] for i, x in enumerate(labels)}
+    marker = "o" if len(beliefs) <= _MOST_MARKS else ""
+    ax = curves(ax, range(len(beliefs)), series, "step", marker=marker)
+    ax.locator_params(axis="x", integer=True)
+    ax.set_ylabel("belief")
     return ax

@@ -14,6 +14,9 @@ from exactprob.display.views import Formula, View, Words
 from exactprob.errors import UsageError
 
 _SECTIONS = ("section", "subsection", "subsubsection")
+_PAR = r"\par}"
+_DISPLAYS = (r"\[", r"\noindent\begin{align*}", r"\noindent\begingroup")
+_DISPLAY_ENDS = (r"\]", r"\end{align*}", r"\endgroup")
 _LONG_WORD = re.compile(r"(\S{24})(?=\S)")
 
 
@@ -21,6 +24,12 @@ def prose_latex(text: str) -> str:
     """Running text, in which a line may break inside a very long word."""
     pieces = (piece for piece in _LONG_WORD.split(text) if piece)
     return r"\allowbreak{}".join(map(text_latex, pieces))
+
+
+def _breakable(tex: str, room: float) -> str:
+    """Mathematics in a sentence. TeX breaks it at operators, and we do where it has none."""
+    pieces = (piece.replace(r"\quad ", r"\quad\allowbreak ") for piece in broken(tex, room, 1))
+    return " ".join(f"${'{}' * bool(i)}{piece}$" for i, piece in enumerate(pieces) if piece)
 
 
 def stacked(rows: Iterable[str]) -> str:
@@ -45,11 +54,7 @@ class Paragraph(Formula):
         return "".join(
             prose_latex(part.words)
             if isinstance(part, Words)
-            else r"\allowbreak{}".join(
-                f"${{}}{piece}$" if i else f"${piece}$"
-                for i, piece in enumerate(broken(part.tex(style), style.width / 3, 0))
-                if piece
-            )
+            else _breakable(part.tex(style), style.width)
             for part in self.parts
         )
 
@@ -107,13 +112,17 @@ class Stack(View):
 
 
 def joined_blocks(blocks: Iterable[str]) -> str:
-    """Blocks in order. A display carries on the paragraph before it, which spares an empty line."""
-    tex = "\n\n".join(blocks)
-    return re.sub(
-        r"\\par\}\n\n(\\\[\n.*?\n\\\]|\\begin\{align\*\}.*?\\end\{align\*\})",
-        r"\n\1\\par}",
-        tex,
-        flags=re.DOTALL,
+    """Blocks in order. A display carries on what is before it, which spares an empty line."""
+    groups: list[list[str]] = []
+    for block in blocks:
+        lone = block.startswith(_DISPLAYS) and block.endswith(_DISPLAY_ENDS)
+        if lone and groups and groups[-1][-1].endswith((_PAR, *_DISPLAY_ENDS)):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return "\n\n".join(
+        "\n".join([first.removesuffix(_PAR), *rest]) + _PAR * first.endswith(_PAR)
+        for first, *rest in groups
     )
 
 

@@ -11,7 +11,7 @@ from exactprob.weights.integers import Scalar, integer_text, prime_powers
 from exactprob.weights.writing import LongExponent
 
 _SHORT_BITS = 64
-_MOST_PARTS = 8
+MOST_PARTS = 8
 
 
 def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
@@ -24,18 +24,18 @@ def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
     1 - 1/10**5000
     """
     n, d = int(w.numerator), int(w.denominator)
-    above, below = _powers(n), _powers(d)
+    above, below = as_powers(n), as_powers(d)
     if above is not None and below is not None:
         yield _over(above, below)
-    rest = _powers(d - n) if 0 < n < d else None
+    rest = as_powers(d - n) if 0 < n < d else None
     if rest is not None and below is not None:
         yield Add(S.One, -_over(rest, below), evaluate=False)
     if rest is not None and above is not None:
         yield _over(above, Add(above, rest, evaluate=False))
-    if above is not None and 2 < len(parts) <= _MOST_PARTS:
+    if above is not None and 2 < len(parts) <= MOST_PARTS:
         shared = gcd(*map(int, parts))
         wholes = [int(part) // shared for part in parts]
-        written = [_powers(whole) for whole in (sum(wholes) // d * n, *wholes)]
+        written = [as_powers(whole) for whole in (sum(wholes) // d * n, *wholes)]
         if sum(wholes) % d == 0 and None not in written:
             yield _over(written[0], Add(*written[1:], evaluate=False))
 
@@ -44,7 +44,7 @@ def _over(above: Expr, below: Expr) -> Expr:
     return above if below is S.One else above * Pow(below, -1)
 
 
-def _powers(n: int) -> Expr | None:
+def as_powers(n: int) -> Expr | None:
     """An integer as a short product of powers, with primes of one exponent gathered."""
     if n.bit_length() <= _SHORT_BITS:
         return Integer(n)

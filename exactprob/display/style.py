@@ -44,6 +44,8 @@ class Style:
                 raise UsageError(f"{option} must be {wanted}, not {value!r:.80}")
         if "places" in options and self.form == EXACT:
             options.setdefault("form", DECIMAL)
+        elif options.get("denominator") and "places" not in options and self.form == DECIMAL:
+            options.setdefault("form", EXACT)
         return replace(self, **options)
 
     def within(self, width: float) -> Style:

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from exactprob.display import plots
+from exactprob.display.columns import Cell, fitted, hung
 from exactprob.display.escaping import text_markdown
 from exactprob.display.kets import kept, with_denominator
-from exactprob.display.measuring import width
 from exactprob.display.prose import stacked
 from exactprob.display.style import Style
-from exactprob.display.views import Inline, Tex, View, Weight, aligned, continued, inline
+from exactprob.display.views import Inline, Tex, View, Weight, aligned, inline
 
-_GAP = 1.2  # ems between columns
-_SIZES = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
-_STUB_SHARE = 0.4  # of the line, at most, for the columns that name the rows
-_NARROWEST_CELL = 9
-_LINES_ON_A_PAGE = 24
+_FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
+_LINES_ON_A_PAGE = 32
 _DOTS = Tex(r"\cdots", "...")
-
-Cell = list[str]  # its lines, each after an &
 
 
 class Table(View):
@@ -67,7 +62,10 @@ class Table(View):
 
     def text(self, style: Style) -> str:
         grid, sides, style = self._cells(style)
-        rows, sizes = _padded([[cell.text(style) for cell in row] for row in grid], sides)
+        columns = (
+            hung([c.text(style) for c in column], "≈ ", "  ") for column in zip(*grid, strict=True)
+        )
+        rows, sizes = _padded(list(zip(*columns, strict=True)), sides)
         rule = ["-" * size for size in sizes]
         rows.insert(1, rule)
         if self.totals:
@@ -83,45 +81,27 @@ class Table(View):
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def _parts(
-        self, style: Style, sizes: dict[str, float]
-    ) -> tuple[str, list[tuple[str, list[list[Cell]]]]]:
-        """A font size, and the alignments and cells of each part that fits the line."""
+        self, style: Style, fonts: dict[str, float]
+    ) -> Iterator[tuple[str, str, list[tuple[Cell, ...]]]]:
+        """The font, the alignments and the rows of each part that fits the line."""
         grid, sides, style = self._cells(style)
-        stubs, line = min(self.stubs, len(sides) - 1), style.width
-        columns = list(zip(*grid, strict=True))
-        stub_room = max(_STUB_SHARE * line / max(stubs, 1) - _GAP, 4)
-        laid = [_laid(column, style, stub_room) for column in columns[:stubs]]
-        margin = sum(size + _GAP for size, _ in laid)
-        laid += [_laid(column, style, line - margin - _GAP) for column in columns[stubs:]]
-
-        def part(chosen: Iterable[int]) -> tuple[str, list[list[Cell]]]:
-            numbers = [*range(stubs), *chosen]
-            rows = zip(*(laid[j][1] for j in numbers), strict=True)
-            return "".join(sides[j] for j in numbers), [list(row) for row in rows]
-
-        for font, scale in sizes.items():
-            if sum(scale * size + _GAP for size, _ in laid) <= line:
-                return font, [part(range(stubs, len(laid)))]
-        groups: list[list[int]] = []
-        left = 0.0
-        for j in range(stubs, len(laid)):
-            if laid[j][0] + _GAP > left:
-                groups.append([])
-                left = line - margin
-            groups[-1].append(j)
-            left -= laid[j][0] + _GAP
-        return "", [part(group) for group in groups]
+        font, parts = fitted(grid, self.stubs, style, fonts)
+        for part in parts:
+            rows = zip(*(column.cells for column in part.values()), strict=True)
+            yield font, "".join(sides[j] for j in part), list(rows)
 
     def _ruled(self, rows: list[str], rule: str) -> list[str]:
         """The rows of the body, with a rule above the totals."""
         return [*rows[:-1], rule, rows[-1]] if self.totals else rows
 
     def math(self, style: Style) -> str:
-        arrays = []
-        for sides, grid in self._parts(style.within(style.width - 1), {"": 1.0})[1]:
+        """Arrays. No page can break inside them, so tall ones have small fractions."""
+        arrays, parts = [], list(self._parts(style.within(style.width - 1), {"": 1.0}))
+        roomy = sum(_lines(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
+        for _, sides, grid in parts:
             head, *body = (
-                " & ".join(_cell(cell, "") for cell in row)
-                + (r" \\[2ex]" if _tall(row) else r" \\")
+                " & ".join(_cell(cell, "") if roomy else aligned(cell) for cell in row)
+                + (r" \\" + ("[2ex]" if roomy else "[0.4ex]") * _tall(row))
                 for row in grid
             )
             lines = [head, r"\hline", *self._ruled(body, r"\hline")]
@@ -129,17 +109,16 @@ class Table(View):
         return arrays[0] if len(arrays) == 1 else stacked(arrays)
 
     def block(self, style: Style) -> str:
-        font, parts = self._parts(style, _SIZES)
-        return "\n".join(self._booktabs(font, *part) for part in parts)
+        return "\n".join(self._booktabs(*part) for part in self._parts(style, _FONTS))
 
-    def _booktabs(self, font: str, sides: str, grid: list[list[Cell]]) -> str:
+    def _booktabs(self, font: str, sides: str, grid: list[tuple[Cell, ...]]) -> str:
         head, *body = (
             " & ".join(f"${tex}$" if (tex := _cell(cell, "[t]")) else "" for cell in row)
             + (r" \\ \addlinespace" if _tall(row) else r" \\")
             for row in grid
         )
         top, rest = [r"\toprule", head, r"\midrule"], self._ruled(body, r"\midrule")
-        if sum(max(map(len, row)) * (1 + _tall(row)) for row in grid) > _LINES_ON_A_PAGE:
+        if _lines(grid) > _LINES_ON_A_PAGE:
             opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
             lines = [
                 opening,
@@ -158,10 +137,11 @@ class Table(View):
     def plot(self, ax: Any, style: Style) -> Any:
         end = -1 if self.totals else None
         rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
-        return plots.heat_map(ax, rows, self.stubs, style)
+        weights = (cell for row in rows for cell in row if isinstance(cell, Weight))
+        return plots.heat_map(ax, rows, self.stubs, with_denominator(style, weights))
 
 
-def _padded(rows: list[list[str]], sides: str) -> tuple[list[list[str]], list[int]]:
+def _padded(rows: Sequence[Sequence[str]], sides: str) -> tuple[list[list[str]], list[int]]:
     from wcwidth import wcswidth
 
     lengths = [[max(wcswidth(text), 0) for text in row] for row in rows]
@@ -176,11 +156,8 @@ def _padded(rows: list[list[str]], sides: str) -> tuple[list[list[str]], list[in
     return padded, sizes
 
 
-def _laid(column: Sequence[Inline], style: Style, room: float) -> tuple[float, list[Cell]]:
-    """The width of a column whose cells are broken to the room, and those cells."""
-    narrow = style.within(max(room, _NARROWEST_CELL))
-    cells = [continued(cell.tex(narrow), room) for cell in column]
-    return max(width(line[1:]) for cell in cells for line in cell), cells
+def _lines(grid: list[tuple[Cell, ...]]) -> int:
+    return sum(max(map(len, row)) * (1 + _tall(row)) for row in grid)
 
 
 def _cell(lines: Cell, position: str) -> str:
@@ -188,5 +165,5 @@ def _cell(lines: Cell, position: str) -> str:
     return rf"\displaystyle {tex}" if len(lines) == 1 and r"\frac" in tex else tex
 
 
-def _tall(row: list[Cell]) -> bool:
+def _tall(row: tuple[Cell, ...]) -> bool:
     return any(len(cell) > 1 or r"\frac" in cell[0] or r"\underbrace" in cell[0] for cell in row)

@@ -28,7 +28,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Basic, Expr
@@ -38,10 +38,11 @@ from exactprob.display.expressions import expression_latex, words_latex
 from exactprob.display.figures import Number
 from exactprob.display.labels import label_latex
 from exactprob.display.measuring import broken
-from exactprob.display.style import PLAIN, Style
+from exactprob.display.style import EXACT, PLAIN, Style
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import UsageError
 
+_ROWS_KEPT_TOGETHER = 6
 _ROWS_AT_ONCE = 150  # TeX holds a whole alignment in memory
 
 
@@ -90,7 +91,13 @@ def aligned(rows: Sequence[str], position: str = "") -> str:
     """Rows as one piece of mathematics."""
     if len(rows) == 1 and rows[0].startswith("&"):
         return rows[0][1:]
-    return f"\\begin{{aligned}}{position}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
+    return f"\\begin{{aligned}}{position}\n{_ended(rows)}\n\\end{{aligned}}"
+
+
+def _ended(rows: Sequence[str]) -> str:
+    """Rows with their line ends, and air between those that hold fractions."""
+    ends = (r" \\[0.5ex]" if r"\frac" in row else r" \\" for row in rows[:-1])
+    return "\n".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
 
 
 def displayed(rows: Sequence[str]) -> str:
@@ -98,8 +105,9 @@ def displayed(rows: Sequence[str]) -> str:
     if len(rows) == 1 and r"\tag" not in rows[0]:
         return f"\\[\n{aligned(rows)}\n\\]"
     groups = (rows[i : i + _ROWS_AT_ONCE] for i in range(0, len(rows), _ROWS_AT_ONCE))
-    tex = "\n".join("\\begin{align*}\n" + " \\\\\n".join(g) + "\n\\end{align*}" for g in groups)
-    return tex if len(rows) < 4 else f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup"
+    tex = "\n".join(f"\\begin{{align*}}\n{_ended(group)}\n\\end{{align*}}" for group in groups)
+    breaking = f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup"
+    return r"\noindent" + (tex if len(rows) < _ROWS_KEPT_TOGETHER else breaking)
 
 
 def continued(tex: str, room: float) -> list[str]:
@@ -180,6 +188,19 @@ class Symbolic(Inline):
 
     def text(self, style: Style) -> str:
         return expression_text(self.expression)
+
+
+class Exactly(Inline):
+    """A part that is in lowest terms whatever the style."""
+
+    def __init__(self, part: Any) -> None:
+        self.part = inline(part)
+
+    def tex(self, style: Style) -> str:
+        return self.part.tex(replace(style, form=EXACT, denominator=False))
+
+    def text(self, style: Style) -> str:
+        return self.part.text(replace(style, form=EXACT, denominator=False))
 
 
 class Formula(Inline):

@@ -1,5 +1,8 @@
 """Comparisons, worked derivations and documents."""
 
+from exactprob.reports.comparison import compare
+from exactprob.reports.courses import course
+from exactprob.reports.explaining import explain
 from exactprob.reports.report import Report
 
-__all__ = ["Report"]
+__all__ = ["Report", "compare", "course", "explain"]

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,11 +12,8 @@ from exactprob.display.escaping import text_markdown
 from exactprob.display.prose import Heading, Paragraph, joined_blocks, prose_latex
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Formula, Tex, View, inline
+from exactprob.display.writing import PathLike, file_at, write_atomically
 from exactprob.errors import ExactProbError, UsageError
-
-
-class SaveError(ExactProbError, OSError):
-    """A report cannot be written where it was asked for."""
 
 
 class Report:
@@ -77,17 +71,17 @@ class Report:
 
     _repr_markdown_ = markdown
 
-    def save(self, path: str | os.PathLike[str], *, fragment: bool = False) -> Path:
+    def save(self, path: PathLike, *, fragment: bool = False) -> Path:
         """Write a .tex, .pdf or .md file. If that fails, a file already there is untouched."""
         from exactprob.reports.engine import typeset
 
-        target = Path(path).expanduser()
-        kind = target.suffix.lower()
+        with file_at(path, "write") as target:
+            kind = target.suffix.lower()
         if kind not in (".tex", ".pdf", ".md") or (fragment and kind != ".tex"):
             kinds = "a fragment is saved as .tex" if fragment else "use .tex, .pdf or .md"
             raise UsageError(f"cannot save the report as {target.name!r}: {kinds}")
         source = self.markdown() if kind == ".md" else self.latex(fragment=fragment)
-        _replace(target, typeset(source).pdf if kind == ".pdf" else source.encode())
+        write_atomically(target, typeset(source).pdf if kind == ".pdf" else source)
         return target
 
     def __str__(self) -> str:
@@ -115,16 +109,3 @@ def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple
     except ExactProbError as error:
         raise UsageError(f"a report takes text, numbers and exactprob's values: {error}") from error
     return [(view, style)]
-
-
-def _replace(target: Path, content: bytes) -> None:
-    try:
-        target = target.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(content)
-            if target.is_file():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise SaveError(f"cannot write {target}: {error.strerror}. Choose another place") from error

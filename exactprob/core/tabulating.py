@@ -1,0 +1,71 @@
+"""Stored weights as the cells of views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from exactprob.core.rows import Rows
+from exactprob.core.spaces import Space
+from exactprob.core.stored import Stored
+from exactprob.display.shortening import MOST_PARTS
+from exactprob.display.tables import Table
+from exactprob.display.views import Label, Weight
+from exactprob.weights.limits import limits
+from exactprob.weights.vectors import Vector
+
+
+def weights_of(vector: Vector, totals_one: bool = False) -> Callable[[int], Weight]:
+    """A function from a position to its weight, which is converted only when it is shown."""
+    entries = vector.entries
+    if vector.integral:
+        parts = list(entries.values()) if totals_one and len(entries) <= MOST_PARTS else []
+        return lambda i: Weight(vector.at(i), parts=parts)
+    read = cache(lambda: vector.reader(True, totals_one))
+    return cache(
+        lambda i: Weight(partial(vector.at, i), lambda: read()(i)) if i in entries else Weight(0)
+    )
+
+
+def is_joint(space: Space) -> bool:
+    """Whether the outcomes are tuples of one length above 1."""
+    widths = {len(x) if isinstance(x, tuple) else 1 for x in space}
+    return len(widths) == 1 and widths.pop() > 1
+
+
+def _corner(*spaces: Space) -> str:
+    return " \\ ".join(", ".join(space.axes) for space in spaces if space.axes)
+
+
+def weights_table(value: Stored, totals: bool) -> Table:
+    """One row for each outcome; or, as in table (1), the last axis across and the others down."""
+    space, vector = value._space, value._weights
+    weight = weights_of(vector, value._totals_one)
+    if not is_joint(space):
+        body: list[list[Any]] = [[Label(x), weight(i)] for i, x in enumerate(space)]
+        body += [["total", vector.total()]] * totals
+        return Table([_corner(space), "weight"], body, totals=totals)
+    *others, last = range(space.width())
+    (down, rows), (across, columns) = space.project(others), space.project([last])
+    limits.check("entries", len(down) * len(across), "this table")
+    body = [[Label(x), *[Weight(0)] * len(across)] for x in down]
+    for i in vector.entries:
+        body[rows[i]][columns[i] + 1] = weight(i)
+    if totals:
+        right, below = (weights_of(vector.reindexed(places)) for places in (rows, columns))
+        body = [[*row, right(i)] for i, row in enumerate(body)]
+        body.append(["totals", *map(below, range(len(across))), vector.total()])
+    header = [_corner(down, across), *map(Label, across), *["totals"] * totals]
+    return Table(header, body, totals=totals)
+
+
+def rows_table(value: Rows) -> Table:
+    """A channel with its domain down and its codomain across. An undefined row has dashes."""
+    across, rows = range(len(value._codomain)), []
+    limits.check("entries", len(value._domain) * len(across), "this table")
+    for i, x in enumerate(value._domain):
+        weight = weights_of(value._matrix.row(i), value._row_type._totals_one)
+        blank = i in value._gaps.undefined
+        rows.append([Label(x), *("–" if blank else weight(j) for j in across)])
+    return Table([_corner(value._domain, value._codomain), *map(Label, value._codomain)], rows)

@@ -1,0 +1,160 @@
+"""Table (13): the learners side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, cast
+
+from exactprob.core.channels import Kernel
+from exactprob.core.multisets import Distribution, as_data
+from exactprob.core.presenting import shown_symbols
+from exactprob.core.stored import Value, is_mapping
+from exactprob.core.tabulating import weights_of
+from exactprob.display import plots
+from exactprob.display.conditions import Provided, SideConditions
+from exactprob.display.curves import closed_forms
+from exactprob.display.displayable import Printable
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.tables import Table
+from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
+from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.learning.learners import al, bl, ml
+
+_LEARNERS = {"al": al, "ml": ml, "bl": bl}
+_KINDS = {"al": "additive", "ml": "multiplicative", "bl": "backtrack"}
+
+
+class Row(NamedTuple):
+    """One data set, and what each learner makes of it: None where it finds the data impossible."""
+
+    name: str | None
+    data: Any
+    al: Distribution | None
+    ml: Distribution | None
+    bl: Distribution | None
+
+    def title(self) -> Inline:
+        """The name, or else the data."""
+        return inline(self.data if self.name is None else self.name)
+
+
+class Comparison(Printable, Sequence[Row]):
+    """What ``compare`` returns: a sequence of rows that prints as a table."""
+
+    def __init__(self, rows: Iterable[Row], options: dict[str, Any]) -> None:
+        self._rows, self._given = tuple(rows), options
+        self._options = {"form": "decimal", "conditions": True} | options
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, position: Any) -> Any:
+        return self._rows[position]
+
+    def _learned(self) -> Iterator[Distribution]:
+        return (omega for row in self._rows for omega in row[2:] if omega is not None)
+
+    @property
+    def conditions(self) -> SideConditions:
+        """What the entries assume of their symbols."""
+        return SideConditions(dict.fromkeys(c for w in self._learned() for c in w.conditions))
+
+    def _view(self, style: Style) -> View:
+        header = [
+            Formula(f"{kind} ", Tex(rf"\mathit{{{name}}}", name)) for name, kind in _KINDS.items()
+        ]
+        body = (
+            [Exactly(row.title()), *("undefined" if w is None else w for w in row[2:])]
+            for row in self._rows
+        )
+        return Provided(Table(["data", *header], body), self.conditions if style.conditions else ())
+
+    def plot(self, ax: Any = None, *, outcome: Any = ..., over: Any = None, **options: Any) -> Any:
+        """A bar from each learner, or its curve against the one free symbol.
+
+        Several data sets over two hypotheses show the first; ``outcome`` chooses another.
+        """
+        style, space = PLAIN.but(**self._given).but(**options), next(self._learned()).outcomes
+        several = len(self._rows) > 1
+        chosen = (
+            space[: 1 if several and len(space) == 2 else None] if outcome is ... else [outcome]
+        )
+        groups = {}
+        for k, row in enumerate(self._rows):
+            for x in chosen:
+                title = plots.literal(row.title().text(PLAIN))
+                parts = [title] * several + [plots.name_of(x, style)] * (len(chosen) > 1)
+                groups[k, space.position(x)] = ": ".join(parts) or title
+
+        def weight(learner: str, k: int, i: int, values: Any = None) -> Weight | None:
+            omega = getattr(self._rows[k], learner)
+            if omega is None:
+                return None
+            return weights_of((omega.subs(values) if values else omega)._weights, True)(i)
+
+        if symbols := shown_symbols(*(w._weights for w in self._learned())):
+
+            def at(point: Any) -> dict[str, Weight]:
+                values = dict.fromkeys(symbols, point)
+                return {
+                    learner if len(groups) == 1 else f"{learner}, {name}": w
+                    for place, name in groups.items()
+                    for learner in _LEARNERS
+                    if (w := weight(learner, *place, values)) is not None
+                }
+
+            ax = closed_forms(ax, symbols, at, over)
+        else:
+            series = {name: [weight(name, *place) for place in groups] for name in _LEARNERS}
+            ax = plots.bars(ax, list(groups.values()), series, style)
+        if len(chosen) == 1:
+            ax.set_ylabel(f"weight of {plots.name_of(chosen[0], style)}")
+        return ax
+
+
+def compare(datasets: Any, e: Kernel, prior: Any = None, **options: Any) -> Comparison:
+    """Table (13): ``al``, ``ml`` and ``bl`` of each data set, from a list or a dict by name.
+
+    It is shown to four places, unless options such as ``form="exact"`` say otherwise.
+
+    >>> from exactprob import Channel
+    >>> e = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
+    >>> table = compare(["9|H> + 1|T>"], e, places=2)
+    >>> table
+    data         additive al          multiplicative ml    backtrack bl
+    -----------  -------------------  -------------------  -------------------
+    9|H> + 1|T>  ≈ 0.54|0> + 0.46|1>  ≈ 0.80|0> + 0.20|1>  ≈ 0.54|0> + 0.46|1>
+    >>> table[0].bl
+    53/99|0> + 46/99|1>
+    """
+    PLAIN.but(**options)
+    rows = [_row(name, as_data(data), e, prior) for name, data in _named(datasets)]
+    if not rows:
+        raise UsageError("there is nothing to compare: give a list of data such as ['9|H> + 1|T>']")
+    return Comparison(rows, options)
+
+
+def _named(datasets: Any) -> list[tuple[str | None, Any]]:
+    """Each data set with its name. One data set may stand alone."""
+    if isinstance(datasets, (str, Value)) or not isinstance(datasets, Iterable):
+        return [(None, datasets)]
+    if not is_mapping(datasets):
+        return [(None, data) for data in datasets]
+    pairs = list(cast(Any, datasets).items())
+    if all("|" in d if isinstance(d, str) else isinstance(d, Iterable) for _, d in pairs):
+        return [(str(name), data) for name, data in pairs]
+    return [(None, datasets)]
+
+
+def _row(name: str | None, data: Any, e: Kernel, prior: Any) -> Row:
+    learned: list[Distribution | None] = []
+    failure = None
+    for learner in _LEARNERS.values():
+        try:
+            learned.append(learner(data, e, prior))
+        except ZeroProbabilityError as error:
+            learned.append(None)
+            failure = error
+    if failure is not None and all(omega is None for omega in learned):
+        raise failure
+    return Row(name, data, *learned)

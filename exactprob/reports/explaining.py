@@ -1,0 +1,169 @@
+"""``explain``: run an operation, and lay out its operands for ``workings``."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from exactprob.core.channels import NO_ROW, Kernel, _state
+from exactprob.core.multisets import Multiset, as_data, as_distribution
+from exactprob.core.predicates import Predicate, evidence
+from exactprob.errors import UsageError, did_you_mean
+from exactprob.learning.learners import _observed, _prior, al, bl, flrn, ml
+from exactprob.reports import workings
+from exactprob.reports.explanation import Explanation
+from exactprob.reports.workings import Chain, Named, formula
+
+
+def explain(operation: Any, *operands: Any, **named: Any) -> Explanation:
+    """The definition, the numbers put in, the values on the way, the result and its conditions.
+
+    The operation is ``al``, ``ml``, ``bl`` or ``flrn``; a method such as ``omega.condition``,
+    ``omega.validity``, ``e.push`` or ``e.dagger``; or its name or sign, such as ``">>"``.
+
+    >>> explain(flrn, "9|H> + 3|T>")
+    Given
+    φ = 9|H> + 3|T>
+    we have
+    ℓ(φ)
+      = Σ_x φ(x) / Σ_y φ(y) |x>    [by (2)]
+      = 9/(9 + 3)|H> + 3/(9 + 3)|T>
+      = 9/12|H> + 3/12|T>
+      = 3/4|H> + 1/4|T>
+    """
+    if inspect.ismethod(operation):
+        operands = operation.__self__, *operands
+    name = operation if isinstance(operation, str) else getattr(operation, "__name__", "")
+    ours = isinstance(operation, str) or getattr(operator, name, None) is operation
+    ours = ours or str(getattr(operation, "__module__", "")).startswith("exactprob.")
+    work = next((f for f, names in _NAMES.items() if ours and name in names.split()), None)
+    if work is None:
+        known = [names.split()[0] for names in _NAMES.values()]
+        raise UsageError(
+            f"explain takes an operation and then its operands, as in explain(ml, data, e), not "
+            f"{operation!r:.80}: use {', '.join(known)}.{did_you_mean(name, known)}"
+        )
+    try:
+        inspect.signature(work).bind(*operands, **named)
+    except TypeError as error:
+        wanted = ", ".join(inspect.signature(work).parameters)
+        raise UsageError(f"explain({name}, ...) takes {wanted}: {error}") from None
+    return work(*operands, **named)
+
+
+def _called(name: str, reason: str, chains: list[Chain], definition: str) -> list[Chain]:
+    """Chains whose last one starts from a name that it defines."""
+    *before, last = chains
+    definitions = [(definition, reason), *last.definitions]
+    return [*before, last._replace(left=formula(name), definitions=definitions)]
+
+
+def _learner(learner: Callable[..., Any]) -> Callable[..., Explanation]:
+    def work(psi: Any, e: Kernel, prior: Any = None) -> Explanation:
+        psi = as_data(psi)
+        result = learner(psi, e, prior)
+        data, channel = Named("ψ", _observed(psi, e)), Named("e", e)
+        omega = Named("υ" if prior is None else "ω", _prior(e, prior))
+        if learner is bl:
+            chains = workings.backtracking(channel, omega, data, result)
+            definition, number = f"e†_{omega.name} ≫ ℓ(ψ)", 15
+        else:
+            additive = learner is al
+            p = Named("e ≪ ψ", e << data.value) if additive else Named("e ⋘ ψ", e**data.value)
+            first = (workings.pulling if additive else workings.likelihood)(channel, data, p.value)
+            chains = [first, *workings.conditioning(omega, p, result)]
+            definition, number = f"{omega.name}|_{{{p.name}}}", 7 if additive else 11
+        name = f"{learner.__name__}(ψ, e{'' if prior is None else ', ω'})"
+        chains = _called(name, f"by ({number})", chains, definition)
+        return Explanation([data, channel, omega], chains, result, result.conditions)
+
+    return work
+
+
+def _flrn(phi: Any, prior: Any = None) -> Explanation:
+    if isinstance(phi, Kernel):
+        raise UsageError("a table is learned row by row: explain one, as in explain(flrn, c(x))")
+    data = as_data(phi)
+    if prior is not None:
+        return _condition(as_distribution(prior), data)
+    result, given = flrn(data), Named("φ", data)
+    return Explanation([given], [workings.learning(given, result)], result, result.conditions)
+
+
+def _evidence(omega: Any, p: Any) -> tuple[Named, Named]:
+    state = omega if isinstance(omega, Multiset) else as_distribution(omega)
+    predicate = Predicate._make(state._space, *evidence(p, state._space, state._weights))
+    return Named("ω", state), Named("p", predicate)
+
+
+def _condition(omega: Any, p: Any) -> Explanation:
+    state, predicate = given = _evidence(omega, p)
+    result = state.value | predicate.value
+    return Explanation(given, workings.conditioning(*given, result), result, result.conditions)
+
+
+def _validity(omega: Any, p: Any) -> Explanation:
+    state, predicate = given = _evidence(omega, p)
+    result, assumed = state.value.validity(predicate.value), (state.value & predicate.value)
+    return Explanation(given, [workings.validity(*given)], result, assumed.conditions)
+
+
+def _channel(e: Any) -> Named:
+    if not isinstance(e, Kernel):
+        raise UsageError(f"the channel goes first, as in explain('>>', e, omega), not {e!r:.80}")
+    return Named("e", e)
+
+
+def _on_domain(e: Kernel, omega: Multiset) -> Named:
+    return Named("ω", omega._make(e._domain, omega._on(e._domain, NO_ROW), omega._conditions))
+
+
+def _push(e: Any, omega: Any) -> Explanation:
+    channel = _channel(e)
+    if isinstance(omega, Kernel):
+        raise UsageError(
+            "a composite is pushed row by row: explain one, as in explain(d.push, c(x))"
+        )
+    state = _on_domain(e, omega if isinstance(omega, Multiset) else _state(omega))
+    result = e >> state.value
+    chains = [workings.pushing(channel, state, result)]
+    return Explanation([channel, state], chains, result, result.conditions)
+
+
+def _pull(e: Any, q: Any) -> Explanation:
+    channel, result = _channel(e), e.pull(q)
+    predicate = Named("q", Predicate._make(e._codomain, *evidence(q, e._codomain)))
+    chains = [workings.pulling(channel, predicate, result)]
+    return Explanation([channel, predicate], chains, result, result.conditions)
+
+
+def _likelihood(e: Any, psi: Any) -> Explanation:
+    channel, data = _channel(e), Named("ψ", _observed(psi, e))
+    result = e**data.value
+    chains = [workings.likelihood(channel, data, result)]
+    return Explanation([channel, data], chains, result, result.conditions)
+
+
+def _dagger(e: Any, omega: Any, at: Any = ...) -> Explanation:
+    channel, state = _channel(e), _on_domain(e, as_distribution(omega))
+    dagger = e.dagger(state.value)
+    result = dagger if at is ... else dagger[at]
+    observed = range(len(e._codomain)) if at is ... else [e._codomain.position(at)]
+    chains = workings.inverting(channel, state, dagger, observed)
+    return Explanation([channel, state], chains, result, result.conditions)
+
+
+_NAMES: dict[Callable[..., Explanation], str] = {
+    _learner(al): "al",
+    _learner(ml): "ml",
+    _learner(bl): "bl",
+    _flrn: "flrn ℓ",
+    _condition: "condition conditioning | or_ __or__",
+    _validity: "validity ⊨ |=",
+    _push: "push >> ≫ rshift __rshift__",
+    _pull: "pull << ≪ lshift __lshift__",
+    _likelihood: "likelihood ** <<< ⋘ pow __pow__",
+    _dagger: "dagger †",
+}

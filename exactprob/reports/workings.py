@@ -1,0 +1,193 @@
+"""The paper's definitions with the numbers put in.
+
+Each function gives the chains of equalities for one operation. A chain's last line is what the
+library's own operation returned, and the lines before it are made of its operands' weights.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from exactprob.core.tabulating import weights_of
+from exactprob.display.arithmetic import Power, Product, Quotient, Sum
+from exactprob.display.kets import Kets
+from exactprob.display.views import Formula, Inline, Label, Tex, Weight
+from exactprob.learning.learners import flrn
+
+_SPELLINGS = {
+    "ω": r"\omega ",
+    "υ": r"\upsilon ",
+    "φ": r"\phi ",
+    "ψ": r"\psi ",
+    "ℓ": r"\ell ",
+    "≫": r"\gg",
+    "≪": r"\ll",
+    "⋘": r"\lll",
+    "⊨": r"\models",
+    "∘": r"\circ",
+    "†": r"^\dagger",
+    "Σ": r"\sum",
+    "Π": r"\prod",
+    "·": r"\cdot",
+    ">": r"\rangle",
+    "[": r"\Bigl(",
+    "]": r"\Bigr)",
+    "⟦": r"\frac{",
+    "÷": "}{",
+    "⟧": "}",
+}
+_PLAIN = {"⟦": "", "÷": "/", "⟧": "", "{": "(", "}": ")", "[": "(", "]": ")"}
+
+
+def formula(notation: str) -> Tex:
+    """The paper's notation, from text in which ``⟦a ÷ b⟧`` is a fraction and ``[a]`` is tall."""
+    tex, plain = (notation.translate(str.maketrans(table)) for table in (_SPELLINGS, _PLAIN))
+    return Tex(re.sub(r" (?=[ ()_|,}]|$)", "", tex), plain)
+
+
+def _grouped(name: str) -> str:
+    return f"({name})" if " " in name else name
+
+
+class Chain(NamedTuple):
+    """A quantity, the definitions that it unfolds to, their numbers, and its value."""
+
+    left: Inline
+    definitions: list[tuple[str, Any]]
+    numbers: list[Inline]
+    value: Any
+
+
+class Named(NamedTuple):
+    """A value, and what the formulas call it."""
+
+    name: str
+    value: Any
+
+    def at(self, variable: str) -> str:
+        """The notation for its weight or row at a variable."""
+        return f"{_grouped(self.name)}({variable})"
+
+    @property
+    def weight(self) -> Callable[[int], Weight]:
+        """Its weights by position."""
+        return weights_of(self.value._weights, self.value._totals_one)
+
+    @property
+    def support(self) -> list[int]:
+        """The positions where it has weight."""
+        return sorted(self.value._weights.entries)
+
+    @property
+    def entry(self) -> Callable[[int, int], Weight]:
+        """The weights of a channel, by row and column."""
+        totals_one = self.value._row_type._totals_one
+        row = cache(lambda i: weights_of(self.value._matrix.row(i), totals_one))
+        return lambda i, j: row(i)(j)
+
+
+def _kets(space: Any, positions: Iterable[int], term: Callable[[int], Weight]) -> Kets:
+    chosen = list(positions)
+    return Kets([space[i] for i in chosen], lambda k: term(chosen[k]))
+
+
+def _all(space: Any, term: Callable[[int], Weight]) -> Kets:
+    return Kets(space[:], term)
+
+
+def learning(phi: Named, value: Any) -> Chain:
+    """Equation (2)."""
+    count, support, space = phi.weight, phi.support, phi.value._space
+    totals = Sum(support, count), Weight(phi.value._weights.total())
+    numbers = [_kets(space, support, lambda i, t=t: Quotient(count(i), t)) for t in totals]  # type: ignore[misc]
+    definition = f"Σ_x ⟦{phi.at('x')} ÷ Σ_y {phi.at('y')}⟧ |x>"
+    return Chain(formula(f"ℓ({phi.name})"), [(definition, "by (2)")], [*numbers], value)
+
+
+def validity(omega: Named, p: Named) -> Chain:
+    """The validity that equation (4) divides by."""
+    w, q, weighed = omega.weight, p.weight, omega.value._weighed(p.value)[0]
+    numbers: list[Inline] = [
+        Sum(omega.support, lambda i: Product([w(i), q(i)])),
+        Sum(omega.support, weights_of(weighed)),
+    ]
+    definitions = [(f"Σ_x {omega.at('x')} · {p.at('x')}", "by definition")]
+    left = formula(f"{omega.name} ⊨ {_grouped(p.name)}")
+    return Chain(left, definitions, numbers, Weight(weighed.total()))
+
+
+def conditioning(omega: Named, p: Named, value: Any) -> list[Chain]:
+    """Equation (4)."""
+    valid, w, q = validity(omega, p), omega.weight, p.weight
+    numbers = _kets(
+        omega.value._space, omega.support, lambda i: Quotient(Product([w(i), q(i)]), valid.value)
+    )
+    below = f"({omega.name} ⊨ {_grouped(p.name)})"
+    definition = f"Σ_x ⟦{omega.at('x')} · {p.at('x')} ÷ {below}⟧ |x>"
+    left = formula(f"{omega.name}|_{{{p.name}}}" if " " in p.name else f"{omega.name}|_{p.name}")
+    return [valid, Chain(left, [(definition, "by (4)")], [numbers], value)]
+
+
+def pushing(e: Named, omega: Named, value: Any, letters: str = "xy") -> Chain:
+    """State transformation, of a state on the channel's domain."""
+    (x, y), w, entry, support = list(letters), omega.weight, e.entry, omega.support
+    numbers = _all(
+        e.value._codomain, lambda j: Sum(support, lambda i: Product([w(i), entry(i, j)]))
+    )
+    definition = f"Σ_{y} [Σ_{x} {omega.at(x)} · {e.at(x)}({y})] |{y}>"
+    left = formula(f"{e.name} ≫ {omega.name}")
+    return Chain(left, [(definition, "by definition")], [numbers], value)
+
+
+def pulling(e: Named, q: Named, value: Any) -> Chain:
+    """Equation (6), for weights on the channel's codomain."""
+    w, entry, support = q.weight, e.entry, q.support
+    numbers = _all(e.value._domain, lambda i: Sum(support, lambda j: Product([w(j), entry(i, j)])))
+    definition = f"Σ_x [Σ_y {q.at('y')} · {e.at('x')}(y)] |x>"
+    return Chain(formula(f"{e.name} ≪ {q.name}"), [(definition, "by (6)")], [numbers], value)
+
+
+def likelihood(e: Named, psi: Named, value: Any) -> Chain:
+    """Equation (10), for data on the channel's codomain."""
+    n, entry, support = psi.weight, e.entry, psi.support
+    numbers = _all(e.value._domain, lambda i: Product(support, lambda j: Power(entry(i, j), n(j))))
+    definition = f"Σ_x [Π_y {e.at('x')}(y)^{{{psi.at('y')}}}] |x>"
+    return Chain(formula(f"{e.name} ⋘ {psi.name}"), [(definition, "by (10)")], [numbers], value)
+
+
+def inverting(e: Named, omega: Named, dagger: Any, observed: Iterable[int]) -> list[Chain]:
+    """Equation (14), at some positions of the codomain. An undefined row has the value None."""
+    predicted = Named(f"{e.name} ≫ {omega.name}", e.value >> omega.value)
+    w, entry, evidence, support = omega.weight, e.entry, predicted.weight, omega.support
+    definition = f"Σ_x ⟦{omega.at('x')} · {e.at('x')}(y) ÷ {predicted.at('y')}⟧ |x>"
+
+    def row(j: int) -> Chain:
+        y = Label(e.value._codomain[j])
+        left = Formula(formula(f"{e.name}†_{omega.name}("), y, Tex(")"))
+        if j in dagger._gaps.undefined:
+            return Chain(left, [], [], None)
+        numbers = _kets(
+            e.value._domain, support, lambda i: Quotient(Product([w(i), entry(i, j)]), evidence(j))
+        )
+        return Chain(
+            left,
+            [(definition, Formula("by (14), with ", Tex("y = "), y))],
+            [numbers],
+            dagger._row(j),
+        )
+
+    return [pushing(e, omega, predicted.value), *map(row, observed)]
+
+
+def backtracking(e: Named, omega: Named, psi: Named, value: Any) -> list[Chain]:
+    """Equation (15)."""
+    learned = Named(f"ℓ({psi.name})", flrn(psi.value))
+    dagger = Named(f"{e.name}†_{omega.name}", e.value.dagger(omega.value))
+    return [
+        learning(psi, learned.value),
+        *inverting(e, omega, dagger.value, psi.support),
+        pushing(dagger, learned, value, "yx"),
+    ]
