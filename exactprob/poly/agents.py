@@ -10,6 +10,7 @@ from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
 from exactprob.core.outcomes import components
 from exactprob.core.spaces import Space
+from exactprob.display.progress import progress
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_belief, as_channel, landing_in, prediction, priors
 from exactprob.poly.machines import Machine, update
@@ -19,9 +20,7 @@ from exactprob.poly.polynomials import Polynomial, linear, representable
 from exactprob.poly.sets import member
 from exactprob.poly.traces import HELL, Hell
 from exactprob.poly.trees import Tree
-from exactprob.weights.balls import sign
 from exactprob.weights.conditions import join_all
-from exactprob.weights.scalars import divide, is_constant
 
 Chooser = Callable[[Distribution], Any]
 
@@ -63,7 +62,7 @@ class Agent(Machine):
         """The actions for a sequence of data and the last belief, or HELL."""
         state = start = self._start(prior)
         actions = []
-        for _, action, state in self._moves(start, data):  # noqa: B007
+        for _, action, state in progress(self._moves(start, data), "data"):  # noqa: B007
             actions.append(action)
         if state is None:
             return HELL
@@ -72,18 +71,7 @@ class Agent(Machine):
 
 def most_probable(actions: Distribution) -> Any:
     """The action with most weight; of several, the first."""
-    weights = actions._weights
-    best, *others = sorted(weights.entries)
-    for i in others:
-        lead = weights.entries[i] - weights.entries[best]
-        lead = lead if weights.integral else divide(lead, weights.divisor)
-        if not is_constant(lead):
-            raise UsageError(
-                f"which action is most probable in {actions!s:.200} depends on the symbols: "
-                "put in numbers, or give choose=, a function from that distribution to an action"
-            )
-        best = i if sign(lead) > 0 else best
-    return actions.outcomes[best]
+    return actions.modes()[0]
 
 
 def _under(dynamics: Channel, action: Any, hypotheses: Space) -> Channel:

@@ -8,12 +8,18 @@ from typing import Any
 from sympy import Expr, S, Symbol
 
 from exactprob.core.multisets import Distribution, as_distribution, check_total
+from exactprob.core.presenting import weights_of
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space, SpaceBuilder
 from exactprob.core.stored import Value, is_mapping, same_weights, substituted
+from exactprob.display.conditions import Provided
+from exactprob.display.displayable import Displayable
+from exactprob.display.kets import Kets
+from exactprob.display.style import Style
 from exactprob.display.text import expression_text
+from exactprob.display.views import Formula, Tex, View
 from exactprob.errors import UsageError
-from exactprob.poly.notation import Notation
+from exactprob.poly.notation import Captions, Notation
 from exactprob.poly.polynomials import Polynomial
 from exactprob.poly.shapes import Shape, numbered
 from exactprob.poly.stacks import read_tree
@@ -24,7 +30,7 @@ from exactprob.weights.tickets import Tickets
 from exactprob.weights.vectors import Vector
 
 
-class Lottery(Value):
+class Lottery(Value, Displayable):
     """Weights ≥ 0 that total 1, on the tickets 0, ..., N - 1. No ticket is merged or dropped.
 
     >>> Lottery(["1/2", 0.5, 0])
@@ -100,6 +106,11 @@ class Lottery(Value):
     def __hash__(self) -> int:
         return hash((len(self), frozenset(self._tickets.weights.hashes())))
 
+    def _view(self, style: Style) -> View:
+        kets = Kets(range(len(self)), weights_of(self._tickets.weights, totals_one=True))
+        view = Formula(Tex(f"{style.name} = "), kets) if style.name else kets
+        return Provided(view, self.conditions) if style.conditions else view
+
     def __repr__(self) -> str:
         return f"Lottery({', '.join(map(expression_text, self._read(display=True)))})"
 
@@ -119,6 +130,9 @@ class _Lotteries(Shape):
 
     def terms(self, notation: Notation) -> list[str]:
         return [notation.lott]
+
+    def captions(self, position: Any) -> Captions:
+        return None, weights_of(position._tickets.weights, totals_one=True)
 
 
 lott = Polynomial._of(_Lotteries())

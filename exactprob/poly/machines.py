@@ -7,6 +7,7 @@ from typing import Any
 
 from exactprob.core.multisets import Distribution
 from exactprob.core.spaces import Space
+from exactprob.display.progress import progress
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_belief, as_channel, as_state, extended, likelihood_map, priors
 from exactprob.poly.maps import PolyMap, stacked
@@ -72,7 +73,7 @@ class Machine:
     def run(self, prior: Any, data: Any) -> Any:
         """The belief after all the data, or HELL. The data are a list, an iterator or counts."""
         state = start = self._start(prior)
-        for _, _, state in self._moves(start, data):  # noqa: B007
+        for _, _, state in progress(self._moves(start, data), "data"):  # noqa: B007
             pass
         return self._belief(state)
 
@@ -87,7 +88,7 @@ class Machine:
             raise UsageError("a trace starts from a belief, and HELL is none: give a prior")
         beliefs, actions, bits = [as_belief(start, self.hypotheses)], [], 0
         seen: list[Any] = []
-        for datum, action, state in self._moves(start, data):
+        for datum, action, state in progress(self._moves(start, data), "data"):
             if len(seen) < len(beliefs):
                 seen.append(datum)
             if state is not None:

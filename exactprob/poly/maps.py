@@ -12,16 +12,22 @@ from typing import Any
 
 from exactprob.core.outcomes import key_of, on_outcomes
 from exactprob.core.spaces import Space
+from exactprob.display.displayable import Displayable
+from exactprob.display.forests_layout import Node
+from exactprob.display.style import Style
+from exactprob.display.views import Formula, Label, Tex, View, Words
 from exactprob.errors import SpaceError, UsageError
 from exactprob.poly.polynomials import Polynomial, as_polynomial
+from exactprob.poly.presenting import Corollas, Leaf, drawn_tree, formula
 from exactprob.poly.relabelling import relabelling
 from exactprob.poly.stacks import Stack, read_tree
 from exactprob.poly.trees import Action, beneath, leaves, unfolded
 
 _CHECKED_AT_ONCE = 1000  # a map from more positions than this is checked as it is used
+_MAPS_TO = Node(Tex(r"\mapsto", "↦"), is_position=False)
 
 
-class PolyMap:
+class PolyMap(Displayable):
     """A map from ``source`` to ``target``.
 
     ``on_positions`` is a function or a dict. ``on_directions`` is a function of a position and a
@@ -151,6 +157,33 @@ class PolyMap:
 
     def __hash__(self) -> int:
         return hash((self._source, self._target))
+
+    def forest(self, position: Any) -> Corollas:
+        """A position and its image. Each leaf there has the number of the one it is sent back to.
+
+        >>> from exactprob.poly import y
+        >>> PolyMap(y**3, y**2, {0: 0}, {0: [2, 0]}).forest(0)
+        #0 #1 #2       #2 #0
+        ↑  ↑  ↑        ↑  ↑
+        └──●──┘    ↦   └─●┘
+        """
+        source, target = self._source._stack, self._target._stack
+        position = source.read(position)
+        (image, back), here = self.at(position), source.directions(position)
+        sent = on_outcomes(back)
+
+        def numbered(stack: Stack, home: Action) -> Leaf:
+            return lambda path: Words(
+                f"#{here.position(home(path if stack.depth > 1 else path[0]))}"
+            )
+
+        start = drawn_tree(source, position, numbered(source, lambda direction: direction))
+        return Corollas([start, _MAPS_TO, drawn_tree(target, image, numbered(target, sent))])
+
+    def _view(self, style: Style) -> View:
+        source, target = (formula(p._stack.terms, style) for p in (self._source, self._target))
+        name = Tex(style.name) if style.name else self._name and Label(self._name)
+        return Formula(name, name and Tex(r" \colon ", ": "), source, Tex(r" \to ", " → "), target)
 
     def __repr__(self) -> str:
         ends = f"{self._source._stack.name} → {self._target._stack.name}"

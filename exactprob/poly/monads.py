@@ -6,9 +6,10 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from exactprob.core.spaces import Space
+from exactprob.display.views import Words
 from exactprob.poly.lotteries import Lottery, lott
 from exactprob.poly.maps import PolyMap
-from exactprob.poly.notation import Notation
+from exactprob.poly.notation import Captions, Notation
 from exactprob.poly.polynomials import Polynomial, y
 from exactprob.poly.shapes import Table, numbered
 from exactprob.poly.trees import Tree
@@ -33,7 +34,10 @@ class _Maybe(Table):
     """y + 1, with names for its positions."""
 
     def terms(self, notation: Notation) -> list[str]:
-        return notation.terms(self.counts)
+        return notation.algebra(self.counts)
+
+    def captions(self, position: Any) -> Captions:
+        return Words(position.name.lower()), lambda i: None
 
 
 maybe = Polynomial._of(_Maybe(Space((CONTINUE, ERROR)), [numbered(1), numbered(0)]))

@@ -2,46 +2,102 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from exactprob.core.spaces import Space
-from exactprob.display.text import listing
+from exactprob.display.escaping import MATH
+from exactprob.display.expressions import words_latex
+from exactprob.display.kets import kept
+from exactprob.display.measuring import width
+from exactprob.display.style import Style
+from exactprob.display.text import label_text, listing
+from exactprob.display.views import Inline, Label, Weight, Words
 from exactprob.poly.sets import Labels, is_numbered
 from exactprob.weights.counting import Counts
 from exactprob.weights.integers import integer_text
+
+_MOST_LABELS = 6
+_LONGEST_LABEL = 24  # characters
+
+Captions = tuple[Inline | None, Callable[[int], Inline | None]]
+
+
+def caption(label: Any) -> Inline:
+    """A label, cut short if it is too long for a picture or an exponent."""
+    text = label if isinstance(label, str) else label_text(label)
+    return Label(label) if len(text) <= _LONGEST_LABEL else Words(text[: _LONGEST_LABEL - 1] + "…")
 
 
 class Notation:
     """Plain text. A polynomial without labels is written as Python reads it."""
 
-    lott, after, times, more = "lott", " ◁ ", " × ", "..."
+    lott, after, times, dots = "lott", " ◁ ", " × ", "..."
+    power, scaled = "y**{}", "{}*{}"
+    most: int | None = None  # terms of a sum
 
     def labels(self, labels: Labels) -> str:
         """A set."""
-        return listing(labels[:], 6) if isinstance(labels, Space) else labels.name
+        return listing(labels[:], _MOST_LABELS) if isinstance(labels, Space) else labels.name
 
-    def power(self, exponent: str) -> str:
-        """y to a written power."""
-        return f"y**{exponent}"
-
-    def scaled(self, coefficient: str, power: str) -> str:
-        """A written coefficient before a power of y."""
-        return f"{coefficient}*{power}"
+    def number(self, n: int) -> str:
+        """The size of a set without labels."""
+        return integer_text(n)
 
     def term(self, positions: Labels | int, directions: Space | int) -> str:
         """``A y^B``, where a number stands for a set without labels."""
         if isinstance(directions, Space) and is_numbered(directions):
             directions = len(directions)
         coefficient, exponent = (
-            integer_text(part) if isinstance(part, int) else self.labels(part)
+            self.number(part) if isinstance(part, int) else self.labels(part)
             for part in (positions, directions)
         )
         if exponent == "0":
             return coefficient
-        power = "y" if exponent == "1" else self.power(exponent)
-        return power if coefficient == "1" else self.scaled(coefficient, power)
+        power = "y" if exponent == "1" else self.power.format(exponent)
+        return power if coefficient == "1" else self.scaled.format(coefficient, power)
 
-    def terms(self, counts: Counts) -> list[str]:
-        """The terms of a polynomial of algebra, the highest power first."""
-        return [self.term(counts[k], k) for k in sorted(counts, reverse=True)] or ["0"]
+    def terms(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
+        """The terms of a sum, with dots for those that are too many to show."""
+        shown, skipped = kept(items, self.most)
+        terms = list(map(write, shown)) or ["0"]
+        return [*terms[:-1], self.dots, terms[-1]] if skipped else terms
+
+    def algebra(self, counts: Counts) -> list[str]:
+        """The terms of a polynomial without labels, the highest power first."""
+        return self.terms(sorted(counts, reverse=True), lambda k: self.term(counts[k], k))
 
 
 TEXT = Notation()
+
+
+class Bounded(Notation):
+    """Plain text in a style, which may shorten long numbers and long sums."""
+
+    def __init__(self, style: Style) -> None:
+        self.style, self.most = style, style.most
+
+    def number(self, n: int) -> str:
+        return Weight(n).exact(self.style.but(denominator=False), latex=False).source
+
+
+class Latex(Bounded):
+    """LaTeX. A set may stand in an exponent, where no line breaks, so it is cut to fit."""
+
+    lott, after, times, dots = r"\mathrm{lott}", r" \triangleleft ", r" \times ", r"\cdots"
+    power, scaled = "y^{{{}}}", "{}{}"
+
+    def number(self, n: int) -> str:
+        return Weight(n).exact(self.style.but(denominator=False), latex=True).source
+
+    def labels(self, labels: Labels) -> str:
+        if not isinstance(labels, Space):
+            return MATH.get(labels.name) or words_latex(labels.name)
+        shown: list[str] = []
+        for x in labels[:_MOST_LABELS]:
+            tex = caption(x).tex(self.style)
+            tex = f"({tex})" if isinstance(x, tuple) and len(x) > 1 else tex
+            if shown and width(", ".join([*shown, tex])) > 0.75 * self.style.width:
+                break
+            shown.append(tex)
+        return r"\{" + ", ".join(shown + [r"\ldots"] * (len(shown) < len(labels))) + r"\}"

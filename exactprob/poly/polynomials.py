@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from sympy import Add, Expr, Integer, Symbol
 
 from exactprob.core.outcomes import on_outcomes
 from exactprob.core.spaces import Space
-from exactprob.errors import TooLargeError, UsageError
-from exactprob.poly.notation import TEXT, Notation
+from exactprob.errors import UsageError
+from exactprob.poly.notation import TEXT
+from exactprob.poly.presenting import ShownPolynomial
 from exactprob.poly.reading import read_shape
 from exactprob.poly.sets import (
     InfiniteSet,
@@ -30,10 +31,11 @@ from exactprob.weights.counting import Counts, composed
 from exactprob.weights.integers import MODULUS
 from exactprob.weights.limits import limits
 
+_BRANCHES_IN_AN_ENTRY = 10  # subtrees are shared, so a branch is only a pointer
 _PROBE = 1_000_003
 
 
-class Polynomial:
+class Polynomial(ShownPolynomial):
     """A set of positions, and a set of directions at each.
 
     Write one with ``y`` as in algebra, or give a dict of labels, text or a sympy expression.
@@ -45,8 +47,7 @@ class Polynomial:
     y**4 + 4*y**3 + 5*y**2 + 2*y + 1
     """
 
-    __slots__ = ("_stack",)
-    _stack: Stack
+    __slots__ = ()
 
     # Let ``3 * p`` reach our operators when 3 is a sympy or numpy value.
     _op_priority = 100.0
@@ -84,22 +85,22 @@ class Polynomial:
         """The set p[P]. In a ◁ product a direction is a path, with one step for each factor."""
         return self._stack.directions(self._stack.read(position))
 
-    def _set(self, what: str, read: Action, size: int, members: Any) -> ListedSet | InfiniteSet:
+    def _set(self, what: str, read: Action, size: int, members: Action) -> ListedSet | InfiniteSet:
+        """The trees that ``read`` accepts, where there are ``size`` leaves to choose from."""
         name, contains = f"the {what} of {self._stack.name}", partial(passes, read)
         if not self.is_finite:
             return InfiniteSet(name, contains)
+        count = self._stack.size(size)
 
         def listed() -> Any:
-            widest = max((max(p.counts, default=0) for p in self._stack.levels), default=0)
-            count = self._stack.size(size)
-            limits.check(
-                "entries",
-                count * widest // 8 if size > 1 or self._stack.depth > 1 else 0,
-                f"listing {name}",
-            )
-            return members()
+            if self._stack.depth > 1 or size > 1:
+                branches = (
+                    count * max(self._stack.levels[0].counts, default=0) if self._stack.depth else 0
+                )
+                limits.check("entries", branches // _BRANCHES_IN_AN_ENTRY, f"listing {name}")
+            return islice(members(count), count)
 
-        return ListedSet(name, contains, self._stack.size(size), listed)
+        return ListedSet(name, contains, count, listed)
 
     def on_set(self, labels: Any) -> ListedSet | InfiniteSet:
         """The set p(X): each position, with a member of X at the end of each direction.
@@ -151,7 +152,7 @@ class Polynomial:
 
     def _joined(self, kind: type[Sum | Product], other: Polynomial) -> Polynomial:
         shape = kind([self._stack.flat, other._stack.flat])
-        is_algebra = self._is_algebra and other._is_algebra
+        is_algebra = self._stack.is_algebra and other._stack.is_algebra
         return Polynomial._of(Numbered(shape.counts) if is_algebra else shape)
 
     def power(self, exponent: Any) -> Polynomial:
@@ -160,13 +161,9 @@ class Polynomial:
             return representable(exponent).substitute(self)
         if not is_natural(exponent):
             raise UsageError(f"an exponent is a whole number from 0 or a set, not {exponent!r:.80}")
-        if self._is_algebra:
+        if self._stack.is_algebra:
             return Polynomial._of(Numbered(composed({int(exponent): 1}, self._stack.counts)))
         return y.power(exponent).substitute(self)
-
-    @property
-    def _is_algebra(self) -> bool:
-        return all(type(level) is Numbered for level in self._stack.levels)
 
     @property
     def coefficients(self) -> Counts:
@@ -198,19 +195,6 @@ class Polynomial:
         for level in reversed(self._stack.levels if self.is_finite else ()):
             value = sum(n * pow(value, k, MODULUS) for k, n in level.counts.items()) % MODULUS
         return hash(value)
-
-    def _terms(self, notation: Notation) -> list[str]:
-        """A polynomial of algebra is written expanded, unless that is too large."""
-        try:
-            return (self.expanded() if self._is_algebra else self)._stack.terms(notation)
-        except TooLargeError:
-            return self._stack.terms(notation)
-
-    def __str__(self) -> str:
-        return " + ".join(self._terms(TEXT))
-
-    def __repr__(self) -> str:
-        return str(self)
 
     def __radd__(self, other: Any) -> Polynomial:
         return self if type(other) is int and other == 0 else as_polynomial(other).plus(self)

@@ -29,9 +29,10 @@ def _same_labels(p: Shape, q: Shape) -> bool:
         return p.positions == q.positions and p.row == q.row
     if not (p.is_finite and q.is_finite) or p.counts != q.counts:
         return False
-    limits.check("outcomes", sum(p.counts.values()), "comparing the labels of two polynomials")
+    size = sum(p.counts.values())
+    limits.check("outcomes", size, "comparing the labels of two polynomials")
     return all(
-        passes(q.read, x) and p.directions(x) == q.directions(q.read(x)) for x in p.members()
+        passes(q.read, x) and p.directions(x) == q.directions(q.read(x)) for x in p.members(size)
     )
 
 

@@ -6,13 +6,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, islice, product
 from typing import Any
 
 from exactprob.core.outcomes import key_of
 from exactprob.core.spaces import Space
+from exactprob.display.style import BOUNDED
 from exactprob.errors import SpaceError
-from exactprob.poly.notation import TEXT, Notation
+from exactprob.poly.notation import TEXT, Bounded, Captions, Notation, caption
 from exactprob.poly.sets import Labels, is_natural, is_numbered, member
 from exactprob.weights.counting import Counts, added, multiplied
 from exactprob.weights.limits import limits
@@ -32,8 +33,8 @@ class Shape:
         """How many positions of a finite shape have each number of directions."""
         raise NotImplementedError
 
-    def members(self) -> Iterator[Any]:
-        """The positions of a finite shape."""
+    def members(self, most: int) -> Iterator[Any]:
+        """The positions of a finite shape, of which only the first ``most`` will be taken."""
         raise NotImplementedError
 
     def read(self, position: Any) -> Any:
@@ -48,6 +49,12 @@ class Shape:
         """The written terms whose sum this is."""
         raise NotImplementedError
 
+    def captions(self, position: Any) -> Captions:
+        """What a picture writes at a position, and at each of its directions by number."""
+        directions = self.directions(position)
+        plain = is_numbered(directions)
+        return caption(position), lambda i: None if plain else caption(directions[i])
+
     def written(self, notation: Notation = TEXT, inner: bool = False) -> str:
         """The presentation, in brackets if it is a sum that stands inside a product."""
         terms = self.terms(notation)
@@ -56,7 +63,7 @@ class Shape:
     @property
     def name(self) -> str:
         """The presentation, cut short for a message."""
-        text = self.written()
+        text = self.written(Bounded(BOUNDED))
         return text if len(text) <= 200 else f"{text[:140]} ... {text[-50:]}"
 
     def measure(self, parts: Sequence[Shape]) -> None:
@@ -90,7 +97,7 @@ class Numbered(Shape):
     def counts(self) -> Counts:
         return self._counts
 
-    def members(self) -> Iterator[Any]:
+    def members(self, most: int) -> Iterator[Any]:
         return iter(range(sum(self._counts.values())))
 
     def read(self, position: Any) -> Any:
@@ -102,7 +109,10 @@ class Numbered(Shape):
         return numbered(self._arities[bisect_right(self._ends, position)])
 
     def terms(self, notation: Notation) -> list[str]:
-        return notation.terms(self._counts)
+        return notation.algebra(self._counts)
+
+    def captions(self, position: Any) -> Captions:
+        return None, lambda i: None
 
 
 class Table(Shape):
@@ -116,7 +126,7 @@ class Table(Shape):
     def counts(self) -> Counts:
         return dict(Counter(map(len, self.rows)))
 
-    def members(self) -> Iterator[Any]:
+    def members(self, most: int) -> Iterator[Any]:
         return iter(self.positions)
 
     def read(self, position: Any) -> Any:
@@ -126,8 +136,8 @@ class Table(Shape):
         return self.rows[self.positions.position(position)]
 
     def terms(self, notation: Notation) -> list[str]:
-        pairs = zip(self.positions, self.rows, strict=True)
-        return [notation.term(Space((x,)), row) for x, row in pairs] or ["0"]
+        pairs = list(zip(self.positions, self.rows, strict=True))
+        return notation.terms(pairs, lambda pair: notation.term(Space(pair[:1]), pair[1]))
 
 
 class Monomial(Shape):
@@ -143,7 +153,7 @@ class Monomial(Shape):
     def counts(self) -> Counts:
         return {len(self.row): len(self.positions)} if len(self.positions) else {}
 
-    def members(self) -> Iterator[Any]:
+    def members(self, most: int) -> Iterator[Any]:
         return iter(self.positions)
 
     def read(self, position: Any) -> Any:
@@ -155,6 +165,10 @@ class Monomial(Shape):
     def terms(self, notation: Notation) -> list[str]:
         positions = len(self.positions) if is_numbered(self.positions) else self.positions
         return [notation.term(positions, self.row) if self.positions != () else "0"]
+
+    def captions(self, position: Any) -> Captions:
+        own, on_edges = super().captions(position)
+        return None if self.positions == [0] else own, on_edges
 
 
 class Joined(Shape):
@@ -177,8 +191,8 @@ class Sum(Joined):
     def counts(self) -> Counts:
         return added(part.counts for part in self.parts)
 
-    def members(self) -> Iterator[Any]:
-        return ((i, x) for i, part in enumerate(self.parts) for x in part.members())
+    def members(self, most: int) -> Iterator[Any]:
+        return ((i, x) for i, part in enumerate(self.parts) for x in part.members(most))
 
     def read(self, position: Any) -> Any:
         is_pair = isinstance(position, tuple) and len(position) == 2
@@ -192,6 +206,9 @@ class Sum(Joined):
     def terms(self, notation: Notation) -> list[str]:
         return [term for part in self.parts for term in part.terms(notation)]
 
+    def captions(self, position: Any) -> Captions:
+        return self.parts[int(position[0])].captions(position[1])
+
 
 class Product(Joined):
     """A position is one of each part. A direction ``(i, d)`` is the direction d in part i."""
@@ -203,8 +220,8 @@ class Product(Joined):
             counts = multiplied(counts, part.counts)
         return counts
 
-    def members(self) -> Iterator[Any]:
-        return product(*(part.members() for part in self.parts))
+    def members(self, most: int) -> Iterator[Any]:
+        return product(*(islice(part.members(most), most) for part in self.parts))
 
     def read(self, position: Any) -> Any:
         if not isinstance(position, tuple) or len(position) != len(self.parts):

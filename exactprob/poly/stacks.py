@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from exactprob.core.outcomes import on_outcomes
@@ -38,6 +38,7 @@ class Stack(Shape):
         self.levels, self.depth = tuple(kept), len(kept)
         self.is_finite = all(level.is_finite for level in kept)
         self.is_constant = bool(kept) and kept[-1].is_constant
+        self.is_algebra = all(type(level) is Numbered for level in kept)
         self.form = tuple(level.form for level in kept)
 
     @property
@@ -60,8 +61,9 @@ class Stack(Shape):
             n = evaluated(level.counts, n)
         return n
 
-    def members(self) -> Iterator[Any]:
-        return grown(self.levels[:-1], self.levels[-1].members) if self.levels else Y.members()
+    def members(self, most: int) -> Iterator[Any]:
+        last = self.levels[-1] if self.levels else Y
+        return grown(self.levels[:-1], lambda: last.members(most), most)
 
     def read(self, position: Any) -> Any:
         last = self.levels[-1] if self.levels else Y
@@ -105,16 +107,19 @@ class Stack(Shape):
         return f"({text})" if inner and self.depth > 1 else text
 
 
-def grown(levels: Sequence[Shape], tips: Callable[[], Iterable[Any]]) -> Iterator[Any]:
-    """Every tree of these finite levels that has one of the tips at the end of each direction."""
+def grown(levels: Sequence[Shape], tips: Callable[[], Iterable[Any]], most: int) -> Iterator[Any]:
+    """The trees of these finite levels that have a tip at the end of each direction.
+
+    Only the first ``most`` will be taken, and those need no more than that many subtrees.
+    """
     if not levels:
         yield from tips()
         return
     above = None
-    for position in levels[0].members():
+    for position in levels[0].members(most):
         arity = len(levels[0].directions(position))
         if arity and above is None:
-            above = list(grown(levels[1:], tips))
+            above = list(islice(grown(levels[1:], tips, most), most))
         for branches in product(above or (), repeat=arity):
             yield Tree(position, branches)
 

@@ -3,26 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from typing import Any
 
 from exactprob.core.multisets import Distribution, as_distribution
 from exactprob.core.outcomes import key_of
+from exactprob.core.presenting import weights_of
+from exactprob.core.spaces import Space
 from exactprob.core.stored import Value
-from exactprob.display.text import label_text
+from exactprob.display.conditions import Provided
+from exactprob.display.courses import Course
+from exactprob.display.displayable import Displayable
+from exactprob.display.kets import kept
+from exactprob.display.style import BOUNDED, Style
+from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.weights.conditions import join_all
 from exactprob.weights.substitution import Substitution
 
-_SHOWN_STEPS = 20
+_SHOWN_STEPS = 40
 
 
-class Hell:
+class Hell(Displayable):
     """The type of ``HELL``: the error position, reached on evidence that is impossible."""
 
     __slots__ = ()
 
     def __repr__(self) -> str:
         return "HELL"
+
+    def _view(self, style: Style) -> View:
+        return Words("HELL")
 
     def __reduce__(self) -> str:
         return "HELL"
@@ -48,7 +59,7 @@ class Hell:
 HELL = Hell()
 
 
-class Trace(Value):
+class Trace(Value, Displayable):
     """The course of a run: ``beliefs[k]`` is the belief after k of the ``data``.
 
     Where there are as many data as beliefs, the last datum was impossible. An agent's trace has
@@ -135,21 +146,35 @@ class Trace(Value):
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def _written(self, write: Callable[[Any], str], steps: Iterable[int] | None = None) -> str:
-        rows = []
-        for k in range(len(self._data) + 1) if steps is None else steps:
-            action = label_text(self._actions[k - 1]) if 0 < k <= len(self._actions) else ""
-            datum = label_text(self._data[k - 1]) if k else "prior"
-            belief = write(self._beliefs[k] if k < len(self) else HELL)
-            rows.append([str(k), datum, *([action] if self._actions else []), belief])
+    def _stubs(self, k: int) -> list[Any]:
+        """The number of a step, its datum, and for an agent its action."""
+        action = Label(self._actions[k - 1]) if 0 < k <= len(self._actions) else Words("")
+        datum = Label(self._data[k - 1]) if k else Words("prior")
+        return [Words(str(k)), datum, *([action] if self._actions else [])]
+
+    def _written(self, write: Callable[[Any], str], most: int | None = None) -> str:
+        steps, skipped = kept(range(len(self._data) + 1), most)
+        rows = [[stub.text(BOUNDED) for stub in self._stubs(k)] for k in steps]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join("  ".join([*map(str.ljust, row[:-1], widths), row[-1]]) for row in rows)
+        lines = [
+            "  ".join([*map(str.ljust, row, widths), write(self[k] if k < len(self) else HELL)])
+            for k, row in zip(steps, rows, strict=True)
+        ]
+        lines[-1:-1] = [f"... ({skipped:,} more)"] * bool(skipped)
+        return "\n".join(lines)
+
+    def _view(self, style: Style) -> View:
+        hypotheses = reduce(Space.union, (belief.outcomes for belief in self))
+        weights = [weights_of(belief._on(hypotheses), totals_one=True) for belief in self]
+        stubs = [self._stubs(k) for k in range(len(self._data) + 1)]
+        view = Course(list(hypotheses), stubs, weights)
+        return Provided(view, self.conditions) if style.conditions else view
 
     def __str__(self) -> str:
         return self._written(str)
 
     def __repr__(self) -> str:
-        return str(self)
+        return self._written(repr, _SHOWN_STEPS)
 
     def decimal(self, places: int = 4) -> str:
         """The steps, with each weight correctly rounded."""

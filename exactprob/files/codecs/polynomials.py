@@ -1,0 +1,119 @@
+"""Polynomials, lotteries, trees, traces and HELL."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactprob.core.multisets import check_total
+from exactprob.core.spaces import Space
+from exactprob.errors import ParseError, UsageError
+from exactprob.files.codecs import Record, register, register_parts
+from exactprob.files.records import Decoder, Encoder
+from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
+from exactprob.files.trees import expect
+from exactprob.poly import (
+    HELL,
+    NATURALS,
+    Decision,
+    Decisions,
+    Lottery,
+    Polynomial,
+    Trace,
+    Tree,
+    lott,
+    maybe,
+    monomial,
+    y,
+)
+from exactprob.poly.monads import Token
+from exactprob.poly.sets import is_natural
+from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, Table
+from exactprob.poly.stacks import Stack
+from exactprob.weights.limits import limits
+from exactprob.weights.tickets import Tickets
+
+_NAMED = {"lott": lott, "maybe": maybe}
+_JOINED = {"sum": Sum, "product": Product}
+
+
+def _factor(shape: Shape) -> tuple[Any, ...]:
+    """A factor as its kind, and then its parts."""
+    for name, p in _NAMED.items():
+        if type(shape) is type(p._stack.flat):
+            return (name,)
+    if isinstance(shape, Numbered):
+        return "algebra", *shape.counts.items()
+    if isinstance(shape, Table):
+        return "table", *((x, row[:]) for x, row in zip(shape.positions, shape.rows, strict=True))
+    if isinstance(shape, (Sum, Product)):
+        return type(shape).__name__.lower(), *map(_factors, shape.parts)
+    if isinstance(shape, Monomial) and isinstance(shape.positions, Space):
+        return "monomial", shape.positions[:], shape.row[:]
+    if isinstance(shape, Monomial) and shape.positions is NATURALS:
+        return "monomial", "naturals", shape.row[:]
+    raise UsageError(f"{shape.name} cannot be saved, since code defines its set: save finite parts")
+
+
+def _factors(shape: Shape) -> tuple[Any, ...]:
+    return tuple(map(_factor, shape.levels if isinstance(shape, Stack) else [shape]))
+
+
+def _from_factor(factor: Any) -> Polynomial:
+    kind, *parts = expect(factor, tuple)
+    if kind == "algebra":
+        counts = dict(parts)
+        if len(counts) < len(parts) or not all(map(is_natural, (*counts, *counts.values()))):
+            raise ParseError("a term is a distinct exponent and a coefficient, each from 0")
+        return Polynomial._of(Numbered(counts))
+    if kind == "table":
+        positions = _distinct(tuple(x for x, _ in parts))
+        return Polynomial._of(Table(positions, [_distinct(row) for _, row in parts]))
+    if kind == "monomial":
+        positions, row = parts
+        return monomial(
+            NATURALS if positions == "naturals" else _distinct(positions), _distinct(row)
+        )
+    if kind in _JOINED:
+        return Polynomial._of(_JOINED[kind]([_from_factors(part)._stack.flat for part in parts]))
+    return _NAMED[kind]
+
+
+def _from_factors(factors: Any) -> Polynomial:
+    return y.substitute(*map(_from_factor, expect(factors, tuple)))
+
+
+def _distinct(labels: Any) -> Space:
+    space = Space.of(expect(labels, tuple))
+    if len(space) < len(labels):
+        raise ParseError("a label is listed twice")
+    return space
+
+
+def _encode_lottery(lottery: Lottery, encoder: Encoder) -> Record:
+    return {
+        "tickets": len(lottery),
+        **vector_record(lottery._tickets.weights, encoder.trees),
+        **conditions_record(lottery._conditions, encoder.trees),
+    }
+
+
+def _decode_lottery(record: Record, decoder: Decoder) -> Lottery:
+    size, saved = expect(record["tickets"], int), SavedWeights(record, decoder.trees)
+    limits.check("entries", size, "this lottery")
+    weights = saved.vector(record, size)
+    check_total(weights, "a lottery")
+    return Lottery._of(Tickets(size, weights, saved.conditions()))
+
+
+register_parts("Polynomial", Polynomial, lambda p: {"factors": _factors(p._stack)}, _from_factors)
+register("Lottery", Lottery, _encode_lottery, _decode_lottery)
+register_parts("Token", Token, lambda token: {"name": token.name}, lambda name: Token[name])
+register_parts("HELL", type(HELL), lambda hell: {}, lambda: HELL)
+register_parts(
+    "Trace",
+    Trace,
+    lambda trace: {"beliefs": trace.beliefs, "data": trace.data, "actions": trace.actions},
+    Trace,
+)
+for _kind in Tree, Decision, Decisions:
+    register_parts(_kind.__name__, _kind, _kind._asdict, _kind)

@@ -1,0 +1,119 @@
+"""How polynomials show themselves: as formulas, and as forests of corollas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from exactprob.display.displayable import Displayable
+from exactprob.display.forests import Forest
+from exactprob.display.forests_layout import Node
+from exactprob.display.style import BOUNDED, Style
+from exactprob.display.views import Formula, Inline, Tex, View, Words
+from exactprob.errors import TooLargeError, UsageError
+from exactprob.poly.notation import TEXT, Bounded, Latex, Notation
+from exactprob.poly.shapes import Numbered, Shape
+from exactprob.poly.stacks import Stack
+from exactprob.poly.trees import Tree
+
+Leaf = Callable[[tuple[Any, ...]], Inline | None]  # a caption for the end of a path
+
+_MOST_LEAVES = 32  # in one drawn tree
+_MOST_TREES = 2000
+_DOTS = Node(Tex(r"\cdots", "..."), is_position=False)
+
+
+class Corollas(Displayable):
+    """A corolla forest. It prints as text, and has ``.latex()`` in TikZ and ``.plot()``."""
+
+    def __init__(self, trees: Sequence[Node]) -> None:
+        self._forest = Forest(trees or [Node(Words("no positions"), is_position=False)])
+
+    def _view(self, style: Style) -> View:
+        return self._forest
+
+    def __repr__(self) -> str:
+        return self._forest.text(BOUNDED)
+
+
+def drawn_tree(stack: Stack, position: Any, leaf: Leaf = lambda path: None) -> Node:
+    """The picture of a position. Past some width, the middle branches give way to dots."""
+    levels: Sequence[Shape] = stack.levels or [stack.flat]
+
+    def grow(depth: int, tree: Any, path: tuple[Any, ...], room: int) -> Node:
+        if depth == len(levels):
+            return Node(leaf(path), is_position=False)
+        is_top = depth == len(levels) - 1
+        here, branches = Tree(tree) if is_top else tree
+        directions = levels[depth].directions(here)
+        caption, on_edge = levels[depth].captions(here)
+        size = len(directions)
+        shown = range(size) if size <= room else [0, 1, size - 1][: min(room, 3)]
+        share = max(room // max(len(shown) * (1 + (len(shown) < size)), 1), 1)
+        edges: list[tuple[Inline | None, Node | None]] = [
+            (on_edge(i), grow(depth + 1, is_top or branches[i], (*path, directions[i]), share))
+            for i in shown
+        ]
+        if len(shown) < size:
+            edges.insert(2, (None, _DOTS))
+        return Node(caption, edges)
+
+    return grow(0, position, (), _MOST_LEAVES)
+
+
+def formula(terms: Callable[[Notation], list[str]], style: Style) -> Tex:
+    """A sum that writes its terms in any notation."""
+    return Tex(" + ".join(terms(Latex(style))), " + ".join(terms(Bounded(style))))
+
+
+class ShownPolynomial(Displayable):
+    """A value that is written as a polynomial."""
+
+    __slots__ = ("_stack",)
+    _stack: Stack
+
+    def _terms(self, notation: Notation) -> list[str]:
+        """A polynomial of algebra is written expanded, unless that is too large."""
+        try:
+            shape = Numbered(self._stack.counts) if self._stack.is_algebra else self._stack
+        except TooLargeError:
+            shape = self._stack
+        return shape.terms(notation)
+
+    def _view(self, style: Style) -> View:
+        return Formula(style.name and Tex(f"{style.name} = "), formula(self._terms, style))
+
+    def __str__(self) -> str:
+        return " + ".join(self._terms(TEXT))
+
+    def __repr__(self) -> str:
+        return " + ".join(self._terms(Bounded(BOUNDED)))
+
+    def forest(self, positions: Iterable[Any] | None = None, most: int = 60) -> Corollas:
+        """A tree for each of the first ``most`` positions, or of those that are given.
+
+        >>> from exactprob.poly import y
+        >>> (y**4 + 3*y**2 + y + 2).forest()
+        ↑ ↑ ↑ ↑   ↑ ↑   ↑ ↑   ↑ ↑   ↑
+        └─┴●┴─┘   └●┘   └●┘   └●┘   ●   ●   ●
+        """
+        stack = self._stack
+        if type(most) is not int or not 0 < most <= _MOST_TREES:
+            raise UsageError(f"most is a number of trees from 1 to {_MOST_TREES}, not {most!r:.80}")
+        if isinstance(positions, Tree) or not isinstance(positions, Iterable):
+            if positions is not None or not stack.is_finite:
+                raise UsageError(
+                    f"give a list of the positions of {stack.name} to draw, as in p.forest([...]): "
+                    "only a finite polynomial is drawn whole"
+                )
+            found = list(islice(stack.members(most + 1), most + 1))
+        else:
+            found = list(map(stack.read, islice(positions, most + 1)))
+        return Corollas(
+            [drawn_tree(stack, x) for x in found[:most]] + [_DOTS] * (len(found) > most)
+        )
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw the forest on matplotlib Axes, new ones by default, and return them."""
+        return self.forest().plot(ax, **options)
