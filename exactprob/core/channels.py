@@ -22,6 +22,7 @@ from exactprob.core.stored import Stored, is_mapping
 from exactprob.errors import SpaceError, UsageError
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.matrices import Matrix
+from exactprob.weights.vectors import Vector
 
 K = TypeVar("K", bound="Kernel")
 
@@ -97,9 +98,12 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         if isinstance(q, Multiset):
             weights, assumed = q._on(self._codomain, NOT_EMITTED), q._conditions
         else:
-            weights, assumed = evidence(q, self._codomain)
+            weights, assumed = evidence(q, self._codomain, reached=self._reached)
         conditions = self._using() & assumed
-        return Predicate._make(self._domain, self._matrix.sum_of_columns(weights), conditions)
+        return Predicate._make(self._domain, self._matrix.sum_of_columns(weights), conditions, None)
+
+    def _reached(self) -> Vector:
+        return self._matrix.sum_of_rows(self._domain.ones())
 
     def likelihood(self, psi: Any) -> Predicate:
         """``e ** ψ``, the paper's e ⋘ ψ, equation (10): the likelihood of the data in each row.
@@ -116,7 +120,7 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         counts = data._on(self._codomain, NOT_EMITTED)
         ledger = Ledger(self._using() & data._conditions)
         weights = self._matrix.product_of_columns(counts, ledger)
-        return Predicate._make(self._domain, weights, ledger.close())
+        return Predicate._make(self._domain, weights, ledger.close(), None)
 
     def after(self, c: Kernel) -> Any:
         """``d.after(c)``, the paper's d ∘ c: each row of c, pushed along d."""

@@ -36,6 +36,9 @@ class Cone(ShownKets, ConvertedKets, KetHabits):
         """The weights, moved to another space by label."""
         return space.adopt(self._weights, self._space, complaint)
 
+    def _check_covers(self, space: Space, where: Callable[[], Vector]) -> None:
+        """Raise if this is unknown where some weights on a space are not zero. A multiset is 0."""
+
     def _operand(self, other: Any, space: Space) -> Cone:
         """The second operand of a pointwise operation."""
         raise NotImplementedError
@@ -48,7 +51,10 @@ class Cone(ShownKets, ConvertedKets, KetHabits):
     def _binary(self, operation: Binary, other: Any) -> Any:
         other = self._operand(other, self._space)
         space, conditions = self._space.union(other._space), self._conditions & other._conditions
-        return self._unscaled(space, operation(self._on(space), other._on(space)), conditions)
+        a, b = self._on(space), other._on(space)
+        self._check_covers(space, lambda: b)
+        other._check_covers(space, lambda: a)
+        return self._unscaled(space, operation(a, b), conditions)
 
     def _scalar(self, r: Any, role: str) -> tuple[Scalar, Conditions]:
         reader = Reader(self._conditions)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from typing import Any
 
 from sympy import Expr, Symbol
@@ -34,7 +34,7 @@ class Predicate(Cone):
     1|0> + 1|1> + 0|2>
     """
 
-    # The weight of every outcome outside the space, as a vector on _ELSEWHERE; None if it varies.
+    # The weight of every outcome outside the space, as a vector on _ELSEWHERE; None if unknown.
     __slots__ = ("_beyond",)
     _beyond: Vector | None
 
@@ -76,14 +76,19 @@ class Predicate(Cone):
 
     def _on(self, space: Space, complaint: str | None = None) -> Vector:
         weights = super()._on(space, complaint)
-        if _is_zero(self._beyond) or not (lacking := space.lacking_in(self._space)):
+        if self._beyond is None or not self._beyond.entries:
             return weights
-        if self._beyond is None:
-            raise SpaceError(
-                f"the predicate has no weight for {label_text(space[lacking[0]], inner=True)}: "
-                "give the factors of a tensor all their outcomes, with Predicate(..., outcomes=...)"
-            )
-        return weights.plus(Vector.ones(lacking).scaled(self._beyond.at(0)))
+        lacking = space.lacking_in(self._space)
+        return weights.plus(Vector.ones(lacking).scaled(self._beyond.at(0))) if lacking else weights
+
+    def _check_covers(self, space: Space, where: Callable[[], Vector]) -> None:
+        if self._beyond is None and (lacking := space.lacking_in(self._space)):
+            for i in filter(where().entries.__contains__, lacking):
+                raise SpaceError(
+                    f"there is weight on {label_text(space[i], inner=True)}, but the predicate is "
+                    f"known only on {self._space}: give the channel that it came from a row "
+                    "there, or give the factors of its tensor all their outcomes"
+                )
 
     def _operand(self, other: Any, space: Space) -> Cone:
         return as_predicate(other, space)
@@ -140,10 +145,7 @@ class Predicate(Cone):
         if _is_zero(self._beyond) and _is_zero(_beyond(other)):
             return True
         space = self._space.union(other._space)
-        try:
-            return self._on(space).equals(other._on(space))
-        except SpaceError:
-            return False
+        return self._on(space).equals(other._on(space))
 
     __hash__ = Cone.__hash__
 
@@ -172,11 +174,17 @@ def as_predicate(p: Any, space: Space, where: Vector | None = None) -> Cone:
     return p if isinstance(p, Cone) else _read(p, space, where, Reader(truths=True))
 
 
-def evidence(p: Any, space: Space, where: Vector | None = None) -> tuple[Vector, Conditions]:
-    """The weights on ``space`` of whatever serves as a predicate, checked for mistyped labels."""
+def evidence(
+    p: Any, space: Space, where: Vector | None = None, reached: Callable[[], Vector] | None = None
+) -> tuple[Vector, Conditions]:
+    """The weights on ``space`` of whatever serves as a predicate, checked for mistyped labels.
+
+    It has to be known ``where`` there is weight; ``reached`` finds those weights only if needed.
+    """
     p = as_predicate(p, space, where)
     if space is not p._space and isinstance(p, Predicate):
         space.check_nested(p._space)
+        p._check_covers(space, reached or (space.ones if where is None else lambda: where))
     return p._on(space), p._conditions
 
 
@@ -198,4 +206,4 @@ def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> 
         raise UsageError("a function needs its outcomes: Predicate(f, outcomes=[...])")
     f = on_outcomes(p)
     weights = space.tabulate(lambda x: reader.nonnegative(f(x), "the predicate at", x), where)
-    return Predicate._make(space, weights, reader.ledger.close(), None)
+    return Predicate._make(space, weights, reader.ledger.close())

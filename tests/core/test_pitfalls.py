@@ -52,6 +52,9 @@ AB = uniform("ab")
         (lambda: ml("1|H>", COINS, "1|0> + 1|1>"), WeightError, "flrn"),
         (lambda: COINS >> uniform([0, 1, 2]), SpaceError, "on 2.*no row"),
         (lambda: ml("1|H>", COINS, uniform([0, 1, 2])), SpaceError, "on 2.*no row"),
+        (lambda: uniform([0, 1, 2]) | COINS << {"H"}, SpaceError, "on 2.*a row"),
+        (lambda: uniform([0, 1, 2]).validity(COINS ** "2|H>"), SpaceError, "on 2.*a row"),
+        (lambda: identity([0, 1, 2]) << (COINS << {"H"}), SpaceError, "on 2.*a row"),
         (lambda: COINS.after(identity([0, 2])), SpaceError, "on 2.*no row"),
         (lambda: al("1|H> + 1|t>", COINS), SpaceError, "Did you mean T"),
         (lambda: ml("1|H> + 1|t>", COINS), SpaceError, "codomain"),
@@ -113,8 +116,15 @@ def test_a_complement_covers_outcomes_that_it_does_not_name():
     assert abc.validity(~a & ~Predicate({"b"})) == R(1, 3)
     assert abc.validity(a**0) == 1
     assert abc.validity(p * ~a).subs(p, 3) == 2 == abc.validity((p * ~a).subs(p=3))
-    with pytest.raises(SpaceError, match="no weight"):
+    with pytest.raises(SpaceError, match="known only on"):
         (abc @ abc).validity(~a @ a)
+
+
+def test_a_pulled_predicate_need_not_cover_impossible_outcomes():
+    omega = Distribution("1/2|0> + 1/2|1> + 0|2>")
+    assert omega | COINS << {"H"} == Distribution("6/11|0> + 5/11|1>")
+    assert Channel({"x": omega}) << (COINS << {"H"}) == Predicate("11/20|x>")
+    assert Predicate("3/5|0> + 1/2|1> + 0|2>") == COINS << {"H"}
 
 
 def test_functions_are_not_asked_about_impossible_outcomes():
