@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from sympy import Expr
+import importlib
+from collections.abc import Sequence
+from typing import Any
 
-from exactprob.core.outcomes import Outcome
+from sympy import Expr, Matrix
+
+from exactprob.core.outcomes import Outcome, components
 from exactprob.core.rows import Rows
+from exactprob.core.spaces import Space
 from exactprob.core.stored import Stored
+from exactprob.display.text import expression_text, label_text
+from exactprob.errors import MissingExtraError, UsageError
+from exactprob.weights.limits import limits
+
+_BACKENDS = ("pandas", "polars", "pyarrow")
 
 
 class ConvertedKets(Stored):
@@ -18,6 +28,26 @@ class ConvertedKets(Stored):
         """Every outcome with its weight, zeros included."""
         return dict(self.items(zeros=True))
 
+    def to_matrix(self) -> Matrix:
+        """The weights as a sympy row, in the order of ``outcomes``.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("9|H> + 0|E> + 1/2|T>").to_matrix()
+        Matrix([[9, 0, 1/2]])
+        """
+        return Matrix(1, len(self._space), [w for _, w in self.items(zeros=True)])
+
+    def to_frame(
+        self, backend: str = "pandas", weight: str = "weight", floats: bool = False
+    ) -> Any:
+        """A dataframe with a row for each outcome: a column for each axis, and the ``weight``.
+
+        Weights are integers if all are, and otherwise exact text, unless ``floats`` is asked for.
+        """
+        weights = [w for _, w in self.items(zeros=True)]
+        columns = _label_columns(self._space, range(len(self._space)), "outcome")
+        return _frame([*columns, (weight, _weight_column(weights, floats))], backend)
+
 
 class ConvertedRows(Rows):
     """Conversions of a channel."""
@@ -27,3 +57,86 @@ class ConvertedRows(Rows):
     def to_dict(self) -> dict[Outcome, dict[Outcome, Expr]]:
         """Every defined row, as a dict of its non-zero weights."""
         return {x: dict(row.items()) for x, row in self.items()}
+
+    def to_matrix(self) -> Matrix:
+        """A sympy matrix with a row for each of ``domain`` and a column for each of ``codomain``.
+
+        >>> from exactprob import Channel
+        >>> Channel({0: "3/5|H> + 2/5|T>", 1: "1|T>"}).to_matrix().tolist()
+        [[3/5, 2/5], [0, 1]]
+        """
+        height, width = len(self._domain), len(self._codomain)
+        limits.check("entries", height * width, "this matrix", "Use .to_dict()")
+        weights = [w for i in range(height) for _, w in self._row(i).items(zeros=True)]
+        return Matrix(height, width, weights)
+
+    def to_frame(
+        self, backend: str = "pandas", weight: str = "weight", floats: bool = False
+    ) -> Any:
+        """A dataframe with a row for each non-zero entry: the two outcomes, and the ``weight``."""
+        rows = [(i, self._row(i)) for i, _ in self._defined()]
+        places = [(i, j) for i, row in rows for j in sorted(row._weights.entries)]
+        columns = [
+            *_label_columns(self._domain, [i for i, _ in places], "given"),
+            *_label_columns(self._codomain, [j for _, j in places], "outcome"),
+            (weight, _weight_column([w for _, row in rows for w in row.values()], floats)),
+        ]
+        return _frame(columns, backend)
+
+
+def narwhals() -> Any:
+    """The library through which dataframes come and go."""
+    return _imported("narwhals", "'exactprob[frames]'")
+
+
+def _imported(module: str, package: str) -> Any:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(f"dataframes need {module}: pip install {package}") from error
+
+
+def _label_columns(space: Space, rows: Sequence[int], stem: str) -> list[tuple[str, list[Any]]]:
+    """A column for each axis. One that no dataframe type holds becomes text."""
+    widths = {len(components(x)) for x in space}
+    width = len(space.axes) if space.axes else widths.pop() if len(widths) == 1 else 1
+    if width < 2:
+        parts, names = [list(space)], space.axes or [stem]
+    else:
+        parts = [[x[k] for x in space] for k in range(width)]
+        names = space.axes or [f"{stem}{k}" for k in range(width)]
+    columns = [_storable(part) for part in parts]
+    return [(name, [part[i] for i in rows]) for name, part in zip(names, columns, strict=True)]
+
+
+def _storable(labels: list[Outcome]) -> list[Any]:
+    kinds = set(map(type, labels))
+    if len(kinds) == 1 and (kind := kinds.pop()) in (int, bool, float, bytes):
+        if kind is not int or max(map(abs, labels)) < 2**63:
+            return labels
+    elif all(type(x).__module__ == "datetime" for x in labels):
+        return labels
+    texts = [x if isinstance(x, str) else label_text(x) for x in labels]
+    # 1 and "1" must stay apart, so where they would meet, text is quoted as in a ket.
+    return texts if len(set(texts)) == len(set(labels)) else list(map(label_text, labels))
+
+
+def _weight_column(weights: list[Expr], floats: bool) -> list[Any]:
+    if floats:
+        if any(w.free_symbols for w in weights):
+            raise UsageError("a symbolic weight is no float: put in numbers first, with .subs(...)")
+        return list(map(float, weights))
+    if all(w.is_Integer and w.p < 2**63 for w in weights):
+        return list(map(int, weights))
+    return list(map(expression_text, weights))
+
+
+def _frame(columns: list[tuple[str, list[Any]]], backend: str) -> Any:
+    if backend not in _BACKENDS:
+        raise UsageError(f"the backend is one of {', '.join(_BACKENDS)}, not {backend!r:.80}")
+    if len(dict(columns)) < len(columns):
+        raise UsageError(
+            f"two of the columns {[name for name, _ in columns]} share a name: "
+            "rename the axes with .named(...), or the weights with weight=..."
+        )
+    return narwhals().from_dict(dict(columns), backend=_imported(backend, backend)).to_native()

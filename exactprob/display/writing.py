@@ -8,17 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from exactprob.errors import ExactProbError, UsageError
+from exactprob.errors import FileError, MissingFileError, UsageError
 
 PathLike = str | os.PathLike[str]
-
-
-class FileError(ExactProbError, OSError):
-    """The system cannot read or write a file."""
-
-
-class MissingFileError(FileError, FileNotFoundError):
-    """A file, or the folder for one, does not exist."""
 
 
 @contextmanager

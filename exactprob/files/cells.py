@@ -1,0 +1,168 @@
+"""What the cells of a table mean, as outcomes and as weights."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sympy import Symbol
+
+from exactprob.core.outcomes import Outcome, key_of, plain
+from exactprob.core.reading import Reader
+from exactprob.errors import ExactProbError, ParseError, SymbolClashError, UsageError, did_you_mean
+from exactprob.notation.expressions import NAME
+from exactprob.notation.kets import word_label
+from exactprob.weights.integers import Scalar
+from exactprob.weights.numbers import DECIMAL
+
+TOTALS = frozenset(["total", "totals", "grand total", "sum", "all"])
+
+_MARKS = {".": "point", ",": "comma"}
+_TRUTHS = {"true": True, "false": False}
+_NUMBER = re.compile(rf"[-+−]?{DECIMAL}(?:\s*/\s*{DECIMAL}|\s*%)?")
+_COMMA_NUMBER = re.compile(r"-?[0-9]+,[0-9]+")
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234 may be over 1000, or under 2
+_SPELLINGS = {
+    point: re.compile(
+        rf"([-+−]?)([1-9][0-9]{{0,2}}(?:[{group} \xa0\u202f'’][0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{point}]([0-9]+))?((?:[eE][-+]?[0-9]+)?\s*%?)"
+    )
+    for point, group in (".,", ",.")
+}
+
+
+def cell_label(text: str) -> Outcome:
+    """The outcome for a cell: a number as in ket text, a truth value, or else the text itself.
+
+    >>> [cell_label(text) for text in ("3", "0.5", "007", "TRUE", "None", "NA")]
+    [3, 0.5, '007', True, 'None', 'NA']
+    """
+    if text.isidentifier():
+        return _TRUTHS.get(text.lower(), text)
+    return word_label(text)
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell holds nothing. A dataframe's missing value arrives as None."""
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def is_total(cell: Any) -> bool:
+    """Whether a cell is the heading of a row or column of totals."""
+    return isinstance(cell, str) and cell.strip(" :").casefold() in TOTALS
+
+
+def find_column(name: Any, header: list[str]) -> int:
+    """The position of a column. Case counts only where it tells two columns apart."""
+    wanted = str(name).strip()
+    found = [i for i, title in enumerate(header) if title == wanted] or [
+        i for i, title in enumerate(header) if title.casefold() == wanted.casefold()
+    ]
+    if len(found) > 1:
+        raise ParseError(f"{len(found)} columns are named {wanted!r}: rename one")
+    if not found:
+        hint = did_you_mean(wanted, header) or " The table needs a header that names it."
+        raise ParseError(f"there is no column {wanted!r} among {header!r:.300}.{hint}")
+    return found[0]
+
+
+@contextmanager
+def located(place: Callable[[], str]) -> Iterator[None]:
+    """Put the place in the table before the message of an error."""
+    try:
+        yield
+    except SymbolClashError:
+        raise
+    except ExactProbError as error:
+        raise type(error)(f"{place()}: {error}") from None
+
+
+class Cells(Reader):
+    """Reads the cells of one table under the user's options."""
+
+    def __init__(
+        self,
+        labels: Callable[[Any], Outcome] | None = None,
+        missing: Outcome = ...,
+        decimal: str | None = None,
+        symbols: Iterable[Symbol] = (),
+    ) -> None:
+        if decimal not in (None, ".", ","):
+            raise UsageError(f'the decimal mark is "." or ",", not {decimal!r:.80}')
+        super().__init__(symbols=symbols)
+        self._labels, self._missing, self._decimal = labels, missing, decimal
+        self._outcomes: dict[tuple[str, str], Outcome] = {}
+        self._spellings: dict[tuple[str, Hashable], str] = {}
+        self.typed = False  # a dataframe's text is not read as numbers
+        self.any_symbol = False  # safe where a stray word would break a total
+        self.ambiguous_marks = ","  # the marks in 1,234 and 1.234 that could mean either
+
+    def label(self, cell: Any, column: str) -> Outcome:
+        """The outcome for a cell of the named column."""
+        if is_blank(cell):
+            if self._missing is ...:
+                hint = ' (pandas reads "NA" and "None" so, unless keep_default_na=False)'
+                raise ParseError(
+                    f"{column} is {'missing' + hint if self.typed else 'blank'}: fill it in, or "
+                    'count such cells as a category with missing="unknown"'
+                )
+            return self._missing
+        if self.typed:
+            return plain(cell) if self._labels is None else self._labels(cell)
+        key = column, cell.strip()
+        if key not in self._outcomes:
+            self._outcomes[key] = (self._labels or self._number_or_text(column))(key[1])
+        return self._outcomes[key]
+
+    def _number_or_text(self, column: str) -> Callable[[str], Outcome]:
+        def read(text: str) -> Outcome:
+            comma = _COMMA_NUMBER.fullmatch(text)
+            if comma and self._decimal is None:
+                raise ParseError(
+                    f"{text!r} in {column} may be text or have a decimal comma: "
+                    'say labels=str or decimal=","'
+                )
+            label = cell_label(text.replace(",", ".") if comma and self._decimal == "," else text)
+            if not isinstance(label, str):
+                first = self._spellings.setdefault((column, key_of(label)), text)
+                if first.lower() != text.lower():
+                    raise ParseError(
+                        f"{first} and {text} in {column} are one number: spell them alike, "
+                        "or keep them apart with labels=str"
+                    )
+            return text if isinstance(label, str) else label
+
+        return read
+
+    def amount(self, cell: Any, column: str) -> Scalar:
+        """The exact weight in a cell of the named column."""
+        if is_blank(cell):
+            raise ParseError(f"{column} is blank: write 0 where there is no weight")
+        if isinstance(cell, str):
+            cell = self._pointed(cell.strip())
+            names = set(NAME.findall(cell))
+            if not (_NUMBER.fullmatch(cell) or (names and self._allows(names))):
+                raise ParseError(
+                    f"{column} holds {cell!r:.60}, which is not a number: correct it, or if it "
+                    "is a formula give its symbols as symbols=[...]"
+                )
+        return self.nonnegative(cell, column)
+
+    def _allows(self, names: set[str]) -> bool:
+        return self.any_symbol or names <= self._named.keys()
+
+    def _pointed(self, text: str) -> str:
+        """A numeral with a decimal point and no marks between thousands."""
+        either = _EITHER_WAY.fullmatch(text)
+        if either and self._decimal is None and either[1] in self.ambiguous_marks:
+            raise ParseError(
+                f"the mark in {text} may part thousands or be a decimal {_MARKS[either[1]]}: "
+                'say decimal="." or decimal=","'
+            )
+        for point in self._decimal or ".,":
+            if found := _SPELLINGS[point].fullmatch(text):
+                sign, whole, fraction, rest = found.groups("")
+                return f"{sign}{re.sub('[^0-9]', '', whole)}{fraction and '.'}{fraction}{rest}"
+        return text

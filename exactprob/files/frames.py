@@ -1,0 +1,85 @@
+"""Dataframes, through Narwhals. The frame's own engine groups the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from exactprob.core.converting import narwhals
+from exactprob.core.spaces import in_order
+from exactprob.errors import UsageError
+from exactprob.weights.limits import limits
+
+Group = tuple[list[Any], Any, int]  # the labels, a weight, and how many rows have just those
+
+
+class Frame:
+    """A dataframe of any library that Narwhals knows, eager or lazy."""
+
+    def __init__(self, source: Any) -> None:
+        self._nw = nw = narwhals()
+        frame = nw.from_native(source, pass_through=True, allow_series=True)
+        frame = frame.to_frame() if isinstance(frame, nw.Series) else frame
+        if not isinstance(frame, (nw.DataFrame, nw.LazyFrame)):
+            raise UsageError(
+                f"expected the path of a table, an open file or a dataframe, not {source!r:.80}. "
+                "For a list of observations use Multiset.count(...)"
+            )
+        self._frame, self._names = frame, frame.collect_schema().names()
+        self.header = [str(name).strip() for name in self._names]
+
+    def groups(self, columns: list[int], count: int | None) -> Iterator[Group]:
+        """The distinct rows of some columns: in order of appearance, or sorted if lazy."""
+        nw, keys = self._nw, [f"key{i}" for i in range(len(columns))]
+        chosen = dict(zip(keys, columns, strict=True)) | ({} if count is None else {"n": count})
+        frame = self._frame.select(**{key: nw.nth(i) for key, i in chosen.items()})
+        eager = isinstance(frame, nw.DataFrame)
+        first = {"first": nw.col("place").min()} if eager else {}
+        if eager:
+            frame = frame.with_row_index("place")
+        if count is not None and self._sums_exactly(frame):
+            frame = frame.with_columns(nw.col("n").cast(nw.Int64))
+            grouped = frame.group_by(keys).agg(n=nw.col("n").sum(), **first)
+            grouped = grouped.with_columns(rows=nw.lit(1))
+        else:  # equal weights are counted there, and multiplied exactly here
+            grouped = frame.group_by(list(chosen)).agg(rows=nw.len(), **first)
+        found = self._collected(grouped, "outcomes")
+        rows = self._rows((found.sort("first") if eager else found).select(*chosen, "rows"))
+        for row in rows if eager else in_order(rows):
+            yield list(row[: len(keys)]), 1 if count is None else row[-2], int(row[-1])
+
+    def _sums_exactly(self, frame: Any) -> bool:
+        """Whether the counts are all whole and not negative, and cannot overflow 64 bits."""
+        nw, n = self._nw, self._nw.col("n")
+        if not frame.collect_schema()["n"].is_integer():
+            return False
+        facts = frame.select(least=n.min(), most=n.max(), nulls=n.null_count(), rows=nw.len())
+        [(least, most, nulls, rows)] = self._rows(self._collected(facts, "outcomes"))
+        return bool(rows and not nulls and least >= 0 and int(most) * int(rows) < 2**63)
+
+    def table(self) -> tuple[list[Any], list[tuple[Any, ...]]]:
+        """The header and all the rows. A pandas index of labels comes first."""
+        frame = self._collected(self._frame, "outcomes")
+        limits.check("entries", len(frame) * len(self.header), "this table")
+        rows, index = self._rows(frame), self._nw.maybe_get_index(frame)
+        if index is None or (index.name is None and list(index) == list(range(len(rows)))):
+            return list(self._names), rows
+        labelled = [(label, *row) for label, row in zip(index.tolist(), rows, strict=True)]
+        return [index.name, *self._names], labelled
+
+    def _collected(self, frame: Any, limit: str) -> Any:
+        frame = frame.head(getattr(limits, limit) + 1)
+        frame = frame.collect() if isinstance(frame, self._nw.LazyFrame) else frame
+        limits.check(limit, len(frame), "this dataframe")
+        return frame
+
+    def _rows(self, frame: Any) -> list[tuple[Any, ...]]:
+        """The rows in Python's own types, with None for each kind of missing value."""
+        columns = [
+            [
+                None if null or cell != cell else getattr(cell, "to_pydatetime", lambda c=cell: c)()
+                for cell, null in zip(column.to_list(), column.is_null().to_list(), strict=True)
+            ]
+            for column in frame.iter_columns()
+        ]
+        return list(zip(*columns, strict=True))

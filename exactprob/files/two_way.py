@@ -1,0 +1,196 @@
+"""Two-way tables, laid out like table (1): counts, or the rows of a channel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from sympy import Symbol
+
+from exactprob.core.channels import Channel
+from exactprob.core.multisets import Multiset
+from exactprob.core.outcomes import Outcome
+from exactprob.core.reading import short_text
+from exactprob.core.spaces import Space, SpaceBuilder
+from exactprob.display.text import label_text
+from exactprob.errors import ParseError, UsageError, WeightError
+from exactprob.files.cells import Cells, is_blank, is_total, located
+from exactprob.files.delimited import is_delimited, open_sheet
+from exactprob.files.frames import Frame
+from exactprob.weights.integers import Scalar
+from exactprob.weights.limits import limits
+from exactprob.weights.matrices import Matrix
+from exactprob.weights.scalars import total
+from exactprob.weights.vectors import Vector
+
+
+def read_table(
+    source: Any,
+    axes: Iterable[str] | None = None,
+    *,
+    totals: bool | None = None,
+    labels: Callable[[Any], Outcome] | None = None,
+    decimal: str | None = None,
+    symbols: Iterable[Symbol] = (),
+    delimiter: str | None = None,
+    encoding: str = "utf-8",
+) -> Multiset:
+    """The multiset on (row, column) of a two-way table. Its totals are checked, not counted.
+
+    >>> from io import StringIO
+    >>> read_table(StringIO(",0,1,totals\\nH,10,35,45\\nL,5,10,15\\ntotals,15,45,60"))
+    10|H,0> + 35|H,1> + 5|L,0> + 10|L,1>
+    """
+    cells = Cells(labels, ..., decimal, symbols)
+    table = _TwoWay(*_lines(source, cells, delimiter, encoding), cells, totals)
+    limits.check("outcomes", len(table.rows) * len(table.columns), "this table")
+    pairs = Space(tuple((x, y) for x in table.rows for y in table.columns))
+    weights = Vector.of(dict(enumerate(w for row in table.weights for w in row)))
+    return Multiset._make(pairs.named(table.axes(axes)), weights, cells.ledger.close())
+
+
+def read_channel(
+    source: Any,
+    axes: Iterable[str] | None = None,
+    *,
+    totals: bool | None = None,
+    labels: Callable[[Any], Outcome] | None = None,
+    decimal: str | None = None,
+    symbols: Iterable[Symbol] = (),
+    delimiter: str | None = None,
+    encoding: str = "utf-8",
+) -> Channel:
+    """The channel whose rows are those of a two-way table. Each must total exactly 1.
+
+    >>> from io import StringIO
+    >>> read_channel(StringIO("coin,H,T\\n0,p,1-p\\n1,0.5,50%"))
+    0 -> p|H> + (1 - p)|T>
+    1 -> 1/2|H> + 1/2|T>
+    """
+    cells = Cells(labels, ..., decimal, symbols)
+    cells.any_symbol = True
+    table = _TwoWay(*_lines(source, cells, delimiter, encoding), cells, totals)
+    rows = [Vector.of(dict(enumerate(row))) for row in table.weights]
+    for line, row in zip(table.lines, rows, strict=True):
+        if not row.totals_one():
+            raise WeightError(
+                f"{line.place}: a channel's row must total 1, but this one totals "
+                f"{short_text(row.total())}. Correct it, or rescale every row with "
+                "flrn(disintegrate(read_table(...)))"
+            )
+    matrix = Matrix.of(rows, len(table.columns))
+    channel = Channel._make(table.rows, table.columns, matrix, cells.ledger.close())
+    return channel.named(*(table.axes(axes) or (None, None)))
+
+
+class _Line(NamedTuple):
+    place: str
+    cells: list[Any]
+
+
+def _lines(
+    source: Any, cells: Cells, delimiter: str | None, encoding: str
+) -> tuple[_Line, list[_Line]]:
+    """The header and the rows of a table, without any column that is wholly blank."""
+    if is_delimited(source):
+        with open_sheet(source, (), delimiter, encoding) as sheet:
+            cells.ambiguous_marks = ".," if sheet.delimiter == ";" else ","
+            lines = [_Line(sheet.place(), sheet.header)]
+            for row in filter(sheet.holds_data, sheet.rows):
+                lines.append(_Line(sheet.place(), row))
+                limits.check("entries", (len(lines) - 1) * (len(sheet.header) - 1), "this table")
+    else:
+        (header, rows), cells.typed = Frame(source).table(), True
+        lines = [_Line("the dataframe's header", header)]
+        lines += [_Line(f"the dataframe's row {i}", list(row)) for i, row in enumerate(rows)]
+    used = [j for j in range(len(lines[0].cells)) if not all(is_blank(c[j]) for _, c in lines)]
+    head, *body = (_Line(place, [row[j] for j in used]) for place, row in lines)
+    if len(used) < 2 or not body:
+        raise ParseError(
+            f"{head.place}: a two-way table has column labels in its header, and below that "
+            "rows with a label and weights. For a list of observations use read_counts"
+        )
+    return head, body
+
+
+class _TwoWay:
+    """The labels and the weights of a table, once its totals are checked and taken off."""
+
+    def __init__(self, head: _Line, body: list[_Line], cells: Cells, totals: bool | None) -> None:
+        self._corner, *titles = head.cells
+        last_row = _totals_among([line.cells[0] for line in body], totals)
+        last_column = _totals_among(titles, totals)
+        grid = []
+        for i, line in enumerate(body):
+            with located(lambda place=line.place: place):  # type: ignore[misc]
+                grid.append(
+                    [
+                        None  # the grand total may be left out
+                        if (i, j) == (last_row, last_column) and is_blank(cell)
+                        else cells.amount(cell, f"the column {title}")
+                        for j, (title, cell) in enumerate(zip(titles, line.cells[1:], strict=True))
+                    ]
+                )
+        columns = [list(column) for column in zip(*grid, strict=True)]
+        for line, row in zip(body, grid, strict=True):
+            _check_total(row, last_column, f"{line.place}: the row {line.cells[0]}")
+        for title, column in zip(titles, columns, strict=True):
+            _check_total(column, last_row, f"{body[last_row or 0].place}: the column {title}")
+        if totals is None and last_row is last_column is None and _ends_in_sums(grid + columns):
+            raise ParseError(
+                f"{body[-1].place}: the last row and column are the sums of the others: "
+                "say totals=True if they are totals, or totals=False to count them"
+            )
+        self.lines = _without(body, last_row)
+        self.weights = [_without(row, last_column) for row in _without(grid, last_row)]
+        self.rows = _labels([(line.place, line.cells[0]) for line in self.lines], "row", cells)
+        headings = [(head.place, title) for title in _without(titles, last_column)]
+        self.columns = _labels(headings, "column", cells)
+
+    def axes(self, given: Iterable[str] | None) -> list[str] | None:
+        """The two names given, or those of a corner cell such as ``pressure \\ medicine``."""
+        if given is None:
+            names = [name.strip() for name in str(self._corner).split("\\")]
+            return names if len(set(names) - {""}) == len(names) == 2 else None
+        names = [given] if isinstance(given, str) else list(given)
+        if len(names) != 2:
+            raise UsageError(f"axes names the rows and the columns, so give two, not {names}")
+        return names
+
+
+def _totals_among(labels: list[Any], totals: bool | None) -> int | None:
+    """Which row or column holds the totals: the last if told so, or else the one so named."""
+    if totals is not None:
+        return len(labels) - 1 if totals else None
+    named = [i for i, label in enumerate(labels) if is_total(label)]
+    return named[-1] if named and len(labels) > 1 else None
+
+
+def _without(items: list[Any], position: int | None) -> list[Any]:
+    return items if position is None else items[:position] + items[position + 1 :]
+
+
+def _check_total(weights: list[Scalar], position: int | None, what: str) -> None:
+    if position is not None and weights[position] is not None:
+        found = total(_without(weights, position))
+        if found != weights[position]:
+            raise ParseError(
+                f"{what} totals {short_text(found)}, but its total is given as "
+                f"{short_text(weights[position])}: correct it, or say totals=False to count it"
+            )
+
+
+def _ends_in_sums(lines: list[list[Scalar]]) -> bool:
+    return all(len(line) > 2 and total(line[:-1]) == line[-1] for line in lines)
+
+
+def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
+    builder = SpaceBuilder()
+    for i, (place, cell) in enumerate(found):
+        with located(lambda place=place: place):  # type: ignore[misc]
+            if is_blank(cell):
+                raise ParseError(f"a {kind} has a blank label: fill it in")
+            label = cells.label(cell, f"the {kind} labels")
+            if builder.add(label) < i:
+                raise ParseError(f"two {kind}s are labelled {label_text(label)}: rename one")
+    return builder.space()
