@@ -1,0 +1,75 @@
+"""The dialect in IPython and in notebooks: ``%load_ext exactprob``."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from sympy import Basic
+
+from exactprob.core.stored import Value
+from exactprob.errors import ExactProbError
+from exactprob.shell.dialect import Exact
+from exactprob.shell.names import HIDDEN, public_names
+from exactprob.shell.showing import error_text, result_text
+from exactprob.shell.spelling import respelled
+
+
+def load(ipython: Any) -> None:
+    """Add the names and the dialect. A name that the user has already set is kept."""
+    ipython.push({k: v for k, v in public_names().items() if k not in ipython.user_ns}, False)
+    if _respell in ipython.input_transformers_post:
+        return
+    ipython.input_transformers_post.append(_respell)
+    ipython.ast_transformers.append(_Transformer(ipython))
+    ipython.set_custom_exc((ExactProbError, *ipython.custom_exceptions), _handler(ipython))
+
+    # IPython asks whether a block is finished before it respells, and <<< would end it early.
+    manager = ipython.input_transformer_manager
+    is_complete = manager.check_complete
+    manager.check_complete = lambda cell: is_complete(respelled(cell))
+
+    plain = ipython.display_formatter.formatters["text/plain"]
+    for kind in int, Basic, *_family(Value):  # a class's own repr outranks its base's printer
+        plain.for_type(kind, _print)
+
+
+def _family(kind: type) -> list[type]:
+    return [kind, *(member for child in kind.__subclasses__() for member in _family(child))]
+
+
+def _print(value: Any, printer: Any, cycle: bool) -> None:
+    inside = len(printer.stack) > 1 and isinstance(value, Value)
+    printer.text(repr(value) if inside else result_text(value))
+
+
+def _respell(lines: list[str]) -> list[str]:
+    return respelled("".join(lines)).splitlines(keepends=True)
+
+
+class _Transformer:
+    def __init__(self, ipython: Any) -> None:
+        self._ipython = ipython
+
+    def visit(self, tree: ast.AST) -> Any:
+        from IPython.core.error import InputRejected
+
+        for name, value in HIDDEN.items():  # here, so that they outlive %reset
+            self._ipython.user_ns.setdefault(name, value)
+        try:
+            return ast.fix_missing_locations(Exact().visit(tree))
+        except RecursionError:  # after any other error, IPython would go on with floats
+            raise InputRejected("the expression is too long: split it, or use sum(...)") from None
+
+
+def _handler(ipython: Any) -> Any:
+    """Shows our errors as one message, and leaves others to the handler that was there."""
+    earlier = getattr(ipython, "CustomTB", None)
+
+    def show(shell: Any, kind: type, error: Any, trace: Any, tb_offset: Any = None) -> Any:
+        if earlier and not isinstance(error, ExactProbError):
+            return earlier(kind, error, trace, tb_offset=tb_offset)
+        error._render_traceback_ = lambda: [error_text(error)]
+        return shell.showtraceback((kind, error, trace))
+
+    return show

@@ -1,0 +1,65 @@
+"""The names that the prompt, a script and a notebook start with."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import sympy
+
+import exactprob
+from exactprob import poly, prover
+from exactprob.shell import arithmetic
+from exactprob.shell.spelling import ARITHMETIC, SCRIPT_L
+
+BANNER = f"""\
+exactprob {exactprob.__version__}: exact probability. Type help for examples, and exit() to leave.\
+"""
+
+HELP = """\
+This is Python, with exactprob imported. Decimals and / are exact.
+
+  e = Channel({0: "3/5|H> + 2/5|T>", 1: {"H": 0.5, "T": 0.5}})
+  φ = Multiset("9|H> + 1|T>")       # data
+  ω = uniform([0, 1])               # a distribution
+  ℓ(φ)                              # learn by counting; also written flrn(φ)
+  e >> ω                            # predict
+  ω | e << {"H"}                    # condition on one head
+  ω | e <<< φ                       # condition on all the data; this is ml(φ, e)
+  bl(φ, e).decimal(4)               # the three learners are al, ml and bl
+  var("h t")                        # declare symbols
+  flrn({"H": h, "T": t})            # a closed form, with its conditions
+
+Files: read_counts("data.csv", ["side"]), save(ω, "prior.json"), load("prior.json").
+Tab completes a name, and help(ml) explains one.\
+"""
+
+_FROM_SYMPY = ("Rational", "Symbol", "exp", "log", "pi", "sqrt", "symbols", "var")
+
+# What dialect code needs, whatever else the user deletes or assigns.
+HIDDEN = {ARITHMETIC: arithmetic, SCRIPT_L: exactprob.flrn, "ℓ": exactprob.flrn}
+
+
+class _Help:
+    """The short help, or with an argument Python's own."""
+
+    def __repr__(self) -> str:
+        return HELP
+
+    def __call__(self, *topics: Any) -> None:
+        if topics:
+            help(*topics)
+        else:
+            print(HELP)
+
+
+def public_names() -> dict[str, Any]:
+    """exactprob's names, with those of its polynomials, its prover, and a few of sympy's."""
+    names = {name: getattr(sympy, name) for name in _FROM_SYMPY}
+    for module in poly, prover, exactprob:
+        names |= {name: getattr(module, name) for name in getattr(module, "__all__", ())}
+    return names | {"exactprob": exactprob, "poly": poly, "sympy": sympy, "help": _Help()}
+
+
+def namespace() -> dict[str, Any]:
+    """Fresh globals for dialect code."""
+    return {"__name__": "__main__", **public_names(), **HIDDEN}

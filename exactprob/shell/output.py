@@ -1,0 +1,51 @@
+"""The formats that the command line prints a result in."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from numbers import Number
+from typing import Any
+
+from sympy import Expr
+
+from exactprob.display.displayable import Displayable
+from exactprob.display.style import PLAIN
+from exactprob.display.text import decimal_text
+from exactprob.display.views import inline
+from exactprob.errors import UsageError
+from exactprob.files.saving import to_json
+from exactprob.notation.expressions import WeightReader
+from exactprob.shell.showing import result_text
+
+
+def add_format_options(parser: ArgumentParser) -> None:
+    """``--decimal``, ``--latex`` and ``--json``."""
+    group = parser.add_argument_group("output (exact text by default)")
+    group.add_argument("--decimal", type=int, metavar="N", help="round correctly to N places")
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--latex", action="store_true", help="print LaTeX")
+    either.add_argument("--json", action="store_true", help="print the JSON that load() reads")
+
+
+def formatted(value: Any, options: Namespace) -> str:
+    """A result in the format that the options ask for."""
+    places = options.decimal
+    if options.json:
+        if places is not None:
+            raise UsageError("JSON is exact: leave out --decimal or --json")
+        return to_json(value).rstrip("\n")
+    if not options.latex and places is None:
+        return result_text(value, whole=True)
+    rounding = {} if places is None else {"places": places}
+    if options.latex:
+        if isinstance(value, Displayable):
+            return value.latex(conditions=True, **rounding)
+        return inline(value).math(PLAIN.but(**rounding))
+    if isinstance(value, (Expr, Number)):
+        return decimal_text(WeightReader().weight(value), places)
+    if hasattr(value, "decimal"):
+        return str(value.decimal(places))
+    if isinstance(value, Displayable):
+        view, style = value._styled(PLAIN, **rounding)
+        return view.text(style)
+    raise UsageError(f"a {type(value).__name__} has no decimal form: leave out --decimal")
