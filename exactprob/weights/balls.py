@@ -127,8 +127,10 @@ def rounded(w: Scalar, places: int) -> tuple[int, bool]:
     limits.check("digits", abs(places), "this decimal")
     scale: Scalar = fmpq(10) ** places
     if isinstance(w, RATIONAL):
-        scaled = w * scale
-        return int(scaled.round()), scaled.q == 1
+        divisor = w.denominator * scale.q
+        below, rest = divmod(w.numerator * scale.p, divisor)
+        up = 2 * rest > divisor or (2 * rest == divisor and below % 2 == 1)
+        return int(below) + up, rest == 0
     size = max(scientific(w, 1)[1], 0)
     limits.check("digits", size, "this decimal")
     for bits in _precisions(w, 128 + 4 * (abs(places) + size)):
