@@ -22,6 +22,7 @@ class Arithmetic(Weight):
         super().__init__(None)
 
     constant = rational = None
+    is_formula = False
 
     def decimal(self, style: Style, latex: bool) -> Written:
         return self.exact(style, latex)

@@ -10,7 +10,7 @@ from exactprob.display.style import Style
 from exactprob.display.views import Inline, continued
 
 _GAP = 1.2  # ems between columns
-_STUB_SHARE = 0.4  # of the line, at most, for the columns that name the rows
+_STUB_SHARE = 0.4  # of the line, at most, for a lone column that names the rows
 _NARROWEST = 9  # ems that a number may count on
 _SHRINK = 0.85
 
@@ -50,6 +50,14 @@ def hung(cells: list[str], mark: str, blank: str) -> list[str]:
     return [blank + cell if cell[:1].isdigit() and "|" in cell else cell for cell in cells]
 
 
+def crowded(grid: Sequence[Sequence[Inline]], stubs: int, style: Style) -> bool:
+    """Whether several stubs leave so little of the line that they must share one column."""
+    if not 1 < stubs < len(grid[0]):
+        return False
+    widths = (max(width(row[j].tex(style)) for row in grid) + _GAP for j in range(stubs))
+    return sum(widths) > style.width - _NARROWEST - 2 * _GAP
+
+
 def fitted(
     grid: Sequence[Sequence[Inline]], stubs: int, style: Style, fonts: dict[str, float]
 ) -> tuple[str, list[dict[int, Column]]]:
@@ -63,7 +71,7 @@ def fitted(
 
     line, count = style.width, len(grid[0])
     stubs = min(stubs, count - 1)
-    columns = [column(j, max(_STUB_SHARE * line / stubs - _GAP, 3)) for j in range(stubs)]
+    columns = [column(j, _STUB_SHARE * line if stubs == 1 else line) for j in range(stubs)]
     rest = line - sum(c.width for c in columns)
     columns += [column(j, rest - _GAP) for j in range(stubs, count)]
     trial, room = columns, max(c.width for c in columns)

@@ -116,7 +116,7 @@ def for_web(tex: str) -> str:
 
 def _web_text(match: re.Match[str]) -> str:
     opening, text, accents = rf"\{match[1]}{{", match[2].replace(r"\/", ""), 1
-    text = _CODE_POINT.sub(lambda m: c if (c := chr(int(m[1], 16))).isprintable() else m[0], text)
+    text = _CODE_POINT.sub(_restored, text)
     while accents:
         text, accents = _ACCENTED.subn(
             lambda m: unicodedata.normalize("NFC", _GREEK.get(m[2], m[2]) + _MARKS[m[1]]), text
@@ -125,6 +125,12 @@ def _web_text(match: re.Match[str]) -> str:
         lambda m: "}" + (f"{{{m[1]}}}" if m[1] else _ON_THE_WEB[m[0]]) + opening, text
     )
     return f"{opening}{text}}}".replace(f"{opening}}}", "")
+
+
+def _restored(code_point: re.Match[str]) -> str:
+    """A browser has every printable character, but KaTeX refuses a stray accent."""
+    c = chr(int(code_point[1], 16))
+    return c if c.isprintable() and not "\u0300" <= c <= "\u036f" else code_point[0]
 
 
 def text_markdown(text: str) -> str:

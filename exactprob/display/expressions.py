@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from sympy import Expr, Rational, S, Symbol
@@ -19,9 +21,9 @@ from exactprob.weights.writing import LongExponent
 
 _GREEK = {tex[1:] for c, tex in MATH.items() if c.isalpha() and tex[1:].isalpha()}
 _INDEXED = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+)|_\{([\w,]+)\})")
-_WORDS = re.compile(r"\S{1,14}\s*|\s{1,14}")
 _BARE = re.compile(r"\d+|(\\[A-Za-z]+|[A-Za-z])(_\{[^{}]*\})?|\\textit\{\w*\}")
-_UNBROKEN = 14
+_UNBROKEN = 8  # ems of text in one piece
+_LONGEST_INDEXED = 16
 _MARGIN = 3.5  # ems beside a fraction, for an indent and a sign
 _RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq"}
 
@@ -32,8 +34,16 @@ def words_latex(text: str, command: str = "text") -> str:
     >>> print(words_latex("R&D"))
     \text{R\&D}
     """
-    pieces = [text] if len(text) <= _UNBROKEN else _WORDS.findall(text)
-    return "".join(rf"\{command}{{{text_latex(piece)}}}" for piece in pieces)
+
+    def whole(piece: str) -> str:
+        return rf"\{command}{{{text_latex(piece)}}}"
+
+    def pieces(part: str, patterns: Sequence[str]) -> str:
+        if not patterns or (len(part) <= 3 * _UNBROKEN and width(whole(part)) <= _UNBROKEN):
+            return whole(part)
+        return "".join(pieces(p, patterns[1:]) for p in re.findall(patterns[0], part, re.DOTALL))
+
+    return pieces(unicodedata.normalize("NFC", text), (r"\S+\s*|\s+", r"\w+\W?|\W", r".{1,5}", "."))
 
 
 def letter_latex(text: str) -> str | None:
@@ -52,7 +62,7 @@ def symbol_latex(name: str) -> str:
     if letter := _letter(name):
         return letter
     indexed = _INDEXED.fullmatch(name.removeprefix("\\"))
-    if indexed and len(name) <= 2 * _UNBROKEN and (letter := _letter(indexed[1])):
+    if indexed and len(name) <= _LONGEST_INDEXED and (letter := _letter(indexed[1])):
         index = indexed[2] or indexed[3] or indexed[4]
         bare = re.fullmatch("[0-9,]+", index) and index
         return f"{letter}_{{{bare or _letter(index) or words_latex(index)}}}"

@@ -74,6 +74,11 @@ class Number:
             return None
         return self.constant if is_rational(self.constant) else None
 
+    @property
+    def is_formula(self) -> bool:
+        """Whether it is written from its tree, being no plain fraction."""
+        return self.rational is None
+
     @cached_property
     def tree(self) -> Expr:
         """The sympy expression, with long powers left as powers."""

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from itertools import accumulate
 from math import lcm
 from typing import Any, TypeVar
 
+from sympy import Mul
+
 from exactprob.display import plots
+from exactprob.display.expressions import expression_latex
 from exactprob.display.figures import Number, Written, enclosed, in_form
 from exactprob.display.labels import label_latex
+from exactprob.display.measuring import width
 from exactprob.display.style import Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Weight
 
 T = TypeVar("T")
 
+_TERM = 40  # characters that a bounded display allows for each of its terms
 _LONGEST_LABEL = 200  # characters, in a bounded display
 
 
@@ -66,25 +72,55 @@ class Kets(Inline):
         return self._shown(style, latex=False)
 
     def _shown(self, style: Style, latex: bool) -> str:
-        positions, skipped = kept(range(len(self.labels)), self._most or style.most)
+        most = self._most or style.most
+        positions, skipped = kept(range(len(self.labels)), most)
         weights = [self.weight(i) for i in positions]
         kets = [_ket(self.labels[i], style, latex) for i in positions]
         style = with_denominator(style, weights)
 
-        def summed(rounded: bool) -> Written:
+        def summed(weights: list[Weight], rounded: bool) -> Written:
             written = [(w.decimal if rounded else w.exact)(style, latex) for w in weights]
             terms = [enclosed(w, style, latex) + ket for w, ket in zip(written, kets, strict=True)]
-            if skipped:
-                terms.insert(-1, left_out(skipped, latex))
+            if most is not None:
+                terms = _within(terms, most * _TERM * (3 if latex else 1), skipped, latex)
             return Written(" + ".join(terms) or "0", all(w.exact for w in written))
 
-        return in_form(style, latex, lambda: summed(False), lambda: summed(True))
+        def exact() -> Written:
+            shared = latex and _over_one_divisor(weights, style)
+            if not shared:
+                return summed(weights, False)
+            above, below = summed(shared[0], False).source, shared[1].exact(style, latex).source
+            return Written(rf"\bigl({above}\bigr) \big/ \bigl({below}\bigr)")
+
+        return in_form(style, latex, exact, lambda: summed(weights, True))
 
     def plot(self, ax: Any, style: Style) -> Any:
         plots.check_bars(len(self.labels))
         weights = [self.weight(i) for i in range(len(self.labels))]
         names = [plots.name_of(label, style) for label in self.labels]
         return plots.bars(ax, names, {"": weights}, with_denominator(style, weights))
+
+
+def _within(terms: list[str], room: int, skipped: int, latex: bool) -> list[str]:
+    """The terms that fit some characters, and at least the first and the last."""
+    fitting = max(sum(used <= room for used in accumulate(map(len, terms[:-1]))), 1)
+    skipped += len(terms[fitting:-1])
+    return [*terms[:fitting], left_out(skipped, latex), terms[-1]] if skipped else terms
+
+
+def _over_one_divisor(weights: list[Weight], style: Style) -> tuple[list[Weight], Weight] | None:
+    """The numerators and the divisor, if all the weights have one that is wider than a line."""
+    if len(weights) < 2 or not all(w.is_formula for w in weights):
+        return None
+    factors = [Mul.make_args(w.tree) for w in weights]
+    for f in factors[0]:
+        if f.is_Pow and f.exp == -1 and f.base.is_Add and all(f in own for own in factors):
+            below = Weight(f.base)
+            if width(expression_latex(f.base, style)) > style.width:
+                return [
+                    Weight(Mul._from_args([g for g in own if g != f])) for own in factors
+                ], below
+    return None
 
 
 def left_out(count: int, latex: bool) -> str:

@@ -48,8 +48,8 @@ _COMMANDS = {
     f"\\{name}": width
     for width, names in {
         0.0: "displaystyle textstyle limits nolimits bigl bigr mathbin mathrel mathrm mathit "
-        "mathbf mathsf mathcal mathbb operatorname phantom ensuremath overline bar hat tilde char / ! "
-        "' ` ^ ~ = . \" u v r H c d",
+        "mathbf mathsf mathcal mathbb operatorname phantom ensuremath overline bar hat tilde "
+        "char / ! ' ` ^ ~ = . \" u v r H c d",
         0.28: ", : ; cdot vert",
         0.4: "left right big Bigl Bigr langle rangle textbar",
         0.62: "{ } _ $ ell circ dagger alpha beta gamma delta theta lambda mu nu rho tau pi",

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from exactprob.display import plots
-from exactprob.display.columns import Cell, fitted, hung
+from exactprob.display.columns import Cell, crowded, fitted, hung
 from exactprob.display.escaping import text_markdown
 from exactprob.display.kets import kept, with_denominator
 from exactprob.display.prose import stacked
 from exactprob.display.style import Style
-from exactprob.display.views import Inline, Tex, View, Weight, aligned, inline
+from exactprob.display.views import Formula, Inline, Tex, View, Weight, inline
 
 _FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
 _LINES_ON_A_PAGE = 32
@@ -85,60 +86,70 @@ class Table(View):
     ) -> Iterator[tuple[str, str, list[tuple[Cell, ...]]]]:
         """The font, the alignments and the rows of each part that fits the line."""
         grid, sides, style = self._cells(style)
-        font, parts = fitted(grid, self.stubs, style, fonts)
+        stubs = self.stubs
+        if crowded(grid, stubs, style):
+            grid = [[Formula(*_between_commas(row[:stubs])), *row[stubs:]] for row in grid]
+            stubs, sides = 1, sides[stubs - 1 :]
+        font, parts = fitted(grid, stubs, style, fonts)
         for part in parts:
             rows = zip(*(column.cells for column in part.values()), strict=True)
             yield font, "".join(sides[j] for j in part), list(rows)
 
-    def _ruled(self, rows: list[str], rule: str) -> list[str]:
-        """The rows of the body, with a rule above the totals."""
-        return [*rows[:-1], rule, rows[-1]] if self.totals else rows
+    def _rows(self, grid: list[tuple[Cell, ...]], row: Callable[..., str], rule: str) -> list[str]:
+        """The header, a rule, and the body, with another rule above the totals."""
+        head, *body = map(row, grid)
+        return [head, rule, *body[:-1], rule, body[-1]] if self.totals else [head, rule, *body]
 
     def math(self, style: Style) -> str:
         """Arrays. No page can break inside them, so tall ones have small fractions."""
-        arrays, parts = [], list(self._parts(style.within(style.width - 1), {"": 1.0}))
-        roomy = sum(_lines(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
-        for _, sides, grid in parts:
-            head, *body = (
-                " & ".join(_cell(cell, "") if roomy else aligned(cell) for cell in row)
-                + (r" \\" + ("[2ex]" if roomy else "[0.4ex]") * _tall(row))
-                for row in grid
+        parts = list(self._parts(style.within(style.width - 1), {"": 1.0}))
+        roomy = sum(_height(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
+        gap = "[2ex]" if roomy else "[0.4ex]"
+
+        def row(cells: tuple[Cell, ...]) -> str:
+            lines = _lines(cells, displayed=roomy)
+            return "\n".join(" & ".join(line) + r" \\" + gap * _tall(line) for line in lines)
+
+        arrays = [
+            "\n".join(
+                [rf"\begin{{array}}{{{sides}}}", *self._rows(grid, row, r"\hline"), r"\end{array}"]
             )
-            lines = [head, r"\hline", *self._ruled(body, r"\hline")]
-            arrays.append("\n".join([rf"\begin{{array}}{{{sides}}}", *lines, r"\end{array}"]))
+            for _, sides, grid in parts
+        ]
         return arrays[0] if len(arrays) == 1 else stacked(arrays)
 
     def block(self, style: Style) -> str:
         return "\n".join(self._booktabs(*part) for part in self._parts(style, _FONTS))
 
     def _booktabs(self, font: str, sides: str, grid: list[tuple[Cell, ...]]) -> str:
-        head, *body = (
-            " & ".join(f"${tex}$" if (tex := _cell(cell, "[t]")) else "" for cell in row)
-            + (r" \\ \addlinespace" if _tall(row) else r" \\")
-            for row in grid
-        )
-        top, rest = [r"\toprule", head, r"\midrule"], self._ruled(body, r"\midrule")
-        if _lines(grid) > _LINES_ON_A_PAGE:
-            opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
-            lines = [
-                opening,
-                *top,
-                r"\endhead",
-                r"\bottomrule",
-                r"\endfoot",
-                *rest,
-                r"\end{longtable}}",
-            ]
-        else:
+        def row(cells: tuple[Cell, ...]) -> str:
+            lines = _lines(cells)
+            return "\n".join(
+                " & ".join(f"${tex}$" if tex else "" for tex in line)
+                + r" \\"
+                + r" \addlinespace" * (_tall(line) or (k > 0 and k == len(lines) - 1))
+                for k, line in enumerate(lines)
+            )
+
+        head, rule, *body = self._rows(grid, row, r"\midrule")
+        if _height(grid) <= _LINES_ON_A_PAGE:
             opening = rf"\begin{{center}}{font}\begin{{tabular}}{{{sides}}}"
-            lines = [opening, *top, *rest, r"\bottomrule", r"\end{tabular}\end{center}"]
-        return "\n".join(lines)
+            lines = [r"\toprule", head, rule, *body, r"\bottomrule", r"\end{tabular}\end{center}"]
+        else:
+            opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
+            repeated = r"\endhead" if _height(grid[:1]) < _LINES_ON_A_PAGE / 2 else ""
+            lines = [r"\toprule", head, rule + repeated, *body, r"\bottomrule", r"\end{longtable}}"]
+        return "\n".join([opening, *lines])
 
     def plot(self, ax: Any, style: Style) -> Any:
         end = -1 if self.totals else None
         rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
         weights = (cell for row in rows for cell in row if isinstance(cell, Weight))
         return plots.heat_map(ax, rows, self.stubs, with_denominator(style, weights))
+
+
+def _between_commas(cells: list[Inline]) -> list[Inline]:
+    return [part for cell in cells for part in (Tex(r",\ "), cell)][1:]
 
 
 def _padded(rows: Sequence[Sequence[str]], sides: str) -> tuple[list[list[str]], list[int]]:
@@ -156,14 +167,21 @@ def _padded(rows: Sequence[Sequence[str]], sides: str) -> tuple[list[list[str]],
     return padded, sizes
 
 
-def _lines(grid: list[tuple[Cell, ...]]) -> int:
-    return sum(max(map(len, row)) * (1 + _tall(row)) for row in grid)
+def _lines(cells: tuple[Cell, ...], displayed: bool = True) -> list[list[str]]:
+    """A row as lines of the table, so that a page can break inside a tall cell."""
+    return [
+        [
+            r"\displaystyle " * (displayed and _tall([tex]))
+            + tex[1:].replace(r"\quad ", r"\quad{} ", 1)
+            for tex in line
+        ]
+        for line in zip_longest(*cells, fillvalue="&")
+    ]
 
 
-def _cell(lines: Cell, position: str) -> str:
-    tex = aligned(lines, position)
-    return rf"\displaystyle {tex}" if len(lines) == 1 and r"\frac" in tex else tex
+def _tall(line: Sequence[str]) -> bool:
+    return any(r"\frac" in tex or r"\underbrace" in tex for tex in line)
 
 
-def _tall(row: tuple[Cell, ...]) -> bool:
-    return any(len(cell) > 1 or r"\frac" in cell[0] or r"\underbrace" in cell[0] for cell in row)
+def _height(grid: list[tuple[Cell, ...]]) -> int:
+    return sum(1 + _tall(line) for cells in grid for line in zip_longest(*cells, fillvalue=""))

@@ -87,11 +87,11 @@ class Aligned(View):
         return displayed(self.rows(style))
 
 
-def aligned(rows: Sequence[str], position: str = "") -> str:
+def aligned(rows: Sequence[str]) -> str:
     """Rows as one piece of mathematics."""
     if len(rows) == 1 and rows[0].startswith("&"):
         return rows[0][1:]
-    return f"\\begin{{aligned}}{position}\n{_ended(rows)}\n\\end{{aligned}}"
+    return f"\\begin{{aligned}}\n{_ended(rows)}\n\\end{{aligned}}"
 
 
 def _ended(rows: Sequence[str]) -> str:
