@@ -17,6 +17,7 @@ from exactprob.display.displayable import Displayable
 from exactprob.display.kets import Kets, kept
 from exactprob.display.plots import name_of
 from exactprob.display.style import BOUNDED, PLAIN, Style
+from exactprob.display.tables import Table
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import Formula, Label, Tex, View, Weight
 from exactprob.weights.scalars import free_symbols
@@ -53,9 +54,12 @@ class ShownKets(Stored, Displayable):
         labels = self._space._outcomes if whole else [self._space[i] for i in shown]
         return Kets(labels, lambda k: weight(shown[k]))
 
+    def _table(self) -> Table:
+        return weights_table(self, totals=not self._shows_zeros)
+
     def _view(self, style: Style) -> View:
         if style.table:
-            return _assuming(weights_table(self, not self._shows_zeros), self, style)
+            return _assuming(self._table(), self, style)
         kets = self._kets()
         return _assuming(
             Formula(Tex(f"{style.name} = "), kets) if style.name else kets, self, style
@@ -76,7 +80,7 @@ class ShownKets(Stored, Displayable):
 
             return closed_forms(ax, symbols, at, over)
         if style.table:
-            return weights_table(self, totals=False).plot(ax, style)
+            return self._table().plot(ax, style)
         return Kets(self._space[:], weights_of(self._weights, self._totals_one)).plot(ax, style)
 
     def __str__(self) -> str:
@@ -128,12 +132,15 @@ class ShownRows(Rows, Displayable):
             pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
         return pairs
 
+    def _table(self) -> Table:
+        return rows_table(self)
+
     def _view(self, style: Style) -> View:
         if style.table:
-            return _assuming(rows_table(self), self, style)
+            return _assuming(self._table(), self, style)
         name = Tex(style.name) if style.name else None
         relation = EQUALS if name else Tex(r"\mapsto", "->")
-        view = Equations(self._row_pairs(style, name), relation, lambda: rows_table(self))
+        view = Equations(self._row_pairs(style, name), relation, self._table)
         return _assuming(view, self, style)
 
     def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
@@ -151,7 +158,7 @@ class ShownRows(Rows, Displayable):
                 }
 
             return closed_forms(ax, symbols, at, over)
-        return rows_table(self).plot(ax, style)
+        return self._table().plot(ax, style)
 
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)

@@ -57,6 +57,7 @@ _LETTERS = "ßæÆœŒøØłŁı¡¿£€¥¢§¶©®™½¼¾–—‘’“”
 T1_ONLY = "ðÐþÞđĐŋŊ«»„ąĄęĘįĮųŲ"
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307", "`'^~=u.", strict=True))
 _ACCENTS |= dict(zip("\u0308\u030a\u030b\u030c\u0323\u0326\u0327", '"rHvdcc', strict=True))
+_MATH_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0308": "ddot", "\u0342": "tilde"}
 _MARKS = {command: mark for mark, command in _ACCENTS.items()}
 _PLAIN = re.compile(r"[A-Za-z0-9 ]*")
 _LIGATURE = re.compile(r"([-',])(?=\1)")
@@ -83,12 +84,15 @@ def _character(c: str) -> str:
     if " " < c <= "~" or c in _LETTERS or c in T1_ONLY:
         return c
     base, *marks = list(unicodedata.normalize("NFD", c))
-    if marks and base.isalpha() and all(mark in _ACCENTS for mark in marks):
-        tex = _character(base)
-        if "U+" not in tex:
-            for mark in marks:
-                tex = rf"\{_ACCENTS[mark]}{{{tex}}}"
-            return tex
+    if marks and base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
+        for mark in marks:
+            base = rf"\{_ACCENTS[mark]}{{{base}}}"
+        return base
+    if marks and base in MATH and base.isalpha() and all(mark in _MATH_ACCENTS for mark in marks):
+        tex = MATH[base]
+        for mark in marks:
+            tex = rf"\{_MATH_ACCENTS[mark]}{{{tex}}}"
+        return rf"\ensuremath{{{tex}}}"
     return f"{{[}}U+{ord(c):04X}]"
 
 
@@ -100,9 +104,8 @@ def _braced(depth: int) -> str:
 _TEXT = re.compile(rf"\\(text|textit|textbf)\{{({_braced(5)})\}}")
 _ON_THE_WEB = dict(_SPECIAL.values())
 _ESCAPE = re.compile("|".join([rf"\\ensuremath\{{({_braced(3)})\}}", *map(re.escape, _ON_THE_WEB)]))
-_ACCENTED = re.compile(rf"\\([{re.escape(''.join(_MARKS))}])\{{(\w|\\ensuremath\{{\\\w+\}})\}}")
+_ACCENTED = re.compile(rf"\\([{re.escape(''.join(_MARKS))}])\{{(\w)\}}")
 _CODE_POINT = re.compile(r"\{\[\}U\+([0-9A-F]{4,6})\]")
-_GREEK = {rf"\ensuremath{{{tex}}}": c for c, tex in MATH.items() if c.isalpha()}
 
 
 def for_web(tex: str) -> str:
@@ -119,7 +122,7 @@ def _web_text(match: re.Match[str]) -> str:
     text = _CODE_POINT.sub(_restored, text)
     while accents:
         text, accents = _ACCENTED.subn(
-            lambda m: unicodedata.normalize("NFC", _GREEK.get(m[2], m[2]) + _MARKS[m[1]]), text
+            lambda m: unicodedata.normalize("NFC", m[2] + _MARKS[m[1]]), text
         )
     text = _ESCAPE.sub(
         lambda m: "}" + (f"{{{m[1]}}}" if m[1] else _ON_THE_WEB[m[0]]) + opening, text

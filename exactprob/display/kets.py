@@ -15,7 +15,7 @@ from exactprob.display.expressions import expression_latex
 from exactprob.display.figures import Number, Written, enclosed, in_form
 from exactprob.display.labels import label_latex
 from exactprob.display.measuring import width
-from exactprob.display.style import Style
+from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Weight
 
@@ -92,6 +92,8 @@ class Kets(Inline):
             above, below = summed(shared[0], False).source, shared[1].exact(style, latex).source
             return Written(rf"\bigl({above}\bigr) \big/ \bigl({below}\bigr)")
 
+        if style.form != EXACT and all(w.constant is None for w in weights):
+            return exact().source
         return in_form(style, latex, exact, lambda: summed(weights, True))
 
     def plot(self, ax: Any, style: Style) -> Any:
