@@ -14,6 +14,11 @@ from exactprob.core.outcomes import Outcome, bare
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Value, is_mapping
+from exactprob.display.prose import Paragraph, Stack
+from exactprob.display.style import Style
+from exactprob.networks.approximations import ApproximateNetwork
+from exactprob.networks.fitting import NetworkModel
+from exactprob.networks.showing import ShownNetwork
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
 from exactprob.networks.counting import learned
 from exactprob.networks.graphs import Graph
@@ -41,7 +46,7 @@ class Rescaling(NamedTuple):
     total: Expr
 
 
-class Network(Value):
+class Network(Value, ShownNetwork):
     """A Bayesian network, from a dict that gives each variable its table.
 
     A root has a distribution. Any other variable has ``(parents, rows)``, where the rows are a
@@ -56,7 +61,6 @@ class Network(Value):
     """
 
     __slots__ = ("_graph", "_rescaled")
-    _graph: Graph
     _rescaled: tuple[Rescaling, ...]
 
     def __init__(self, variables: Any, symbols: Iterable[Symbol] = ()) -> None:
@@ -236,6 +240,25 @@ class Network(Value):
         variables = (new if v.name == new.name else v for v in self._graph.variables)
         kept = (r for r in self._rescaled if r.variable != new.name or r.given not in changed)
         return self._make(variables, kept)
+
+    def _em_model(self, data: Any, fixed: Any, missing: Any) -> NetworkModel:
+        return NetworkModel(self, data, fixed, missing)
+
+    def _fitted(self, tables: dict[str, Any]) -> Network | ApproximateNetwork:
+        """The network with the tables of a step of EM."""
+        if not all(isinstance(table, Channel) for table in tables.values()):
+            return ApproximateNetwork(self, tables)
+        return self._make(v.with_channel(tables[v.name]) for v in self._graph.variables)
+
+    def _notes(self, style: Style) -> Stack | None:
+        notes: list[Any] = []
+        if self._rescaled:
+            notes.append(f"Rows rescaled after rounding: {len(self._rescaled):,} (see .rescaled).")
+        if undefined := self.undefined:
+            notes.append(f"Rows undefined for want of data: {len(undefined):,} (see .undefined).")
+        if style.conditions and (conditions := self.conditions):
+            notes.append(Paragraph("provided ", conditions))
+        return Stack(*notes) if notes else None
 
     def _substituted(self, by: Substitution) -> Network:
         variables = [

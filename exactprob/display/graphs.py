@@ -1,0 +1,253 @@
+"""A directed graph with a table at each node, as TikZ, as SVG and on matplotlib Axes.
+
+A small graph has its tables inside its boxes. A larger one has names there, and the tables follow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from itertools import accumulate
+from math import sqrt
+from typing import Any, NamedTuple
+
+from exactprob.display import plots
+from exactprob.display.graphs_layout import Point, layout
+from exactprob.display.kets import kept
+from exactprob.display.measuring import width
+from exactprob.display.prose import Picture, Stack
+from exactprob.display.style import Style
+from exactprob.display.tables import Table
+from exactprob.display.views import Inline, Label, View, inline
+from exactprob.errors import TooLargeError
+
+_MOST_NODES, _MOST_ARROWS = 150, 400  # that are drawn at all
+_MOST_TABLES, _MOST_ROWS, _LONGEST_CELL = 12, 9, 24  # that are drawn inside the boxes
+_LONGEST_NAME = 40
+_LINE, _PAD = 1.45, 0.45  # ems
+_SHRINK = 1.5  # how far a picture may be scaled down and still be read
+_PIXELS, _POINTS = 13, 9  # in an em of an SVG, and of a plot
+_SCREEN = 60  # ems
+
+
+class Node(NamedTuple):
+    """A name, the positions of its parents, and its table."""
+
+    name: str
+    parents: Sequence[int]
+    table: Table
+
+
+class Drawing(NamedTuple):
+    """Boxes by two corners, rules and arrows by their points, and texts by their centres."""
+
+    boxes: list[tuple[Point, Point]]
+    rules: list[list[Point]]
+    arrows: list[list[Point]]
+    texts: list[tuple[Point, str]]
+    size: Point
+    has_tables: bool
+
+
+class GraphView(View):
+    """Nodes with their tables. ``summary`` stands in where nothing can be drawn."""
+
+    is_math = False
+
+    def __init__(self, nodes: Sequence[Node], summary: View, notes: View | None = None) -> None:
+        self.nodes, self.summary, self.notes = nodes, summary, notes
+
+    def text(self, style: Style) -> str:
+        return Stack(self.summary, self.notes).text(style)
+
+    def _tables(self, style: Style) -> Stack:
+        shown, skipped = kept(self.nodes, style.most)
+        tables = [view for node in shown for view in (f"{node.name}:", node.table)]
+        return Stack(*tables, f"({skipped:,} more tables)" if skipped else None)  # type: ignore[arg-type]
+
+    def math(self, style: Style) -> str:
+        return Stack(self._tables(style), self.notes).math(style)
+
+    def markdown(self, style: Style) -> str:
+        return Stack(self._tables(style), self.notes).markdown(style)
+
+    def block(self, style: Style) -> str:
+        drawing = self._drawing(style, lambda cell: cell.tex(style), width, style.width)
+        picture = drawing and Picture(_tikz(drawing), self.summary)
+        tables = None if drawing and drawing.has_tables else self._tables(style)
+        return Stack(picture, tables, self.notes).block(style)
+
+    def svg(self, style: Style) -> str | None:
+        """The picture, unless the graph is too large for one."""
+        drawing = self._in_text(style)
+        return drawing and _svg(drawing)
+
+    def html(self, style: Style) -> str | None:
+        """The picture with what it leaves out, or None if it leaves out nothing."""
+        drawing = self._in_text(style)
+        parts = [_svg(drawing) if drawing else f"<pre>{escape(self.summary.text(style))}</pre>"]
+        if not (drawing and drawing.has_tables):
+            parts += [
+                f"<details><summary><code>{escape(node.name)}</code></summary>"
+                f"<pre>{escape(node.table.text(style))}</pre></details>"
+                for node in (self.nodes if drawing else kept(self.nodes, style.most)[0])
+            ]
+        if self.notes is not None:
+            parts.append(f"<pre>{escape(self.notes.text(style))}</pre>")
+        return "\n".join(parts) if parts[1:] else None
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        drawing = self._in_text(style)
+        if drawing is None:
+            raise TooLargeError(
+                f"a picture holds at most {_MOST_NODES} variables and {_MOST_ARROWS} arrows: "
+                "plot a table or a query instead"
+            )
+        return _plotted(drawing, ax)
+
+    def _in_text(self, style: Style) -> Drawing | None:
+        from wcwidth import wcswidth
+
+        def write(cell: Inline) -> str:
+            as_typed = isinstance(cell, Label) and isinstance(cell.label, str)
+            text = cell.label if as_typed else cell.text(style)  # type: ignore[attr-defined]
+            return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+        return self._drawing(style, write, lambda text: 0.61 * wcswidth(text), _SCREEN)
+
+    def _drawing(
+        self,
+        style: Style,
+        write: Callable[[Inline], str],
+        measure: Callable[[str], float],
+        line: float,
+    ) -> Drawing | None:
+        parents = [node.parents for node in self.nodes]
+        if len(parents) > _MOST_NODES or sum(map(len, parents)) > _MOST_ARROWS:
+            return None
+        names = [write(Label(_cut(node.name))) for node in self.nodes]
+        if (cells := self._cells(style)) is not None:
+            grids = [[list(map(write, row)) for row in grid] for grid in cells]
+            drawing = _drawn(names, grids, parents, measure, _SHRINK * line)
+            if max(drawing.size[0], drawing.size[1] / 1.4) <= _SHRINK * line:
+                return drawing
+        room = max(line, 2.2 * sqrt(sum(measure(name) + 2 for name in names)))
+        return _drawn(names, [[] for _ in names], parents, measure, room)
+
+    def _cells(self, style: Style) -> list[list[list[Inline]]] | None:
+        """The cells of every table, if they are few and short enough to stand in the boxes."""
+        tables = [node.table for node in self.nodes]
+        longest = max(max(len(table.body), len(table.header)) for table in tables)
+        if style.table or len(tables) > _MOST_TABLES or longest > _MOST_ROWS:
+            return None
+        grids = [[list(map(inline, row)) for row in (t.header, *t.body)] for t in tables]
+        texts = (cell.text(style) for grid in grids for row in grid for cell in row)
+        return grids if all(len(text) <= _LONGEST_CELL for text in texts) else None
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..."
+
+
+def _drawn(
+    names: list[str],
+    grids: list[list[list[str]]],
+    parents: list[Sequence[int]],
+    measure: Callable[[str], float],
+    room: float,
+) -> Drawing:
+    """A box for each name, with its grid of cells under it."""
+    columns = [
+        [max(map(measure, column)) + 2 * _PAD for column in zip(*grid, strict=True)]
+        for grid in grids
+    ]
+    sizes = [
+        (max(measure(name) + 2 * _PAD, sum(widths)), _LINE * (1 + len(grid)) + 0.1)
+        for name, grid, widths in zip(names, grids, columns, strict=True)
+    ]
+    placed = layout(sizes, parents, room)
+    drawing = Drawing([], [], placed.arrows, [], placed.size, any(grids))
+    for k, ((x, y), (w, h)) in enumerate(zip(placed.corners, sizes, strict=True)):
+        drawing.boxes.append(((x, y), (x + w, y + h)))
+        drawing.texts.append(((x + w / 2, y + _LINE / 2), names[k]))
+        ends = list(accumulate(columns[k], initial=x + (w - sum(columns[k])) / 2))
+        for i, row in enumerate(grids[k], start=1):
+            if i < 3:
+                drawing.rules.append([(x, y + i * _LINE), (x + w, y + i * _LINE)])
+            for j, text in enumerate(row):
+                drawing.texts.append((((ends[j] + ends[j + 1]) / 2, y + (i + 0.5) * _LINE), text))
+    return drawing
+
+
+def _tikz(drawing: Drawing) -> str:
+    def path(points: Sequence[Point], joint: str = " -- ") -> str:
+        return joint.join(f"({x:.2f},{y:.2f})" for x, y in points)
+
+    lines = [
+        r"\begin{tikzpicture}[x=1em, y=-1em, >=latex, inner sep=0pt]",
+        *(rf"\draw[->, rounded corners=2pt] {path(points)};" for points in drawing.arrows),
+        *(rf"\draw[rounded corners=2pt] {path(box, ' rectangle ')};" for box in drawing.boxes),
+        *(rf"\draw[gray, very thin] {path(points)};" for points in drawing.rules),
+        *(
+            rf"\node[anchor=base] at {path([(x, y + 0.28)])} {{${tex}$}};"
+            for (x, y), tex in drawing.texts
+            if tex
+        ),
+        r"\end{tikzpicture}",
+    ]
+    return "\n".join(lines)
+
+
+def _head(points: Sequence[Point]) -> Iterator[Point]:
+    """The triangle at the end of an arrow."""
+    start, tip = (complex(*point) for point in points[-2:])
+    back = (start - tip) / abs(start - tip)
+    return ((z.real, z.imag) for z in (tip, tip + back * (0.55 + 0.2j), tip + back * (0.55 - 0.2j)))
+
+
+def _svg(drawing: Drawing) -> str:
+    def listed(points: Any) -> str:
+        return " ".join(f"{x * _PIXELS:.1f},{y * _PIXELS:.1f}" for x, y in points)
+
+    w, h = (round(side * _PIXELS) + 4 for side in drawing.size)
+    boxes = ([(a, b), (c, b), (c, d), (a, d)] for (a, b), (c, d) in drawing.boxes)
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{w}" height="{h}" '
+        f'viewBox="-2 -2 {w} {h}" style="max-width:100%;height:auto">',
+        f'<rect x="-2" y="-2" width="{w}" height="{h}" fill="white"/>',
+        '<g fill="none" stroke="#333">',
+        *(f'<polyline points="{listed(points)}"/>' for points in drawing.arrows),
+        *(f'<polygon points="{listed(_head(points))}" fill="#333"/>' for points in drawing.arrows),
+        *(f'<polygon points="{listed(box)}" fill="#f3f6fb"/>' for box in boxes),
+        *(f'<polyline points="{listed(points)}" stroke="#aaa"/>' for points in drawing.rules),
+        f'</g><g font-family="monospace" font-size="{_PIXELS}" text-anchor="middle" fill="black">',
+        *(
+            f'<text x="{x * _PIXELS:.1f}" y="{(y + 0.35) * _PIXELS:.1f}">{escape(text)}</text>'
+            for (x, y), text in drawing.texts
+        ),
+        "</g></svg>",
+    ]
+    return "\n".join(lines)
+
+
+def _plotted(drawing: Drawing, given: Any) -> Any:
+    ax, (w, h) = plots.axes(given), drawing.size
+    if given is None:
+        ax.figure.set_layout_engine("none")
+        ax.figure.set_size_inches((w + 1) * _POINTS / 72, (h + 1) * _POINTS / 72)
+        ax.set_position((0, 0, 1, 1))
+    ax.set(xlim=(-0.5, w + 0.5), ylim=(h + 0.5, -0.5), aspect="equal")
+    ax.set_axis_off()
+    ax.apply_aspect()
+    em = ax.get_position().width * ax.figure.get_figwidth() * 72 / (w + 1)
+    for (a, b), (c, d) in drawing.boxes:
+        ax.fill([a, c, c, a], [b, b, d, d], facecolor="#f3f6fb", edgecolor="#333", linewidth=0.7)
+    for points in drawing.rules:
+        ax.plot(*zip(*points, strict=True), color="#aaa", linewidth=0.5)
+    for points in drawing.arrows:
+        ax.plot(*zip(*points, strict=True), color="#333", linewidth=0.7)
+        ax.fill(*zip(*_head(points), strict=True), color="#333", linewidth=0)
+    font = {"family": "monospace", "fontsize": em, "ha": "center", "parse_math": False}
+    for (x, y), text in drawing.texts:
+        ax.text(x, y + 0.35, text, **font)
+    return ax

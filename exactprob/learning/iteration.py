@@ -1,0 +1,171 @@
+"""Expectation-maximisation: repeat the step, exactly or in balls."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+from exactprob.core.reading import Reader
+from exactprob.display.progress import progress
+from exactprob.errors import UsageError
+from exactprob.learning.approximations import Approximate, Inexact
+from exactprob.learning.fits import Fit, Step
+from exactprob.learning.likelihoods import log_likelihood_bounds
+from exactprob.learning.mixtures import Mixture
+from exactprob.learning.models import Model
+from exactprob.weights.arithmetic import GUARD_PLACES, Enclosing, Exact
+from exactprob.weights.conditions import Ledger
+from exactprob.weights.integers import Scalar
+from exactprob.weights.limits import limits
+
+_SPARE_BITS = 64
+_SETTLED = 10 ** (GUARD_PLACES - 2)  # a hundredth of the last place shown
+_STILL = 10**3  # a change that the bounds cannot tell from none
+
+
+def em(
+    data: Any,
+    channel: Any,
+    prior: Any = None,
+    steps: int | None = 1,
+    fixed_prior: bool = False,
+    digits: int | None = None,
+    *,
+    pseudo_counts: Any = 0,
+    missing: Any = None,
+    max_steps: int = 5000,
+) -> Fit:
+    """Fit a channel and a prior, a tuple of channels and a prior, or a network, to data.
+
+    ``data`` is a Multiset of observations, or a list of Multisets that each come from one hidden
+    draw. For a network it has named axes, and ``missing`` stands for a value not observed.
+    With ``digits``, the steps are taken in ball arithmetic, and every printed digit is right.
+    ``steps=None`` then runs until the parameters stop changing, or for ``max_steps``.
+
+    >>> from exactprob import Channel
+    >>> coins = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
+    >>> em("9|H> + 1|T>", coins).prior
+    53/99|0> + 46/99|1>
+    >>> runs = [{"H": h, "T": 10 - h} for h in (5, 9, 8, 4, 7)]
+    >>> em(runs, coins, steps=10, fixed_prior=True, digits=6).channel
+    0 -> ≈0.796744|H> + ≈0.203256|T>
+    1 -> ≈0.519659|H> + ≈0.480341|T>
+    """
+    steps, digits = _whole(steps, "steps"), _whole(digits, "digits")
+    if steps is None and digits is None:
+        raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
+    model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
+    most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
+    size = model.rows[-1].stop
+    limits.check("entries", size * (steps or 1), "keeping every step", "Take fewer steps")
+    if digits is None:
+        taken = _exactly(model, extra, most)
+    else:
+        taken = _enclosed(model, extra, most, digits, steps is None)
+    options = {"fixed_prior": fixed_prior, "pseudo_counts": pseudo_counts, "missing": missing}
+    fit = Fit(taken, options | {"digits": digits}, _settled(taken) if steps is None else None)
+    for note in fit.notes:
+        warnings.warn(note, stacklevel=2)
+    return fit
+
+
+def _whole(n: Any, name: str) -> int | None:
+    if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 0):
+        raise UsageError(f"{name} must be a whole number from 0, or None, not {n!r:.80}")
+    return None if n is None else int(n)
+
+
+def prepared(
+    data: Any, channel: Any, prior: Any, fixed_prior: Any, pseudo_counts: Any, missing: Any
+) -> tuple[Model, Scalar]:
+    """The model for the arguments of ``em``, and the pseudo-count."""
+    for start in (prior, *(channel if isinstance(channel, (tuple, list)) else [channel])):
+        if isinstance(start, Inexact):
+            start._refuse()
+    model: Model
+    if hasattr(channel, "_em_model"):
+        if prior is not None:
+            raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
+        model = channel._em_model(data, fixed_prior, missing)
+    elif missing is not None or fixed_prior not in (True, False):
+        raise UsageError("missing= and names in fixed_prior= are for a Network: make one first")
+    else:
+        model = Mixture(data, channel, prior, fixed_prior)
+    if not model.pieces:
+        raise UsageError("there are no data to fit: give some observations")
+    reader = Reader(model.conditions, model.conditions.symbols.values())
+    extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
+    model.conditions = reader.ledger.close()
+    return model, extra
+
+
+def _exactly(model: Model, extra: Scalar, steps: int) -> list[Step]:
+    parameters, conditions = model.flattened(model.start), model.conditions
+    taken = [Step(model, parameters, conditions)]
+    for k in progress(range(1, steps + 1), "EM"):
+        # The first step's polynomials are as sparse as the user's, and are checked as they grow.
+        symbols = len(conditions.symbols) if k > 1 else 0
+        fewer = f"take at most {k - 1} step{'s' * (k > 2)}, or " * (k > 1)
+        numbers = "put in numbers for the symbols and " * bool(conditions.symbols)
+        remedy = f"Instead {fewer}{numbers}pass digits=30 for guaranteed decimals"
+        model.next_size(parameters).check(symbols, len(parameters), f"exact step {k} of EM", remedy)
+        exact = Exact(Ledger(conditions))
+        _, counts = model.expectation(parameters, exact)
+        parameters = model.maximisation(parameters, counts, extra, exact)
+        conditions = exact.ledger.close()
+        taken.append(Step(model, parameters, conditions))
+    return taken
+
+
+def _enclosed(model: Model, extra: Scalar, most: int, digits: int, settle: bool) -> list[Step]:
+    """The steps in balls. They widen as they go, so start again with more bits when they must."""
+    if model.conditions.symbols:
+        names = ", ".join(model.conditions.symbols)
+        raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
+    spare = 4 * _SPARE_BITS
+    while True:
+        taken = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
+        if len(taken) > most or (settle and _settled(taken)):
+            return taken
+        growth = 1.1 * (most + 1) / max(len(taken), 1)  # the loss is about the same in each step
+        spare = int(spare * min(growth, 3 if settle else 20)) + _SPARE_BITS
+
+
+def _attempt(
+    model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool
+) -> list[Step]:
+    """The steps as far as the balls stay narrow enough."""
+    taken: list[Step] = []
+    with balls.working():
+        parameters = list(map(balls.number, model.flattened(model.start)))
+        for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
+            probabilities, counts = model.expectation(parameters, balls)
+            bounds = [log_likelihood_bounds(model, probabilities, balls)]
+            bounds += map(balls.bounds, parameters)
+            numbers = [Approximate(*pair, digits) for pair in bounds if pair is not None]
+            if len(numbers) < len(bounds):
+                break
+            taken.append(Step(model, numbers[1:], model.conditions, numbers[0]))
+            limits.check("entries", len(taken) * len(parameters), "keeping every step")
+            if settle and _settled(taken):
+                break
+            parameters = model.maximisation(parameters, counts, extra, balls)
+    return taken
+
+
+def _settled(taken: Sequence[Step]) -> bool:
+    """Whether the last change, with all later ones if they shrink at its rate, is too small to show."""
+    if len(taken) < 2:
+        return False
+    last = _change(taken[-2], taken[-1])
+    if last <= _STILL:
+        return True
+    before = _change(taken[-3], taken[-2]) if len(taken) > 2 else 0
+    return last * before < _SETTLED * (before - last)
+
+
+def _change(a: Step, b: Step) -> int:
+    pairs = zip(a._entries, b._entries, strict=True)
+    return int(max(abs(x._high - y._high) for x, y in pairs))

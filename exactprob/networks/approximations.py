@@ -1,0 +1,38 @@
+"""A network whose tables EM has fitted to some decimal places."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from exactprob.display.prose import Stack
+from exactprob.display.style import Style
+from exactprob.learning.approximations import ApproximateChannel, Inexact
+from exactprob.networks.showing import ShownNetwork
+from exactprob.networks.variables import Variable
+
+
+class ApproximateNetwork(ShownNetwork, Inexact):
+    """Approximate tables on the arrows of a network. ``to_exact()`` gives one to query."""
+
+    def __init__(self, like: Any, tables: dict[str, ApproximateChannel]) -> None:
+        self._like, self._graph, self._tables = like, like._graph, tables
+
+    def __getitem__(self, name: str) -> Any:
+        """The table of a variable: an approximate channel, or distribution for a root."""
+        return self._tables[name] if self._like.parents(name) else self._tables[name][()]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def to_exact(self) -> Any:
+        """The Network whose entries are these, rounded so that each row totals 1."""
+        return self._like._fitted({name: t.to_exact() for name, t in self._tables.items()})
+
+    query = probability = joint = Inexact._refuse
+
+    def _channel(self, variable: Variable) -> ApproximateChannel:
+        return self._tables[variable.name]
+
+    def _notes(self, style: Style) -> Stack:
+        return Stack("The tables are approximate.")
