@@ -5,17 +5,18 @@ A small graph has its tables inside its boxes. A larger one has names there, and
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from html import escape
 from itertools import accumulate
 from math import sqrt
 from typing import Any, NamedTuple
 
-from exactprob.display import plots
-from exactprob.display.graphs_layout import Point, layout
+from exactprob.display.graphs_media import Drawing, plotted, svg, tikz
+from exactprob.display.graphs_layout import layout
 from exactprob.display.kets import kept
 from exactprob.display.measuring import width
-from exactprob.display.prose import Picture, Stack
+from exactprob.display.prose import Heading, Picture, Stack
 from exactprob.display.style import Style
 from exactprob.display.tables import Table
 from exactprob.display.views import Inline, Label, View, inline
@@ -26,8 +27,8 @@ _MOST_TABLES, _MOST_ROWS, _LONGEST_CELL = 12, 9, 24  # that are drawn inside the
 _LONGEST_NAME = 40
 _LINE, _PAD = 1.45, 0.45  # ems
 _SHRINK = 1.5  # how far a picture may be scaled down and still be read
-_PIXELS, _POINTS = 13, 9  # in an em of an SVG, and of a plot
 _SCREEN = 60  # ems
+_FRACTION = re.compile(r"^\\frac\{(\d+)\}\{(\d+)\}$")
 
 
 class Node(NamedTuple):
@@ -36,17 +37,6 @@ class Node(NamedTuple):
     name: str
     parents: Sequence[int]
     table: Table
-
-
-class Drawing(NamedTuple):
-    """Boxes by two corners, rules and arrows by their points, and texts by their centres."""
-
-    boxes: list[tuple[Point, Point]]
-    rules: list[list[Point]]
-    arrows: list[list[Point]]
-    texts: list[tuple[Point, str]]
-    size: Point
-    has_tables: bool
 
 
 class GraphView(View):
@@ -62,8 +52,8 @@ class GraphView(View):
 
     def _tables(self, style: Style) -> Stack:
         shown, skipped = kept(self.nodes, style.most)
-        tables = [view for node in shown for view in (f"{node.name}:", node.table)]
-        return Stack(*tables, f"({skipped:,} more tables)" if skipped else None)  # type: ignore[arg-type]
+        tables = [view for node in shown for view in (Heading(node.name, level=3), node.table)]
+        return Stack(*tables, f"({skipped:,} more tables)" if skipped else None)
 
     def math(self, style: Style) -> str:
         return Stack(self._tables(style), self.notes).math(style)
@@ -72,20 +62,20 @@ class GraphView(View):
         return Stack(self._tables(style), self.notes).markdown(style)
 
     def block(self, style: Style) -> str:
-        drawing = self._drawing(style, lambda cell: cell.tex(style), width, style.width)
-        picture = drawing and Picture(_tikz(drawing), self.summary)
+        drawing = self._drawing(style, lambda cell: _FRACTION.sub(r"\1/\2", cell.tex(style)), width, style.width)
+        picture = drawing and Picture(tikz(drawing), self.summary)
         tables = None if drawing and drawing.has_tables else self._tables(style)
         return Stack(picture, tables, self.notes).block(style)
 
     def svg(self, style: Style) -> str | None:
         """The picture, unless the graph is too large for one."""
         drawing = self._in_text(style)
-        return drawing and _svg(drawing)
+        return drawing and svg(drawing)
 
     def html(self, style: Style) -> str | None:
         """The picture with what it leaves out, or None if it leaves out nothing."""
         drawing = self._in_text(style)
-        parts = [_svg(drawing) if drawing else f"<pre>{escape(self.summary.text(style))}</pre>"]
+        parts = [svg(drawing) if drawing else f"<pre>{escape(self.summary.text(style))}</pre>"]
         if not (drawing and drawing.has_tables):
             parts += [
                 f"<details><summary><code>{escape(node.name)}</code></summary>"
@@ -103,7 +93,7 @@ class GraphView(View):
                 f"a picture holds at most {_MOST_NODES} variables and {_MOST_ARROWS} arrows: "
                 "plot a table or a query instead"
             )
-        return _plotted(drawing, ax)
+        return plotted(drawing, ax)
 
     def _in_text(self, style: Style) -> Drawing | None:
         from wcwidth import wcswidth
@@ -171,83 +161,12 @@ def _drawn(
         drawing.boxes.append(((x, y), (x + w, y + h)))
         drawing.texts.append(((x + w / 2, y + _LINE / 2), names[k]))
         ends = list(accumulate(columns[k], initial=x + (w - sum(columns[k])) / 2))
+        if grids[k] and parents[k]:
+            edge = ends[len(parents[k])]
+            drawing.rules.append([(edge, y + _LINE), (edge, y + h)])
         for i, row in enumerate(grids[k], start=1):
             if i < 3:
                 drawing.rules.append([(x, y + i * _LINE), (x + w, y + i * _LINE)])
             for j, text in enumerate(row):
                 drawing.texts.append((((ends[j] + ends[j + 1]) / 2, y + (i + 0.5) * _LINE), text))
     return drawing
-
-
-def _tikz(drawing: Drawing) -> str:
-    def path(points: Sequence[Point], joint: str = " -- ") -> str:
-        return joint.join(f"({x:.2f},{y:.2f})" for x, y in points)
-
-    lines = [
-        r"\begin{tikzpicture}[x=1em, y=-1em, >=latex, inner sep=0pt]",
-        *(rf"\draw[->, rounded corners=2pt] {path(points)};" for points in drawing.arrows),
-        *(rf"\draw[rounded corners=2pt] {path(box, ' rectangle ')};" for box in drawing.boxes),
-        *(rf"\draw[gray, very thin] {path(points)};" for points in drawing.rules),
-        *(
-            rf"\node[anchor=base] at {path([(x, y + 0.28)])} {{${tex}$}};"
-            for (x, y), tex in drawing.texts
-            if tex
-        ),
-        r"\end{tikzpicture}",
-    ]
-    return "\n".join(lines)
-
-
-def _head(points: Sequence[Point]) -> Iterator[Point]:
-    """The triangle at the end of an arrow."""
-    start, tip = (complex(*point) for point in points[-2:])
-    back = (start - tip) / abs(start - tip)
-    return ((z.real, z.imag) for z in (tip, tip + back * (0.55 + 0.2j), tip + back * (0.55 - 0.2j)))
-
-
-def _svg(drawing: Drawing) -> str:
-    def listed(points: Any) -> str:
-        return " ".join(f"{x * _PIXELS:.1f},{y * _PIXELS:.1f}" for x, y in points)
-
-    w, h = (round(side * _PIXELS) + 4 for side in drawing.size)
-    boxes = ([(a, b), (c, b), (c, d), (a, d)] for (a, b), (c, d) in drawing.boxes)
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{w}" height="{h}" '
-        f'viewBox="-2 -2 {w} {h}" style="max-width:100%;height:auto">',
-        f'<rect x="-2" y="-2" width="{w}" height="{h}" fill="white"/>',
-        '<g fill="none" stroke="#333">',
-        *(f'<polyline points="{listed(points)}"/>' for points in drawing.arrows),
-        *(f'<polygon points="{listed(_head(points))}" fill="#333"/>' for points in drawing.arrows),
-        *(f'<polygon points="{listed(box)}" fill="#f3f6fb"/>' for box in boxes),
-        *(f'<polyline points="{listed(points)}" stroke="#aaa"/>' for points in drawing.rules),
-        f'</g><g font-family="monospace" font-size="{_PIXELS}" text-anchor="middle" fill="black">',
-        *(
-            f'<text x="{x * _PIXELS:.1f}" y="{(y + 0.35) * _PIXELS:.1f}">{escape(text)}</text>'
-            for (x, y), text in drawing.texts
-        ),
-        "</g></svg>",
-    ]
-    return "\n".join(lines)
-
-
-def _plotted(drawing: Drawing, given: Any) -> Any:
-    ax, (w, h) = plots.axes(given), drawing.size
-    if given is None:
-        ax.figure.set_layout_engine("none")
-        ax.figure.set_size_inches((w + 1) * _POINTS / 72, (h + 1) * _POINTS / 72)
-        ax.set_position((0, 0, 1, 1))
-    ax.set(xlim=(-0.5, w + 0.5), ylim=(h + 0.5, -0.5), aspect="equal")
-    ax.set_axis_off()
-    ax.apply_aspect()
-    em = ax.get_position().width * ax.figure.get_figwidth() * 72 / (w + 1)
-    for (a, b), (c, d) in drawing.boxes:
-        ax.fill([a, c, c, a], [b, b, d, d], facecolor="#f3f6fb", edgecolor="#333", linewidth=0.7)
-    for points in drawing.rules:
-        ax.plot(*zip(*points, strict=True), color="#aaa", linewidth=0.5)
-    for points in drawing.arrows:
-        ax.plot(*zip(*points, strict=True), color="#333", linewidth=0.7)
-        ax.fill(*zip(*_head(points), strict=True), color="#333", linewidth=0)
-    font = {"family": "monospace", "fontsize": em, "ha": "center", "parse_math": False}
-    for (x, y), text in drawing.texts:
-        ax.text(x, y + 0.35, text, **font)
-    return ax

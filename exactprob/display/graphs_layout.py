@@ -108,7 +108,7 @@ def _centres(
 
 
 def _spread(wanted: list[float], widths: list[float], whole: float) -> list[float]:
-    """The centres nearest those wanted at which a row fits in order: overlapping runs are pooled."""
+    """The centres nearest those wanted that keep a row in order: runs that overlap are pooled."""
     offsets = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
     runs: list[list[float]] = []
     for centre, offset in zip(wanted, offsets, strict=True):

@@ -100,11 +100,28 @@ class _Marked(Weight):
 
     def shown(self, style: Style, latex: bool) -> str:
         places = None if style.form == EXACT else min(style.places, self._number.digits)
-        return (r"{\approx}" if latex else "≈") + self._number.decimal(places).lstrip("≈")
+        digits = self._number.decimal(places).lstrip("≈")
+        return r"{\approx}" + digits.replace("-", "{-}") if latex else f"≈{digits}"
 
 
-@dataclass(frozen=True, repr=False)
-class ApproximateDistribution(Inexact):
+class InexactTable(Inexact):
+    """Labels with approximate values. Two are equal if their bounds are, label by label."""
+
+    def items(self) -> list[tuple[Outcome, Any]]:
+        """Each label with its value."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return dict(self.items()) == dict(other.items())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ApproximateDistribution(InexactTable):
     """An approximate probability for each outcome."""
 
     outcomes: Space
@@ -155,8 +172,8 @@ class _Bars(Formula):
         return plots.bars(ax, labels, {"": lambda i: _Marked(entries[i])}, style)
 
 
-@dataclass(frozen=True, repr=False)
-class ApproximateChannel(Inexact):
+@dataclass(frozen=True, repr=False, eq=False)
+class ApproximateChannel(InexactTable):
     """An approximate distribution for each outcome of a domain, where it is defined."""
 
     domain: Space
@@ -222,7 +239,9 @@ class ApproximateChannel(Inexact):
         return super().plot(ax, **options | {"table": True})
 
 
-def channel_of(domain: Space, codomain: Space, rows: Sequence[Vector], conditions: Conditions = ALWAYS) -> Channel:
+def channel_of(
+    domain: Space, codomain: Space, rows: Sequence[Vector], conditions: Conditions = ALWAYS
+) -> Channel:
     """The channel with these rows, undefined at those that are empty."""
     gaps = Gaps.of(ALWAYS if row.entries else None for row in rows)
     return Channel._make(domain, codomain, Matrix.of(rows, len(codomain)), conditions, gaps)

@@ -121,6 +121,15 @@ class Fit(Step, Displayable):
         title += f"approximate to {self.digits} places" if self.approximate else "exact"
         return Stack(title, _Steps(self), *(Paragraph(f"Note: {note}.") for note in self.notes))
 
+    def _identity(self) -> tuple[Any, ...]:
+        return self._model.arguments, self._given, [step._tables for step in self.steps]
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, Fit) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((len(self.steps), self.digits, len(self._entries)))
+
     def __repr__(self) -> str:
         view, style = self._styled(BOUNDED)
         last = f"\n{Step.__repr__(self)}" if (self.digits or 0) > style.places else ""
@@ -156,7 +165,11 @@ class _Row:
     """The cells of one step, made only if they are shown."""
 
     def __init__(self, number: int, step: Step, shown: list[int]) -> None:
-        self._head, self._entries, self._shown = (Label(number), step.log_likelihood), step._entries, shown
+        self._head, self._entries, self._shown = (
+            (Label(number), step.log_likelihood),
+            step._entries,
+            shown,
+        )
 
     def __getitem__(self, j: int) -> Any:
         if j < 2:

@@ -156,14 +156,14 @@ def _attempt(
 
 
 def _settled(taken: Sequence[Step]) -> bool:
-    """Whether the last change, with all later ones if they shrink at its rate, is too small to show."""
+    """Whether the last change, and all later ones at its rate of shrinking, would not show."""
     if len(taken) < 2:
         return False
     last = _change(taken[-2], taken[-1])
     if last <= _STILL:
         return True
     before = _change(taken[-3], taken[-2]) if len(taken) > 2 else 0
-    return last * before < _SETTLED * (before - last)
+    return bool(last * before < _SETTLED * (before - last))
 
 
 def _change(a: Step, b: Step) -> int:

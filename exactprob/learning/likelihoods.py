@@ -19,6 +19,7 @@ from exactprob.weights.balls import sign
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.exponentiation import power_of_all
 from exactprob.weights.integers import ZERO, Scalar
+from exactprob.weights.scalars import is_rational
 from exactprob.weights.writing import to_sympy
 
 _SHOWN_PLACES = 6
@@ -56,7 +57,10 @@ class LogLikelihood(Displayable):
     @property
     def expression(self) -> Expr:
         """A sum of logarithms, as a sympy expression."""
-        return sympy.Add(*(to_sympy(n) * sympy.log(to_sympy(w)) for w, n in self._powers))
+        logarithms = (
+            to_sympy(n) * sympy.log(to_sympy(w), evaluate=is_rational(w)) for w, n in self._powers
+        )
+        return sympy.Add(*logarithms)
 
     def _sympy_(self) -> Expr:
         return self.expression
@@ -105,7 +109,9 @@ class LogLikelihood(Displayable):
     def _view(self, style: Style) -> Weight:
         if self._conditions.symbols:
             return Weight(self.expression)
-        return self._approximate(_SHOWN_PLACES if style.form == EXACT else style.places)._view(style)
+        return self._approximate(_SHOWN_PLACES if style.form == EXACT else style.places)._view(
+            style
+        )
 
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)

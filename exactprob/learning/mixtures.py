@@ -41,7 +41,9 @@ class Mixture(Model):
         self._channels = channels = [_on_domain(c, given[0]._domain) for c in given]
         omega = _prior(channels[0], prior)
         self._classes = classes = omega._space
-        start = {"prior": Channel._make(Space(((),)), classes, Matrix.of([omega._weights], len(classes)))}
+        start = {
+            "prior": Channel._make(Space(((),)), classes, Matrix.of([omega._weights], len(classes)))
+        }
         for k, c in enumerate(channels):
             start[f"channel {k}" if self._is_tuple else "channel"] = c
         super().__init__(start, ["prior"] if fixed_prior else [])
@@ -59,9 +61,13 @@ class Mixture(Model):
         )
         self.notes = inseparable(
             "the classes",
-            {classes[x]: [c._matrix.row(x) for c in channels] for x in sorted(omega._weights.entries)},
+            {
+                classes[x]: [c._matrix.row(x) for c in channels]
+                for x in sorted(omega._weights.entries)
+            },
         )
-        self.arguments = {"data": data, "channel": channel, "prior": omega}
+        self.arguments = {"data": data, "prior": omega}
+        self.arguments["channel"] = tuple(given) if self._is_tuple else channel
 
     def _read(self, data: Any) -> Multiset | list[Any]:
         """A multiset of observations or batches, or a list of them."""
@@ -70,7 +76,8 @@ class Mixture(Model):
         codomain = self._channels[0]._codomain
         return [
             Multiset(datum)
-            if is_mapping(datum) or (isinstance(datum, str) and "|" in datum and datum not in codomain)
+            if is_mapping(datum)
+            or (isinstance(datum, str) and "|" in datum and datum not in codomain)
             else datum
             for datum in data
         ]

@@ -24,7 +24,7 @@ Arithmetic = Exact | Enclosing
 Parameters = list[Number]
 Uses = Sequence[tuple[int, Scalar]]  # the positions of some entries, and how often each is used
 State = tuple[str | None, Outcome]  # with the name of its variable, if it needs one
-Event = tuple[State, list[State]]  # a state, given others
+Event = tuple[State, Sequence[State]]  # a state, given others
 
 
 class Piece(NamedTuple):

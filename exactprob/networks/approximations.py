@@ -7,12 +7,12 @@ from typing import Any
 
 from exactprob.display.prose import Stack
 from exactprob.display.style import Style
-from exactprob.learning.approximations import ApproximateChannel, Inexact
+from exactprob.learning.approximations import ApproximateChannel, InexactTable
 from exactprob.networks.showing import ShownNetwork
 from exactprob.networks.variables import Variable
 
 
-class ApproximateNetwork(ShownNetwork, Inexact):
+class ApproximateNetwork(ShownNetwork, InexactTable):
     """Approximate tables on the arrows of a network. ``to_exact()`` gives one to query."""
 
     def __init__(self, like: Any, tables: dict[str, ApproximateChannel]) -> None:
@@ -25,11 +25,15 @@ class ApproximateNetwork(ShownNetwork, Inexact):
     def __iter__(self) -> Iterator[str]:
         return iter(self._tables)
 
+    def items(self) -> list[tuple[str, Any]]:
+        """Each variable with its table."""
+        return [(name, self[name]) for name in self]
+
     def to_exact(self) -> Any:
         """The Network whose entries are these, rounded so that each row totals 1."""
         return self._like._fitted({name: t.to_exact() for name, t in self._tables.items()})
 
-    query = probability = joint = Inexact._refuse
+    query = probability = joint = InexactTable._refuse
 
     def _channel(self, variable: Variable) -> ApproximateChannel:
         return self._tables[variable.name]

@@ -34,16 +34,14 @@ class _Part(NamedTuple):
 
     observed: dict[int, int]
     cells: list[Array]
-    uses: list[Uses]
+    uses: Sequence[Uses]
     plan: Plan
 
 
 class NetworkModel(Model):
     """The model of ``em(data, network)``."""
 
-    def __init__(
-        self, network: Any, data: Any, fixed: Any, missing: Any
-    ) -> None:
+    def __init__(self, network: Any, data: Any, fixed: Any, missing: Any) -> None:
         import numpy
 
         graph: Graph = network._graph
@@ -53,7 +51,8 @@ class NetworkModel(Model):
         held = [graph.variables[graph.number(name)].name for name in names_of(fixed)]
         super().__init__({v.name: v.channel for v in graph.variables}, held)
         self._cells = [
-            self.rows[self.rows_of[v.name][0]].start + numpy.arange(numpy.prod(v.shape)).reshape(v.shape)
+            self.rows[self.rows_of[v.name][0]].start
+            + numpy.arange(numpy.prod(v.shape)).reshape(v.shape)
             for v in graph.variables
         ]
         table = as_table(data)
@@ -75,7 +74,9 @@ class NetworkModel(Model):
         self.notes = [note for v in hidden for note in self._inseparable(v)]
         self.arguments = {"data": table, "channel": network, "prior": None}
 
-    def _piece(self, tables: Sequence[int], observed: dict[int, int], plan: Plan, n: Scalar) -> Piece:
+    def _piece(
+        self, tables: Sequence[int], observed: dict[int, int], plan: Plan, n: Scalar
+    ) -> Piece:
         graph, draws, uses = self._graph, [], []
         cells = [graph.sliced(v, self._cells[v], observed) for v in tables]
         for v, some in zip(tables, cells, strict=True):
@@ -112,7 +113,9 @@ class NetworkModel(Model):
     def events(self) -> Iterator[Event]:
         for v in self._graph.variables:
             for x in v.channel._domain:
-                given: list[Any] = list(zip(v.parents, x if len(v.parents) != 1 else [x], strict=True))
+                given: list[Any] = list(
+                    zip(v.parents, x if len(v.parents) != 1 else [x], strict=True)
+                )
                 yield from (((v.name, y), given) for y in v.states)
 
     def _inseparable(self, v: int) -> list[str]:

@@ -16,13 +16,13 @@ from exactprob.core.spaces import Space
 from exactprob.core.stored import Value, is_mapping
 from exactprob.display.prose import Paragraph, Stack
 from exactprob.display.style import Style
-from exactprob.networks.approximations import ApproximateNetwork
-from exactprob.networks.fitting import NetworkModel
-from exactprob.networks.showing import ShownNetwork
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
+from exactprob.networks.fitting import NetworkModel
 from exactprob.networks.graphs import Graph
 from exactprob.networks.inference import weigh
+from exactprob.networks.showing import ShownNetwork
 from exactprob.networks.variables import (
     Variable,
     configurations,

@@ -71,7 +71,7 @@ class Enclosing:
 
     def working(self) -> AbstractContextManager[Any]:
         """A block in which flint works at this precision."""
-        return ctx.workprec(self.bits)  # type: ignore[no-any-return]
+        return ctx.workprec(self.bits)
 
     def number(self, w: Scalar) -> Ball:
         """A ball around a scalar without symbols."""

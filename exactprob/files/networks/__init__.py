@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import codecs
 import gzip
-import os
 import zlib
 from pathlib import Path
 from typing import Any
 
+from exactprob.display.writing import PathLike, file_at, write_atomically
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.networks.bif import bif_text, parse_bif
 from exactprob.files.networks.blocks import assembled, blocks_of
@@ -21,7 +21,7 @@ _WRITERS = {".bif": bif_text} | dict.fromkeys([".xml", ".xmlbif", ".bifxml"], xm
 _BYTES_PER_ENTRY = 25
 
 
-def read_network(path: str | os.PathLike[str], tolerance: Any = None) -> Network:
+def read_network(path: PathLike, tolerance: Any = None) -> Network:
     """The network in a BIF or XMLBIF file, which may be gzipped.
 
     Decimals are exact and states are strings. A row that misses 1 by rounding, or by at most
@@ -36,31 +36,25 @@ def read_network(path: str | os.PathLike[str], tolerance: Any = None) -> Network
     ...     read_network(path)["day"]
     1/7|sunday> + 6/7|other>
     """
-    file = _path(path)
-    content = _content(file)
+    with file_at(path, "read") as file:
+        content = _content(file)
     is_xml = _WRITERS.get(file.suffix.lower()) is xmlbif_text
     is_xml |= content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
     with naming(str(file)):
         return assembled(*(parse_xmlbif if is_xml else parse_bif)(content), tolerance)
 
 
-def write_network(network: Network, path: str | os.PathLike[str]) -> None:
+def write_network(network: Network, path: PathLike) -> None:
     """Write a network as BIF (``.bif``) or XMLBIF (``.xml``, ``.xmlbif`` or ``.bifxml``).
 
     ``read_network`` gives every rational entry back exactly, and the states as strings.
     """
     if not isinstance(network, Network):
         raise UsageError(f"write_network takes a Network and then a path, not {network!r:.80}")
-    file = _path(path)
-    if file.suffix.lower() not in _WRITERS:
-        raise UsageError(f"{file} names no network format: end it in {', '.join(_WRITERS)}")
-    file.write_bytes(_WRITERS[file.suffix.lower()](*blocks_of(network)).encode())
-
-
-def _path(path: Any) -> Path:
-    if not isinstance(path, (str, os.PathLike)):
-        raise UsageError(f"expected the path of a file, not {path!r:.80}")
-    return Path(path).expanduser()
+    with file_at(path, "write") as file:
+        if file.suffix.lower() not in _WRITERS:
+            raise UsageError(f"{file} names no network format: end it in {', '.join(_WRITERS)}")
+        write_atomically(file, _WRITERS[file.suffix.lower()](*blocks_of(network)))
 
 
 def _content(file: Path) -> bytes:

@@ -1,0 +1,33 @@
+"""Bayesian networks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactprob.core.reading import Reader
+from exactprob.errors import ParseError
+from exactprob.files.codecs import Record, register_parts
+from exactprob.networks.network import Network, Rescaling
+from exactprob.weights.scalars import is_rational
+
+
+def _parts(network: Network) -> Record:
+    return {
+        "variables": tuple((v.name, v.parents, v.channel) for v in network._graph.variables),
+        "rescaled": tuple(map(tuple, network.rescaled)),
+    }
+
+
+def _network(variables: Any, rescaled: Any) -> Network:
+    network = Network({name: (parents, channel) for name, parents, channel in variables})
+    if len(network) < len(variables):
+        raise ParseError("a variable is listed twice")
+    rescalings = [Rescaling(*row) for row in rescaled]
+    for name, given, total in rescalings:
+        network._row(name, given)
+        if not (is_rational(w := Reader().weight(total)) and w > 0):
+            raise ParseError(f"a row of {name} cannot have been rescaled from {total}")
+    return Network._make(network._graph.variables, rescalings)
+
+
+register_parts("Network", Network, _parts, _network)
