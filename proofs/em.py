@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from exactprob import Multiset, bl, disintegrate, em, flrn, ml, multinomial, multisets, point
 from exactprob.prover import Given
-from proofs.catalogue import Sides, checked, proved
+from proofs.catalogue import Sides, checked
 
 ORDER = 150
 
 SETS_AND_DRAWS = [(2, 2, 1), (2, 2, 3), (3, 2, 2), (2, 3, 2)]
 
 
-@proved("Section 6.3")
+@checked("Section 6.3")
 def one_observation_needs_no_choice(given: Given) -> Sides:
     """On a single observation y, multiplicative and backtrack learning agree."""
     X, Y = given.space("X"), given.space("Y")

@@ -12,8 +12,8 @@ from itertools import accumulate
 from math import sqrt
 from typing import Any, NamedTuple
 
-from exactprob.display.graphs_media import Drawing, plotted, svg, tikz
 from exactprob.display.graphs_layout import layout
+from exactprob.display.graphs_media import Drawing, plotted, svg, tikz
 from exactprob.display.kets import kept
 from exactprob.display.measuring import width
 from exactprob.display.prose import Heading, Picture, Stack
@@ -62,7 +62,9 @@ class GraphView(View):
         return Stack(self._tables(style), self.notes).markdown(style)
 
     def block(self, style: Style) -> str:
-        drawing = self._drawing(style, lambda cell: _FRACTION.sub(r"\1/\2", cell.tex(style)), width, style.width)
+        drawing = self._drawing(
+            style, lambda cell: _FRACTION.sub(r"\1/\2", cell.tex(style)), width, style.width
+        )
         picture = drawing and Picture(tikz(drawing), self.summary)
         tables = None if drawing and drawing.has_tables else self._tables(style)
         return Stack(picture, tables, self.notes).block(style)

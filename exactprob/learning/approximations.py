@@ -168,8 +168,8 @@ class _Bars(Formula):
         self._omega = omega
 
     def plot(self, ax: Any, style: Style) -> Any:
-        labels, entries = list(self._omega.outcomes), self._omega._entries
-        return plots.bars(ax, labels, {"": lambda i: _Marked(entries[i])}, style)
+        names = [plots.name_of(x, style) for x in self._omega.outcomes]
+        return plots.bars(ax, names, {"": list(map(_Marked, self._omega._entries))}, style)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -33,7 +33,7 @@ class Step:
     ) -> None:
         """The entries are exact scalars, or are approximate as the log-likelihood given is."""
         self._model, self._entries, self._conditions = model, entries, conditions
-        self.log_likelihood = log_likelihood or LogLikelihood(model, entries, conditions)
+        self.log_likelihood: Any = log_likelihood or LogLikelihood(model, entries, conditions)
 
     @cached_property
     def _tables(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from exactprob.display.prose import Stack
 from exactprob.display.style import Style
+from exactprob.display.tables import Table
 from exactprob.learning.approximations import ApproximateChannel, InexactTable
 from exactprob.networks.showing import ShownNetwork
 from exactprob.networks.variables import Variable
@@ -35,8 +36,8 @@ class ApproximateNetwork(ShownNetwork, InexactTable):
 
     query = probability = joint = InexactTable._refuse
 
-    def _channel(self, variable: Variable) -> ApproximateChannel:
-        return self._tables[variable.name]
+    def _rows(self, variable: Variable) -> Table:
+        return self._tables[variable.name]._table()
 
     def _notes(self, style: Style) -> Stack:
         return Stack("The tables are approximate.")

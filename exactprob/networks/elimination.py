@@ -39,8 +39,9 @@ class Plan:
                 break  # another search would cost more than it could save
         limits.check("entries", self.largest, _WHAT, _REMEDY)
 
-    def check_bits(self, bits: int) -> None:
-        """Refuse if the largest factor has no room for numbers of this length."""
+    def check_room(self, bits: int, integers: bool) -> None:
+        """Refuse if the largest factor would not fit. A symbol or ball takes the room of ten."""
+        limits.check("entries", self.largest * (1 if integers else 10), _WHAT, _REMEDY)
         limits.check_bits(bits, _WHAT, self.largest, _REMEDY)
 
     def contract(self, arrays: Sequence[Array]) -> list[Any]:
@@ -48,6 +49,8 @@ class Plan:
         live = dict(enumerate(zip(self.scopes, arrays, strict=True)))
         for new, (i, j, keep) in enumerate(self._steps, start=len(arrays)):
             live[new] = _multiply(live.pop(i), live.pop(j), keep)
+        if not live:
+            return [1]
         [last] = live.values()
         return _arranged(last, self.kept).ravel().tolist()  # type: ignore[no-any-return]
 

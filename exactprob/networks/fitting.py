@@ -67,6 +67,7 @@ class NetworkModel(Model):
         for ((tables, seen), states), ns in progress(counts.items(), "pieces"):
             observed: dict[int, Any] = dict(zip(seen, states, strict=True))
             plan = plans(tables, seen)
+            plan.check_room(0, integers=False)
             assumed.append(rows_needed(graph, tables, observed, plan.scopes))
             self.pieces.append(self._piece(tables, observed, plan, total(ns)))
         self.conditions = join_all(assumed)

@@ -29,7 +29,9 @@ def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]
     tables = graph.ancestors([*targets, *observed, *soft])
     plan = Plan([*graph.scopes(tables, observed), *((v,) for v in soft)], targets, graph.sizes)
     scaled = [graph.variables[v].scaled for v in tables]
-    plan.check_bits(sum(scale.bit_length() for _, scale in scaled))
+    integers = all(graph.variables[v].channel._matrix.integral for v in tables)
+    integers &= all(weights.integral for weights in soft.values())
+    plan.check_room(sum(scale.bit_length() for _, scale in scaled), integers)
     arrays = [graph.sliced(v, a, observed) for v, (a, _) in zip(tables, scaled, strict=True)]
     likelihoods = [
         numpy.array([weights.entries.get(i, 0) for i in range(graph.sizes[v])], dtype=object)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactprob.core.tabulating import rows_table
 from exactprob.display.displayable import Displayable
 from exactprob.display.graphs import GraphView, Node
 from exactprob.display.prose import Stack
@@ -23,9 +24,9 @@ class ShownNetwork(Displayable):
     __slots__ = ()
     _graph: Graph
 
-    def _channel(self, variable: Variable) -> Any:
-        """The table of a variable, as a channel even for a root."""
-        return variable.channel
+    def _rows(self, variable: Variable) -> Table:
+        """The table of a variable, with one column that names its rows."""
+        return rows_table(variable.channel)
 
     def _notes(self, style: Style) -> Stack | None:
         """What a reader of the tables should know."""
@@ -33,7 +34,7 @@ class ShownNetwork(Displayable):
 
     def _table(self, variable: Variable) -> Table:
         """A column for each parent and for each state."""
-        rows = self._channel(variable)._table().body
+        rows = self._rows(variable).body
         given = (x if len(variable.parents) != 1 else [x] for x in variable.channel._domain)
         return Table(
             [*map(Label, variable.parents), *map(Label, variable.states)],
