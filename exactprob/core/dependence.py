@@ -79,10 +79,10 @@ class Dependence(Stored):
         space = self._space
         known = space.axis_numbers(given)
         free = [axis for axis in range(space.width()) if axis not in known]
-        if a is None and b is None and len(free) != 2:
-            raise SpaceError(f"there are {len(free)} axes to compare, not 2: say which are meant")
+        if a is None and b is None and len(free) > 2:
+            raise SpaceError(f"of the {len(free)} axes, say which two are meant, as in (0, 1)")
         if a is None:
-            a, b = (free[0], None) if b is None else (b, None)
+            a, b = (free[:1], None) if b is None else (b, None)
         first = space.axis_numbers(a)
         second = [k for k in free if k not in first] if b is None else space.axis_numbers(b)
         if not first or not second:

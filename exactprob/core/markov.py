@@ -24,6 +24,8 @@ from exactprob.weights.vectors import Entries, Vector
 
 _NO_STATE = "a chain needs a row for every state, but {} is not in the channel's domain"
 _CLASSES_SHOWN = 20
+_SETTLED_BITS = 1024  # shorter numbers may be growing only because they are not reduced
+_UNIT = -1  # the index of the constant 1 in an equation
 
 
 class Markov(Rows):
@@ -54,12 +56,7 @@ class Markov(Rows):
             if bit == "1":
                 result, done = step.after(result), done + 1
             if states.is_open and done >= 2 * len(states):
-                # Past the transient steps, numbers that are growing go on growing in proportion.
-                before, bits = bits, max((v.bits() for v in result._matrix.rows()), default=0)
-                if before > 256 and 2 * bits > 3 * before:
-                    limits.check_bits(
-                        bits * n // done, "this many steps", result._matrix.grid.count
-                    )
+                bits = _check_growth(result._matrix, bits, n // done)
         return result
 
     def closed_classes(self) -> list[Space]:
@@ -159,7 +156,15 @@ class Markov(Rows):
         return Predicate._make(self._domain, weights, ledger.close())
 
 
-_UNIT = -1  # the index of the constant 1 in an equation
+def _check_growth(matrix: Matrix, before: int, times: int) -> int:
+    """The length of a chain's numbers, now that its steps have doubled and will grow ``times``.
+
+    Past the transient steps, numbers that are growing go on growing in proportion.
+    """
+    bits = max((row.reduced().bits() for row in matrix.rows()), default=0)
+    if before > _SETTLED_BITS and 2 * bits > 3 * before:
+        limits.check_bits(bits * times, "this many steps", matrix.grid.count)
+    return bits
 
 
 def _solved(equations: dict[int, Entries], ledger: Ledger) -> dict[int, Entries]:

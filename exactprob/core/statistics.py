@@ -8,6 +8,7 @@ import sympy
 from sympy import Expr
 
 from exactprob.core.dependence import Dependence
+from exactprob.core.peer_names import PeerNames
 from exactprob.core.ranking import Ranking
 from exactprob.core.variables import variable
 from exactprob.errors import SpaceError, ZeroProbabilityError
@@ -18,7 +19,7 @@ from exactprob.weights.vectors import Entries
 from exactprob.weights.writing import to_sympy
 
 
-class Statistics(Ranking, Dependence):
+class Statistics(Ranking, Dependence, PeerNames):
     """The numbers that summarise a distribution.
 
     A random variable ``f`` is a function, a dict, a set, a predicate, or an axis by number or

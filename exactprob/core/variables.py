@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Set
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Lambda
 
 from exactprob.core.outcomes import Outcome, components, on_outcomes
 from exactprob.core.predicates import evidence
@@ -36,7 +36,7 @@ def variable(state: Stored, f: Any, reader: WeightReader) -> Entries:
         return {
             i: number(space[i] if whole else components(space[i])[axis], reader) for i in support
         }
-    if isinstance(f, Expr):
+    if isinstance(f, Expr) and not isinstance(f, Lambda):
         raise UsageError(f"give a function of the outcome, such as lambda x: x**2, not {f}")
     table = is_mapping(f)
     function = on_outcomes(dict(f.items()) if table else f)

@@ -21,7 +21,7 @@ from exactprob.core.spaces import Space, SpaceBuilder
 from exactprob.core.stored import Stored, is_mapping
 from exactprob.core.variables import whole_number
 from exactprob.display.text import label_text
-from exactprob.errors import WeightError, ZeroProbabilityError
+from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.toolkit.urns import (
     DOUBLE,
     REMOVE,
@@ -59,7 +59,7 @@ def multinomial(omega: Any, k: int) -> Any:
     >>> multinomial("1/3|H> + 2/3|T>", 2)
     1/9|{2|H>}> + 4/9|{1|H> + 1|T>}> + 4/9|{2|T>}>
     """
-    k = whole_number(k, "the number of draws")
+    k = draw_size(omega, k)
 
     def draw(urn: Any) -> Distribution:
         state = as_distribution(urn)
@@ -74,7 +74,7 @@ def hypergeometric(urn: Any, k: int) -> Any:
     >>> hypergeometric("2|R> + 1|B>", 2)
     1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
     """
-    k = whole_number(k, "the number of draws")
+    k = draw_size(urn, k)
     return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k))
 
 
@@ -84,7 +84,7 @@ def polya(urn: Any, k: int) -> Any:
     >>> polya("1|R> + 1|B>", 2)
     1/3|{2|R>}> + 1/3|{1|R> + 1|B>}> + 1/3|{2|B>}>
     """
-    k = whole_number(k, "the number of draws")
+    k = draw_size(urn, k)
 
     def draw(one: Any) -> Distribution:
         balls = as_data(one)
@@ -106,6 +106,16 @@ def draw_delete(urn: Any) -> Any:
         return _without_replacement(balls, sum(whole_counts(balls).values()) - 1)
 
     return for_each_urn(urn, delete)
+
+
+def draw_size(urn: Any, k: Any) -> int:
+    """The number of draws. EfProb's habit of giving it first gets a hint."""
+    if isinstance(urn, int):
+        raise UsageError(
+            "the urn or distribution comes first, and then the number of draws, "
+            f"as in multinomial(omega, {urn})"
+        )
+    return whole_number(k, "the number of draws")
 
 
 def whole_counts(phi: Stored) -> dict[int, int]:

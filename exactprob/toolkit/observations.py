@@ -17,6 +17,11 @@ from exactprob.weights.integers import ZERO, Scalar, is_integer
 from exactprob.weights.scalars import is_constant, total
 from exactprob.weights.vectors import Vector
 
+_UNKNOWN = (
+    "the data have {} (name a Beta's outcomes as in Beta(2, 3, 'HT'), and pass along=e for what "
+    "a channel emits), which is not among the outcomes"
+)
+
 
 class ImpossibleDataError(ZeroProbabilityError):
     """An observation that no outcome can cause."""
@@ -57,7 +62,7 @@ def observations(data: Any, along: Any, space: Space, ledger: Ledger) -> Observa
     psi = as_data(data)
     ledger.inherit(psi._conditions)
     if along is None:
-        counts = psi._on(space, "the data have {}, which is not among the outcomes")
+        counts = psi._on(space, _UNKNOWN)
         return Observations(tuple(map(counts.at, range(len(space)))), [], [])
     rows = rows_along(along, space, ledger)
     direct, constants, forms = [ZERO] * len(space), [], []

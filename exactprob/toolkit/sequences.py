@@ -23,7 +23,7 @@ from exactprob.core.spaces import Space
 from exactprob.core.variables import whole_number
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError
-from exactprob.toolkit.draws import for_each_urn, multisets, whole_counts
+from exactprob.toolkit.draws import draw_size, for_each_urn, multisets, whole_counts
 from exactprob.toolkit.wiring import check_sequences, function_channel, power_space
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.evaluating import Evaluator
@@ -41,7 +41,7 @@ def iid(omega: Any, k: int) -> Any:
     >>> iid("1/3|H> + 2/3|T>", 2)
     1/9|H,H> + 2/9|H,T> + 2/9|T,H> + 4/9|T,T>
     """
-    k = whole_number(k, "the number of copies")
+    k = draw_size(omega, k)
 
     def copies(one: Any) -> Any:
         state = as_distribution(one)
