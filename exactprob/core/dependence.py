@@ -15,6 +15,7 @@ from exactprob.weights.comparing import certain_sign, depends
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.logarithms import log_sum
+from exactprob.weights.vectors import Entries, Places
 
 Group = Axis | Iterable[Axis]
 
@@ -76,6 +77,13 @@ class Dependence(Stored):
 
     def _cells(self, a: Any, b: Any, given: Group) -> Iterator[tuple[Scalar, Scalar, Scalar]]:
         """For each (x, y, z) with weight, the probabilities P(x,y,z), P(z) and P(x,z) P(y,z)."""
+        tables = self._tables(a, b, given)
+        for i in {tables[0][0][i]: i for i in self._weights.entries}.values():
+            joint, z, xz, yz = (table[places[i]] for places, table in tables)
+            yield joint, z, xz * yz
+
+    def _tables(self, a: Any, b: Any, given: Group) -> list[tuple[Places, Entries]]:
+        """The marginals on (x, y, z), z, (x, z) and (y, z), with each outcome's place in them."""
         space = self._space
         known = space.axis_numbers(given)
         free = [axis for axis in range(space.width()) if axis not in known]
@@ -92,9 +100,7 @@ class Dependence(Stored):
         for axes in first + second + known, known, first + known, second + known:
             places = space.project(axes)[1]
             tables.append((places, self._weights.reindexed(places).scalars()))
-        for i in {tables[0][0][i]: i for i in self._weights.entries}.values():
-            joint, z, xz, yz = (table[places[i]] for places, table in tables)
-            yield joint, z, xz * yz
+        return tables
 
 
 def log_base(base: Any, conditions: Conditions) -> Scalar | None:

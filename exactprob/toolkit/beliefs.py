@@ -18,7 +18,7 @@ from exactprob.toolkit.observations import ImpossibleDataError, observations, ro
 from exactprob.toolkit.sequences import orders_of
 from exactprob.toolkit.tilted import Tilted
 from exactprob.weights.conditions import Conditions, Ledger
-from exactprob.weights.integers import ZERO, Scalar
+from exactprob.weights.integers import ONE, ZERO, Scalar, fold
 from exactprob.weights.scalars import divide, total
 from exactprob.weights.substitution import Substitution
 from exactprob.weights.vectors import Vector
@@ -61,13 +61,6 @@ class Belief(Value):
 
     def _mass(self) -> Scalar:
         return total([masses.total() for masses in self._masses()])
-
-    def _moment(self, *positions: int) -> Scalar:
-        """The mean of the product of the chances at one or two positions."""
-        pairs = zip(self._parts, self._masses(), strict=True)
-        return divide(
-            total([part.integral(masses, *positions) for part, masses in pairs]), self._mass()
-        )
 
     @property
     def outcomes(self) -> Space:
@@ -119,13 +112,16 @@ class Belief(Value):
         >>> Dirichlet({"H": 2, "T": 3}).mean
         2/5|H> + 3/5|T>
         """
-        means = {x: self._moment(x) for x in range(len(self._space))}
-        return Distribution._make(self._space, Vector.of(means), self._conditions)
+        moments = list(map(Tilted.first_moments, self._parts, self._masses()))
+        means = fold(Vector.plus, moments).scaled(divide(ONE, self._mass()))
+        return Distribution._make(self._space, means, self._conditions)
 
     def covariance(self, x: Outcome, y: Outcome) -> Expr:
         """The covariance of the chances of two outcomes."""
         i, j = self._space.position(x), self._space.position(y)
-        return to_sympy(self._moment(i, j) - self._moment(i) * self._moment(j))
+        pairs, means = zip(self._parts, self._masses(), strict=True), self.mean._weights
+        both = total([part.second_moment(masses, i, j) for part, masses in pairs])
+        return to_sympy(divide(both, self._mass()) - means.at(i) * means.at(j))
 
     def variance(self, x: Outcome = ...) -> Expr:
         """The variance of the chance of an outcome. Two outcomes have the same, and need no x.

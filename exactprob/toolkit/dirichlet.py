@@ -88,7 +88,7 @@ class _Mixture(Belief, Displayable):
     def _view(self, style: Style) -> View:
         name = style.name and Tex(f"{style.name} = ")
         formula = Densities(self._space, self._mixture, name, *self._formula())
-        view = self._identity()._table() if style.table else formula
+        view = self._identity()._view(style.but(conditions=False)) if style.table else formula
         return Provided(view, self.conditions) if style.conditions else view
 
     def __repr__(self) -> str:

@@ -50,7 +50,10 @@ def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
     """
     space, size = Space.of(outcomes), whole_number(size, "the size of the multisets")
     limits.check("outcomes", multichoose(len(space), size), "the space of multisets")
-    return _labels(space, _all_draws(space, size))
+    most = dict.fromkeys(range(len(space)), size)
+    if most:
+        count_draws(most, size)
+    return _labels(space, [draw for draw, _ in enumerate_draws(most, size)])
 
 
 def multinomial(omega: Any, k: int) -> Any:
@@ -65,7 +68,7 @@ def multinomial(omega: Any, k: int) -> Any:
         state = as_distribution(urn)
         return _drawn(state, k, REPLACE, state._conditions)
 
-    return for_each_urn(omega, draw)
+    return for_each_urn(omega, draw, _like_draws)
 
 
 def hypergeometric(urn: Any, k: int) -> Any:
@@ -75,7 +78,7 @@ def hypergeometric(urn: Any, k: int) -> Any:
     1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
     """
     k = draw_size(urn, k)
-    return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k))
+    return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k), _like_draws)
 
 
 def polya(urn: Any, k: int) -> Any:
@@ -90,7 +93,7 @@ def polya(urn: Any, k: int) -> Any:
         balls = as_data(one)
         return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else balls._conditions)
 
-    return for_each_urn(urn, draw)
+    return for_each_urn(urn, draw, _like_draws)
 
 
 def draw_delete(urn: Any) -> Any:
@@ -105,7 +108,7 @@ def draw_delete(urn: Any) -> Any:
         _not_empty(balls)
         return _without_replacement(balls, sum(whole_counts(balls).values()) - 1)
 
-    return for_each_urn(urn, delete)
+    return for_each_urn(urn, delete, _like_draws)
 
 
 def draw_size(urn: Any, k: Any) -> int:
@@ -159,17 +162,14 @@ def _without_replacement(urn: Stored, k: int) -> Distribution:
 
 def _drawn(urn: Stored, k: int, step: int, conditions: Conditions) -> Distribution:
     draws, weights = draw_weights(urn._weights, k, step)
-    if len(draws) < multichoose(len(urn._space), k) <= min(SMALL_SPACE, limits.outcomes):
-        places = {draw: place for place, draw in enumerate(_all_draws(urn._space, k))}
-        draws, weights = list(places), weights.reindexed([places[draw] for draw in draws])
     return Distribution._make(_labels(urn._space, draws), weights, conditions)
 
 
-def _all_draws(space: Space, k: int) -> list[Draw]:
-    most = dict.fromkeys(range(len(space)), k)
-    if most:
-        count_draws(most, k)
-    return [draw for draw, _ in enumerate_draws(most, k)]
+def _like_draws(draws: Space) -> Space:
+    """These draws, and the impossible ones of the same size if they are few."""
+    colours, size = draws[0]._space, int(draws[0]._weights.total())
+    few = len(draws) < multichoose(len(colours), size) <= min(SMALL_SPACE, limits.outcomes)
+    return multisets(colours, size) if few else draws
 
 
 def _labels(space: Space, draws: list[Draw]) -> Space:
@@ -182,35 +182,50 @@ def _labels(space: Space, draws: list[Draw]) -> Space:
     )
 
 
-def for_each_urn(source: Any, draw: Callable[[Any], Distribution]) -> Any:
-    """``draw`` of one urn, or the channel of its results for rows or for a collection of urns."""
+def for_each_urn(
+    source: Any, draw: Callable[[Any], Distribution], widen: Callable[[Space], Space] = Space.of
+) -> Any:
+    """``draw`` of one urn, or the channel of its results for rows or for a collection of urns.
+
+    ``widen`` adds outcomes that the result should know although they have probability 0.
+    """
     if isinstance(source, Kernel):
-        needs = source._needs()
-        urns = [None if need is None else source._row(i) for i, need in enumerate(needs)]
-        return _channel(source._domain, urns, draw, source._conditions)
+        urns = [None if need is None else source._row(i) for i, need in enumerate(source._needs())]
+        rows = (None if urn is None else draw(urn) for urn in urns)
+        return _channel(source._domain, rows, widen, source._conditions)
     if isinstance(source, Iterable) and not (isinstance(source, str) or is_mapping(source)):
         source = source if isinstance(source, Set) else list(source)
         if source and all(isinstance(urn, Multiset) for urn in source):
             domain = Space.of(source)
-            return _channel(domain, list(domain), draw, join_all(urn._conditions for urn in domain))
-    return draw(source)
+            shared = join_all(urn._conditions for urn in domain)
+            return _channel(domain, map(draw, domain), widen, shared)
+    result = draw(source)
+    space = widen(result._space)
+    return Distribution._make(space, result._on(space), result._conditions)
 
 
 def _channel(
-    domain: Space, urns: list[Any], draw: Callable[[Any], Distribution], shared: Conditions
+    domain: Space,
+    rows: Iterable[Distribution | None],
+    widen: Callable[[Space], Space],
+    shared: Conditions,
 ) -> Channel:
-    """The channel with a row for each urn that is not None. Each row keeps its own conditions."""
-    codomain, rows, needs, size = SpaceBuilder(), [], [], 0
-    for urn in urns:
-        row = None if urn is None else draw(urn)
-        if row is not None and not size:
-            limits.check("entries", len(row) * len(urns) // 4, "this channel of draws")
-        size += 0 if row is None else len(row._space)
+    """The channel with these rows, each under its own conditions. None is an undefined row."""
+    codomain, size = SpaceBuilder(), 0
+    vectors: list[Vector] = []
+    needs: list[Conditions | None] = []
+    for row in rows:
+        if row is None:
+            vectors.append(Vector.ones(()))
+            needs.append(None)
+            continue
+        if not size:  # the first row says how large the others are likely to be
+            limits.check("entries", len(row) * len(domain), "this channel of draws")
+            for y in widen(row._space):
+                codomain.add(y)
+        size += len(row._space)
         limits.check("entries", size, "this channel of draws")
-        needs.append(
-            None if row is None else ALWAYS if row._conditions is shared else row._conditions
-        )
-        places = [] if row is None else [codomain.add(y) for y in row._space]
-        rows.append(Vector.ones(()) if row is None else row._weights.reindexed(places))
+        vectors.append(row._weights.reindexed([codomain.add(y) for y in row._space]))
+        needs.append(ALWAYS if row._conditions is shared else row._conditions)
     space = codomain.space()
-    return Channel._make(domain, space, collected(rows, len(space)), shared, Gaps.of(needs))
+    return Channel._make(domain, space, collected(vectors, len(space)), shared, Gaps.of(needs))

@@ -10,7 +10,7 @@ from exactprob.core.dependence import Group, log_base
 from exactprob.core.multisets import as_distribution
 from exactprob.weights.balls import sign
 from exactprob.weights.conditions import Conditions
-from exactprob.weights.integers import Scalar
+from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.logarithms import log_sum
 from exactprob.weights.scalars import is_constant, total
 from exactprob.weights.writing import to_sympy
@@ -60,4 +60,8 @@ def mutual_information(
     """
     omega = as_distribution(joint)
     terms = ((w, w * z, apart) for w, z, apart in omega._cells(a, b, given))
+    if omega._weights.integral and not omega.is_independent(a, b, given):
+        # The same as four entropies, which have far fewer long numbers to factor.
+        tables = zip((1, 1, -1, -1), omega._tables(a, b, given), strict=True)
+        terms = ((side * w, w, ONE) for side, (_, table) in tables for w in table.values())
     return log_sum(terms, log_base(base, omega._conditions))

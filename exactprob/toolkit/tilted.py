@@ -8,7 +8,7 @@ merged from the start. An update only multiplies polynomials; the weights come w
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
+from itertools import compress, count
 from operator import add, mul
 from typing import NamedTuple
 
@@ -92,17 +92,27 @@ class Tilted(NamedTuple):
         below = product([whole + j * step for j in range(degree)])
         return Vector.of(entries, coefficients.divisor * below)
 
-    def integral(self, masses: Vector, i: int, j: int | None = None) -> Scalar:
-        """The integral of this times ``t_i``, or times ``t_i t_j``, given its ``masses``."""
+    def first_moments(self, masses: Vector) -> Vector:
+        """The integral of this times each ``t_i``, given its ``masses``.
 
-        def weighed(*positions: int) -> Scalar:
-            entries = masses.entries.items()
-            return total([w * prod([self.exponents[k][x] for x in positions]) for k, w in entries])
+        In a component with the pseudo-counts c, the mean of ``t_i`` is ``c_i / Σ c``.
+        """
+        mass = total(list(masses.entries.values()))
+        terms = [[a * mass] for a in self.counts]
+        for k, w in masses.entries.items():
+            for i in compress(count(), self.exponents[k]):
+                terms[i].append(w * self.exponents[k][i])
+        return Vector.of(dict(enumerate(map(total, terms))), self._size() * masses.divisor)
 
-        # A component with pseudo-counts c and total s has E t_i = c_i / s, and E t_i t_j follows.
-        a, size = self.counts[i], total(self.counts) + sum(self.exponents[0])
-        first = a * weighed() + weighed(i)
-        if j is None:
-            return divide(first, size * masses.divisor)
-        second = (self.counts[j] + int(i == j)) * first + a * weighed(j) + weighed(i, j)
-        return divide(second, size * (size + 1) * masses.divisor)
+    def second_moment(self, masses: Vector, i: int, j: int) -> Scalar:
+        """The integral of this times ``t_i t_j``, given its ``masses``."""
+        a, b, size = self.counts[i], self.counts[j] + int(i == j), self._size()
+        terms = [
+            w * ((a + self.exponents[k][i]) * (b + self.exponents[k][j]))
+            for k, w in masses.entries.items()
+        ]
+        return divide(total(terms), size * (size + 1) * masses.divisor)
+
+    def _size(self) -> Scalar:
+        """The total of the pseudo-counts, which all the components share."""
+        return total(self.counts) + sum(self.exponents[0])

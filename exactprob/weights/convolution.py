@@ -40,10 +40,19 @@ def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
             n * (max(sum(v.entries.values()), v.divisor) - 1).bit_length() for v, n in factors
         )
         limits.check_bits(bits, what, size)
-    if integral and span <= _DENSE_SHARE * size and span * bits <= 4 * limits.total_digits:
+    # flint's dense product pays for the zeros, and ours for each factor in turn.
+    steps = sum(n for entries, n in shifted if len(entries) > 1)
+    share = max(_DENSE_SHARE, steps)
+    if (
+        integral
+        and span <= min(share * size, limits.entries)
+        and span * bits <= 4 * limits.total_digits
+    ):
         entries = _dense(shifted)
     else:
-        entries = _sparse(shifted, 1 if integral else _SYMBOLIC_STEP, what)
+        cost = 1 if integral else _SYMBOLIC_STEP
+        limits.check("entries", steps * size * cost // _STEPS_PER_ENTRY, what)
+        entries = _sparse(shifted, cost, what)
     start = sum(low * n for low, (_, n) in zip(starts, factors, strict=True))
     divisor = product([whole_power(v.divisor, n) for v, n in factors])
     return Vector.of({start + i * step: w for i, w in entries.items()}, divisor)

@@ -98,7 +98,7 @@ class LogRatio(_Logarithm):
 def log_sum(
     terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None, finite: bool = True
 ) -> Expr:
-    """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero just where w is.
+    """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero only where w is.
 
     With ``finite``, b is zero only where a is too. Logarithms of rationals are gathered by prime.
     A ``base`` of None is e.

@@ -208,6 +208,7 @@ def test_typesetting():
     noisy = Channel({i: flip(Rational(1, i + 2)) for i in many})
     text = compiled(*VALUES, Dirichlet(many).update([True], along=noisy), flip(p).entropy())
     assert all(part in text for part in ["Beta(2|True", "R&D", "50%", "Dirichlet(", "log"])
+    assert "total" in compiled(*VALUES[:3], table=True)
 
 
 @pytest.mark.parametrize(

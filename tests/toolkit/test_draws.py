@@ -168,6 +168,12 @@ def test_draws_as_channels():
     assert polya(urns, 2)(Multiset("3|R> + 1|G>")) == polya("3|R> + 1|G>", 2)
 
 
+def test_a_channel_knows_the_draws_that_no_row_makes():
+    draws = multinomial(identity("ab"), 2)
+    assert draws.codomain == multisets("ab", 2)
+    assert draws.dagger(uniform("ab")).undefined == [Multiset("1|a> + 1|b>")]
+
+
 def test_a_channel_of_draws_keeps_gaps_and_conditions():
     back = Channel({0: "1|a> + 0|b> + 0|c>", 1: "1|b>"}).dagger(flip(p, [0, 1]))
     draws = multinomial(back, 2)

@@ -13,6 +13,7 @@ from exactprob import (
     hypergeometric,
     iid,
     multinomial,
+    uniform,
 )
 
 OMEGA, P = flip(0.3, "HT"), Predicate({"H": 0.5})
@@ -31,6 +32,15 @@ E = Channel({"H": OMEGA, "T": OMEGA})
         (lambda: E**2, "e @ e"),
         (lambda: P | P, "~(~p & ~q)"),
         (lambda: die() + 1, ".map(f)"),
+        (lambda: OMEGA / {"H": 0.5}, "omega | p"),
+        (lambda: OMEGA / "1/2|H>", "omega | p"),
+        (lambda: die() > 3, "omega.validity(lambda"),
+        (lambda: die() - die(), "(a @ b).map"),
+        (lambda: 2 * E, "row by row"),
+        (lambda: E + E, "row by row"),
+        (lambda: die(2) | uniform([5, 6]), "convolve(a, b)"),
+        (lambda: (OMEGA @ OMEGA @ OMEGA).marginal(1, 0, 0), "mask"),
+        (lambda: (OMEGA @ OMEGA)[[1, 0] : [0, 1]], "disintegrate("),
         (lambda: multinomial(3, OMEGA.outcomes), "multinomial(omega, 3)"),
         (lambda: hypergeometric(3, OMEGA.outcomes), "comes first"),
         (lambda: iid(3, OMEGA.outcomes), "comes first"),
