@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from sympy import Symbol
@@ -16,12 +17,14 @@ from exactprob.notation.expressions import NAME
 from exactprob.notation.kets import word_label
 from exactprob.weights.integers import Scalar
 from exactprob.weights.numbers import DECIMAL
+from exactprob.weights.scalars import rational
 
-TOTALS = frozenset(["total", "totals", "grand total", "sum", "all"])
-
+_TOTALS = frozenset(["total", "totals", "grand total"])
+_REMEMBERED = 4096
 _MARKS = {".": "point", ",": "comma"}
 _TRUTHS = {"true": True, "false": False}
 _NUMBER = re.compile(rf"[-+−]?{DECIMAL}(?:\s*/\s*{DECIMAL}|\s*%)?")
+_SHORT_DECIMAL = re.compile(r" ?([0-9]{1,99})(?:([.,])([0-9]{1,99}))? ?")
 _COMMA_NUMBER = re.compile(r"-?[0-9]+,[0-9]+")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234 may be over 1000, or under 2
 _SPELLINGS = {
@@ -49,9 +52,14 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def is_total(cell: Any) -> bool:
+def is_total(cell: Any, words: frozenset[str] = _TOTALS) -> bool:
     """Whether a cell is the heading of a row or column of totals."""
-    return isinstance(cell, str) and cell.strip(" :").casefold() in TOTALS
+    return isinstance(cell, str) and cell.strip(" :").casefold() in words
+
+
+def is_numeral(text: str) -> bool:
+    """Whether text is a plain number, fraction or percentage."""
+    return _NUMBER.fullmatch(text.strip()) is not None
 
 
 def find_column(name: Any, header: list[str]) -> int:
@@ -93,62 +101,73 @@ class Cells(Reader):
             raise UsageError(f'the decimal mark is "." or ",", not {decimal!r:.80}')
         super().__init__(symbols=symbols)
         self._labels, self._missing, self._decimal = labels, missing, decimal
-        self._outcomes: dict[tuple[str, str], Outcome] = {}
-        self._spellings: dict[tuple[str, Hashable], str] = {}
         self.typed = False  # a dataframe's text is not read as numbers
         self.any_symbol = False  # safe where a stray word would break a total
         self.ambiguous_marks = ","  # the marks in 1,234 and 1.234 that could mean either
 
-    def label(self, cell: Any, column: str) -> Outcome:
-        """The outcome for a cell of the named column."""
-        if is_blank(cell):
-            if self._missing is ...:
-                hint = ' (pandas reads "NA" and "None" so, unless keep_default_na=False)'
-                raise ParseError(
-                    f"{column} is {'missing' + hint if self.typed else 'blank'}: fill it in, or "
-                    'count such cells as a category with missing="unknown"'
-                )
-            return self._missing
-        if self.typed:
-            return plain(cell) if self._labels is None else self._labels(cell)
-        key = column, cell.strip()
-        if key not in self._outcomes:
-            self._outcomes[key] = (self._labels or self._number_or_text(column))(key[1])
-        return self._outcomes[key]
+    def column(self, name: str) -> Callable[[Any], Outcome]:
+        """The function from a cell of the named column to its outcome."""
+        spellings: dict[Hashable, str] = {}
 
-    def _number_or_text(self, column: str) -> Callable[[str], Outcome]:
-        def read(text: str) -> Outcome:
-            comma = _COMMA_NUMBER.fullmatch(text)
-            if comma and self._decimal is None:
-                raise ParseError(
-                    f"{text!r} in {column} may be text or have a decimal comma: "
-                    'say labels=str or decimal=","'
-                )
-            label = cell_label(text.replace(",", ".") if comma and self._decimal == "," else text)
-            if not isinstance(label, str):
-                first = self._spellings.setdefault((column, key_of(label)), text)
-                if first.lower() != text.lower():
-                    raise ParseError(
-                        f"{first} and {text} in {column} are one number: spell them alike, "
-                        "or keep them apart with labels=str"
-                    )
-            return text if isinstance(label, str) else label
+        def label(cell: Any) -> Outcome:
+            if is_blank(cell):
+                return self._blank(name)
+            if self.typed:
+                return plain(cell) if self._labels is None else self._labels(cell)
+            text = cell.strip()
+            return self._labels(text) if self._labels else self._meant(text, name, spellings)
 
-        return read
+        return label if self.typed else lru_cache(_REMEMBERED)(label)
+
+    def _blank(self, column: str) -> Outcome:
+        if self._missing is ...:
+            hint = ' (pandas reads "NA" and "None" so, unless keep_default_na=False)'
+            raise ParseError(
+                f"{column} is {'missing' + hint if self.typed else 'blank'}: fill it in, or "
+                'count such cells as a category with missing="unknown"'
+            )
+        return self._missing
+
+    def _meant(self, text: str, column: str, spellings: dict[Hashable, str]) -> Outcome:
+        """A number or text. ``spellings`` holds how the column has written each number so far."""
+        comma = "," in text and _COMMA_NUMBER.fullmatch(text)
+        if comma and self._decimal is None:
+            raise ParseError(
+                f"{text!r} in {column} may be text or have a decimal comma: "
+                'say labels=str or decimal=","'
+            )
+        label = cell_label(text.replace(",", ".") if comma and self._decimal == "," else text)
+        if isinstance(label, str):
+            return text
+        first = spellings.setdefault(key_of(label), text)
+        if first.lower() != text.lower():
+            raise ParseError(
+                f"{first} and {text} in {column} are one number: spell them alike, "
+                "or keep them apart with labels=str"
+            )
+        return label
 
     def amount(self, cell: Any, column: str) -> Scalar:
         """The exact weight in a cell of the named column."""
+        if type(cell) is str and (short := _SHORT_DECIMAL.fullmatch(cell)):  # the usual case
+            whole, mark, fraction = short.groups("")
+            if len(fraction) != 3 or not self._may_group(mark):
+                return rational(int(whole + fraction), 10 ** len(fraction))
         if is_blank(cell):
             raise ParseError(f"{column} is blank: write 0 where there is no weight")
         if isinstance(cell, str):
             cell = self._pointed(cell.strip())
             names = set(NAME.findall(cell))
-            if not (_NUMBER.fullmatch(cell) or (names and self._allows(names))):
+            if not (is_numeral(cell) or (names and self._allows(names))):
                 raise ParseError(
                     f"{column} holds {cell!r:.60}, which is not a number: correct it, or if it "
                     "is a formula give its symbols as symbols=[...]"
                 )
         return self.nonnegative(cell, column)
+
+    def _may_group(self, mark: str) -> bool:
+        """Whether a mark before three digits may part thousands."""
+        return mark != self._decimal if self._decimal else mark in self.ambiguous_marks
 
     def _allows(self, names: set[str]) -> bool:
         return self.any_symbol or names <= self._named.keys()
@@ -156,7 +175,7 @@ class Cells(Reader):
     def _pointed(self, text: str) -> str:
         """A numeral with a decimal point and no marks between thousands."""
         either = _EITHER_WAY.fullmatch(text)
-        if either and self._decimal is None and either[1] in self.ambiguous_marks:
+        if either and self._decimal is None and self._may_group(either[1]):
             raise ParseError(
                 f"the mark in {text} may part thousands or be a decimal {_MARKS[either[1]]}: "
                 'say decimal="." or decimal=","'

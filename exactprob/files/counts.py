@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -14,10 +15,10 @@ from exactprob.core.reading import short_text
 from exactprob.core.spaces import SpaceBuilder
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError
-from exactprob.files.cells import Cells, cell_label, find_column, is_blank, is_total, located
+from exactprob.files.cells import Cells, find_column, is_blank, is_numeral, is_total, located
 from exactprob.files.delimited import Row, Sheet, is_delimited, open_sheet
 from exactprob.files.frames import Frame
-from exactprob.weights.integers import ZERO, Scalar
+from exactprob.weights.integers import ZERO
 from exactprob.weights.limits import limits
 from exactprob.weights.scalars import total
 from exactprob.weights.vectors import Vector
@@ -79,7 +80,7 @@ class _Tally:
                 f"name at least one column, each once and apart from the count, not {names}"
             )
         self._axes, self._cells = tuple(map(str, names)), cells
-        self._roles = [f"the column {header[i]}" for i in self._columns]
+        self._labels = [cells.column(f"the column {header[i]}") for i in self._columns]
         self._count_role = f"the count in the column {count}"
         self._space = SpaceBuilder()
         self._weights: list[Any] = []
@@ -89,7 +90,8 @@ class _Tally:
         return Multiset._make(self._space.space(self._axes), weights, self._cells.ledger.close())
 
     def _position(self, cells: list[Any]) -> int:
-        position = self._space.add(bare(tuple(map(self._cells.label, cells, self._roles))))
+        parts = [label(cell) for label, cell in zip(self._labels, cells, strict=True)]
+        position = self._space.add(bare(tuple(parts)))
         if position == len(self._weights):
             self._weights.append(0)
             limits.check("outcomes", position + 1, "this table", "Choose fewer columns")
@@ -106,21 +108,21 @@ class _Tally:
 
     def add_sheet(self, sheet: Sheet, totals: bool, guessed: bool) -> None:
         """The loop that every line passes through. A spelling is examined when first seen."""
-        if guessed and not any(isinstance(cell_label(name), str) for name in self._axes):
+        if guessed and all(map(is_numeral, self._axes)):
             raise ParseError(f"{sheet.header!r:.120} does not look like a header: add one")
         width, count, weights = len(sheet.header), self._count, self._weights
         spelling = itemgetter(*self._columns)
         positions: dict[Any, int] = {}
-        amounts: dict[str, Scalar] = {}
+        amount = lru_cache(_REMEMBERED_WEIGHTS)(self._cells.amount)
         for row in sheet.rows:
             position = positions.get(spelling(row)) if len(row) == width else None
             if position is None:
                 if not sheet.holds_data(row):
                     continue
-                if totals and self._is_total(row):
+                if totals and is_total(next(filter(str.strip, row), None)):
                     self._check_total(row)
                     continue
-                if (guessed or width > 1) and [cell.strip() for cell in row] == sheet.header:
+                if (guessed or width > 1) and sheet.is_header(row):
                     raise ParseError("this row repeats the header: keep one header, at the top")
                 position = positions.get(spelling(row))
                 if position is None:
@@ -133,19 +135,7 @@ class _Tally:
             elif (text := row[count]).isdecimal() and len(text) < 100:
                 weights[position] += int(text)
             else:
-                if text not in amounts:
-                    if len(amounts) > _REMEMBERED_WEIGHTS:
-                        amounts.clear()
-                    amounts[text] = self._cells.amount(text, self._count_role)
-                weights[position] += amounts[text]
-
-    def _is_total(self, row: Row) -> bool:
-        """Whether a row has the word Total where its first label should be."""
-        first = next((cell for i, cell in enumerate(row) if i != self._count and cell.strip()), "")
-        others = (row[i] for i in self._columns)
-        return "total" in first.casefold() and all(
-            is_total(cell) or is_blank(cell) for cell in (first, *others)
-        )
+                weights[position] += amount(text, self._count_role)
 
     def _check_total(self, row: Row) -> None:
         stated = self._cells.amount(row[self._count or 0], self._count_role)

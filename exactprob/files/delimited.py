@@ -16,7 +16,7 @@ from typing import Any, TextIO
 from exactprob.display.progress import progress
 from exactprob.display.writing import file_at
 from exactprob.errors import ParseError, UsageError
-from exactprob.files.cells import located
+from exactprob.files.cells import is_numeral, located
 
 Row = list[str]
 
@@ -116,6 +116,10 @@ class Sheet:
         self.header = [cell.strip() for cell in raw[: max(_extent(raw), 1)]]
         self._lengths = {len(self.header), len(raw), layout.length}
 
+    def is_header(self, row: Row) -> bool:
+        """Whether a row repeats the header."""
+        return row[0].strip() == self.header[0] and list(map(str.strip, row)) == self.header
+
     def holds_data(self, row: Row) -> bool:
         """Whether a row is not empty. One that does not fit the header is an error."""
         extent, width = _extent(row), len(self.header)
@@ -160,8 +164,15 @@ class _Layout:
                 )
             return first
         wide = next(i for i, row in self._rows.items() if _extent(row) >= self._width)
+        if self._heads(wide):
+            return wide
         # Only a lone cell passes for a title. Anything more may be a header with ragged rows.
         return next((i for i, row in self._rows.items() if i < wide and _filled(row) > 1), wide)
+
+    def _heads(self, number: int) -> bool:
+        """Whether a row is plainly a header: words alone, above a row with numbers."""
+        below = next((row for i, row in self._rows.items() if i > number), [])
+        return not any(map(is_numeral, self._rows[number])) and any(map(is_numeral, below))
 
 
 def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> Any:

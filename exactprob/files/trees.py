@@ -1,13 +1,14 @@
 """Sympy expressions as JSON trees such as ``["Add", 1, ["Symbol", "p"]]``.
 
-A tree is rebuilt from a fixed list of constructors, with evaluation off, so reading one computes
-nothing. The symbols of a file are declared once, in a table.
+A tree is rebuilt from a fixed list of constructors, with evaluation off, so it comes back term for
+term. The symbols of a file are declared once, in a table.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -17,10 +18,13 @@ from sympy.core.function import AppliedUndef, FunctionClass
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from exactprob.display.text import expression_text
-from exactprob.errors import ParseError, UsageError
-from exactprob.notation.expressions import CONSTANTS
+from exactprob.errors import ParseError, UsageError, WeightError, ZeroProbabilityError
+from exactprob.notation.expressions import CONSTANTS, FUNCTIONS
+from exactprob.weights.conditions import Ledger
+from exactprob.weights.evaluating import Evaluator
 from exactprob.weights.integers import Scalar, integer_text
 from exactprob.weights.limits import limits
+from exactprob.weights.logarithms import LogRatio, WeightedLog
 from exactprob.weights.numbers import plain_number
 from exactprob.weights.scalars import rational
 from exactprob.weights.writing import LongExponent, to_sympy
@@ -33,15 +37,24 @@ _RATIONAL = re.compile(r"-?[0-9]+(?:[/.][0-9]+)?")
 _CONSTANTS = CONSTANTS | {n: getattr(sympy, n) for n in ("E", "I", "oo", "true", "false")}
 _CONSTANTS["-oo"] = -sympy.oo
 _CONSTANT_NAMES = {type(constant): name for name, constant in _CONSTANTS.items()}
+# Not the polynomial families or number sequences, whose cost no limit on arguments bounds.
+_FAMILIES = re.compile(r"elementary|factorials|(gamma|beta|error)_functions|bessel")
 _EVALUATING = [
-    *(sympy.Add, sympy.Mul, sympy.Pow, sympy.Mod, sympy.Derivative),
+    *(sympy.Add, sympy.Mul, sympy.Pow, sympy.Mod, sympy.Derivative, WeightedLog, LogRatio),
     *(sympy.Eq, sympy.Ne, sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt, sympy.And, sympy.Or, sympy.Not),
-    *(f for f in vars(sympy.functions).values() if isinstance(f, FunctionClass)),
+    *FUNCTIONS.values(),
+    *(
+        f
+        for f in vars(sympy.functions).values()
+        if isinstance(f, FunctionClass) and _FAMILIES.search(f.__module__)
+    ),
 ]
-_INERT = [
-    *(ExprCondPair, sympy.Tuple, sympy.Sum, sympy.Product, sympy.Integral),
-    *(sympy.Indexed, sympy.IndexedBase),
-]
+_BINDERS = (
+    sympy.Sum,
+    sympy.Product,
+    sympy.Integral,
+)  # only with symbols, or a sign needs them done
+_INERT = [*_BINDERS, ExprCondPair, sympy.Tuple, sympy.Indexed, sympy.IndexedBase]
 _CONSTRUCTORS: dict[str, Callable[..., Basic]] = {
     **{kind.__name__: partial(kind, evaluate=False) for kind in _EVALUATING},
     **{kind.__name__: kind for kind in _INERT},
@@ -100,10 +113,10 @@ class TreeWriter:
             same = kind in (sympy.Add, sympy.Mul, sympy.Pow) or (
                 kind.__name__ in _CONSTRUCTORS and _CONSTRUCTORS[kind.__name__](*e.args) == e
             )
-        if not same:
+        if not same or _is_undone(e):
             raise UsageError(
-                f"{expression_text(e):.80} cannot be saved: the format has no {kind.__name__}. "
-                "Put a symbol or an exact number in its place"
+                f"{expression_text(e):.80} cannot be saved: the format has no such "
+                f"{kind.__name__}. Put a symbol or an exact number in its place"
             )
         return head + args
 
@@ -142,7 +155,21 @@ class TreeReader:
             build = _CONSTRUCTORS[name]
         else:
             raise ParseError(f"{name!r:.60} is no function of the format")
-        return build(*[self.expression(arg, depth + 1) for arg in args])
+        return _checked(build(*[self.expression(arg, depth + 1) for arg in args]))
+
+
+def _is_undone(e: Basic) -> bool:
+    return isinstance(e, _BINDERS) and not e.free_symbols
+
+
+def _checked(e: Basic) -> Basic:
+    """An expression, unless it is a number that sympy would later try in vain to write out."""
+    if _is_undone(e):
+        raise ParseError(f"a {type(e).__name__} without symbols is to be given as its value")
+    if (e.is_Pow or e.is_Function) and getattr(e, "is_number", False):
+        with suppress(WeightError, ZeroProbabilityError):  # it need not be a weight
+            to_sympy(Evaluator(Ledger()).expression(e))
+    return e
 
 
 def _facts(assumptions: Any) -> dict[str, bool]:

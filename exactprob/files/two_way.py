@@ -23,6 +23,8 @@ from exactprob.weights.matrices import Matrix
 from exactprob.weights.scalars import total
 from exactprob.weights.vectors import Vector
 
+_MARGINS = frozenset(["all", "sum"])  # what pandas and R call the totals that they add
+
 
 def read_table(
     source: Any,
@@ -118,8 +120,9 @@ class _TwoWay:
 
     def __init__(self, head: _Line, body: list[_Line], cells: Cells, totals: bool | None) -> None:
         self._corner, *titles = head.cells
-        last_row = _totals_among([line.cells[0] for line in body], totals)
-        last_column = _totals_among(titles, totals)
+        with located(lambda: head.place):
+            last_row = _totals_among([line.cells[0] for line in body], totals)
+            last_column = _totals_among(titles, totals)
         grid = []
         for i, line in enumerate(body):
             with located(lambda place=line.place: place):  # type: ignore[misc]
@@ -163,7 +166,11 @@ def _totals_among(labels: list[Any], totals: bool | None) -> int | None:
     if totals is not None:
         return len(labels) - 1 if totals else None
     named = [i for i, label in enumerate(labels) if is_total(label)]
-    return named[-1] if named and len(labels) > 1 else None
+    if len(named) > 1:
+        raise ParseError(f"{len(named)} rows or columns are labelled as totals: keep one")
+    if named or not is_total(labels[-1], _MARGINS):
+        return named[0] if named and len(labels) > 1 else None
+    return len(labels) - 1 or None
 
 
 def _without(items: list[Any], position: int | None) -> list[Any]:
@@ -185,12 +192,12 @@ def _ends_in_sums(lines: list[list[Scalar]]) -> bool:
 
 
 def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
-    builder = SpaceBuilder()
+    builder, read = SpaceBuilder(), cells.column(f"the {kind} labels")
     for i, (place, cell) in enumerate(found):
         with located(lambda place=place: place):  # type: ignore[misc]
             if is_blank(cell):
                 raise ParseError(f"a {kind} has a blank label: fill it in")
-            label = cells.label(cell, f"the {kind} labels")
+            label = read(cell)
             if builder.add(label) < i:
                 raise ParseError(f"two {kind}s are labelled {label_text(label)}: rename one")
     return builder.space()

@@ -7,6 +7,7 @@ import sys
 from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib.util import decode_source
+from io import TextIOWrapper
 from types import ModuleType
 from typing import Any
 
@@ -42,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
     options = _parser(command).parse_args(arguments)
     script = getattr(options, "script", None)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a letter
     try:
         if command is None and options.code is None and script is None:
             return interact(options.plain)

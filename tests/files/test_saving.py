@@ -28,6 +28,7 @@ from exactprob import (
     disintegrate,
     flrn,
     identity,
+    kl,
     load,
     ml,
     save,
@@ -120,7 +121,7 @@ def test_a_predicate_keeps_its_weight_elsewhere():
     assert omega.validity(again(~Predicate({"a"}))) == Rational(3, 4)
     assert omega.validity(again(Predicate({"a"}))) == Rational(1, 4)
     with pytest.raises(SpaceError):
-        omega.validity(again(Predicate(lambda x: 1, outcomes="a")))
+        (omega @ omega).validity(again(~Predicate({"a"}) @ {"a"}))
 
 
 def test_undefined_rows_and_guards():
@@ -137,6 +138,12 @@ def test_long_powers_stay_powers():
     assert assert_kept(posterior).decimal(12).startswith("0.478401300355|0>")
     assert again(posterior.closed_form(0)) == posterior.closed_form(0)
     assert_kept(ml({"H": 10**9, "T": 100_000}, COINS))
+
+
+def test_information_keeps_its_logarithms():
+    first, second = Distribution("p|H> + (1-p)|T>"), Distribution("h|H> + (1-h)|T>")
+    measures = [first.entropy(), kl(first, second), kl(first, COINS(0)), kl(first, "1|H> + 0|T>")]
+    assert again(measures) == measures and again(measures[0]).subs(p, 0) == 0
 
 
 def test_a_sparse_channel_takes_linear_room():
@@ -212,6 +219,7 @@ HEAD = '{"format": "exactprob", "version": 1, "symbols": {}, "value": '
         (edited(FAIR, over="__import__('os')"), ParseError, "expected a number"),
         (edited(FAIR, over=["factorial", 10**12]), TooLargeError, "factorial"),
         (edited(COINS, rows=[{"weights": [1]}, {"weights": [2]}]), WeightError, "total 2"),
+        (edited(FAIR, type="sympy", tree=["Pow", 10, 10**12]), TooLargeError, "digits"),
         (edited(COINS, rows=[]), ParseError, "0 rows"),
         (to_json(FAIR).replace('"version": 1', '"version": 2'), ParseError, "upgrade"),
         (to_json(FAIR)[:-9], ParseError, "cut short"),

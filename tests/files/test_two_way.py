@@ -37,6 +37,8 @@ TAU = Multiset(
         TABLE.replace(",", " ; ").replace("totals", "Total"),
         "\ufeffTable 1\r\n\r\n" + TABLE.replace("\n", "\r\n"),
         ",medicine,,,\n" + TABLE,
+        "Table 1, pressure by medicine\n" + TABLE,
+        TABLE.replace("totals", "Sum"),
         "".join(f",{line},\n" for line in TABLE.splitlines()),
         TABLE.replace(",100", ","),
         TABLE.rpartition("totals")[0],
@@ -61,6 +63,7 @@ def test_table_1(text):
         (TABLE.replace("low", "high"), "line 3: two rows are labelled high"),
         (TABLE.replace("low", ""), "line 3: a row has a blank label"),
         (TABLE.replace("totals", "Summe"), "totals=True"),
+        (TABLE + "Total,30,90,80,200\n", "labelled as totals"),
         ("x\na\n", "read_counts"),
     ],
 )
