@@ -78,6 +78,22 @@ def likelihood(e: Any, psi: Any) -> Any:
     return e.likelihood(psi)
 
 
+class Formatted:
+    """A field of an f-string, so that a fraction takes a float's formats, such as ``.1%``."""
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def __format__(self, spec: str) -> str:
+        try:
+            return format(self._value, spec)
+        except TypeError:
+            if not isinstance(self._value, Expr):
+                raise
+        as_float = self._value.is_number and ("." in spec or spec.endswith(tuple("eEfFgG%,_")))
+        return format(float(self._value) if as_float else str(self._value), spec)
+
+
 class Operand:
     """The old value in ``x /= n`` or ``x **= n``."""
 

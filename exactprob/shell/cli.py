@@ -41,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
-    options = _parser(command).parse_args(arguments)
+    parser = _parser(command)
+    options = (parser.parse_intermixed_args if command else parser.parse_args)(arguments)
     script = getattr(options, "script", None)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a locale that lacks a letter

@@ -44,6 +44,12 @@ class Exact(ast.NodeTransformer):
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.MatchValue:
         return node  # a pattern cannot hold a call
 
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
+        self.generic_visit(node)
+        if node.format_spec and node.conversion == -1:
+            node.value = _call("Formatted", node, node.value)
+        return node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         if _is_shift(node):
             first, links = _chain(node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -13,9 +14,12 @@ from exactprob.core.stored import Value
 from exactprob.display.conditions import SideConditions
 from exactprob.display.text import expression_text
 from exactprob.errors import ExactProbError
+from exactprob.shell.spelling import as_typed
 from exactprob.weights.integers import integer_text
 
 _HERE = Path(__file__).parent
+_BARE_KET = re.compile(r"""^[^'"]*\|[\w,]+[>⟩]\s*(\+|\)|$)""")
+_POLYNOMIAL_Y = '. Here y is the polynomial functor: var("y") makes it a symbol'
 
 
 def result_text(value: Any, whole: bool = False) -> str:
@@ -43,11 +47,17 @@ def with_conditions(text: str, value: Any) -> str:
 
 def error_text(error: BaseException) -> str:
     """One of the library's errors, in one message."""
-    return f"{type(error).__name__}: {error}"
+    hint = _POLYNOMIAL_Y * bool(re.search(r"\by\b[^:]* is not a weight", str(error)))
+    return f"{type(error).__name__}: {error}{hint}"
 
 
 def print_error(error: BaseException, script: str | None = None) -> None:
     """Our own error as a message, with its line in a script; any other as the user's traceback."""
+    if isinstance(error, SyntaxError) and error.text:
+        if as_typed(error.text) != error.text:
+            error.text, error.offset = as_typed(error.text), None
+        if _BARE_KET.search(error.text):
+            error.msg += '. Kets are text, as in Multiset("9|H> + 1|T>")'
     report = traceback.TracebackException.from_exception(error)
     frames = [frame for frame in report.stack if Path(frame.filename).parent != _HERE]
     if isinstance(error, ExactProbError):

@@ -43,6 +43,11 @@ def respelled(source: str) -> str:
     return "".join(speller.written)
 
 
+def as_typed(line: str) -> str:
+    """A respelled line with ``<<<`` and ``ℓ`` put back, for a message."""
+    return line.replace(_SPELLINGS["<<<"], "<<<").replace(SCRIPT_L, "ℓ")
+
+
 class _Speller:
     def __init__(self, source: str) -> None:
         self._source, self._position = source, 0

@@ -66,6 +66,9 @@ def test_errors(run):
     assert "\n" not in message
     assert "dialect.py" not in run("-c", "undefined", status=1)
     assert "Traceback" not in run("-c", "1 +", status=1)
+    assert "ℓ(e <<< )" in run("-c", "ℓ(e <<< )", status=1)
+    assert "Kets are text" in run("-c", "9|H> + 1|T>", status=1)
+    assert 'var("y")' in run("-c", "Multiset({'a': y})", status=1)
     assert run("-c", "raise SystemExit(3)", status=3) == ""
     assert run("-c", "raise KeyboardInterrupt", status=130) == "interrupted"
     assert "Did you mean query?" in run("qeury", status=1)
@@ -157,6 +160,7 @@ def test_a_saved_network(run):
     assert run("query", "n.json", "a", "--given", "b=0") == "1/2|0> + 1/2|1>"
     assert run("query", "n.json", "a", "--given", "b=1|0> + 1/2|1>") == "1/3|0> + 2/3|1>"
     assert run("query", "n.json", "--given", "b=0", "--given", "a=1") == "1/4"
+    assert run("query", "n.json", "--decimal", 2, "a") == "0.25|0> + 0.75|1>"
     assert "once" in run("query", "n.json", "a", "--given", "b=0", "b=1", status=1)
     assert "a, b" in run("query", "n.json", status=1)
 
