@@ -8,7 +8,7 @@ from typing import Any
 
 from exactprob.display import plots
 from exactprob.display.displayable import Displayable
-from exactprob.display.prose import Paragraph, Stack
+from exactprob.display.prose import Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.tables import Table
 from exactprob.display.views import Formula, Label, Tex, View, Weight
@@ -19,6 +19,7 @@ from exactprob.weights.conditions import Conditions
 from exactprob.weights.vectors import Vector
 
 _TABLE_PLACES = 10  # at most, unless more are asked for
+_MOST_COLUMNS = 4  # of entries in a bounded display, unless twice as many are all
 
 
 class Step:
@@ -119,7 +120,9 @@ class Fit(Step, Displayable):
         count = len(self.steps) - 1
         title = f"EM, {count:,} step{'s' * (count != 1)}{', converged' * bool(self.converged)}, "
         title += f"approximate to {self.digits} places" if self.approximate else "exact"
-        return Stack(title, _Steps(self), *(Paragraph(f"Note: {note}.") for note in self.notes))
+        table = _Steps(self, style.most and _MOST_COLUMNS)
+        rest = f"({table.left_out:,} more columns: see .table())" if table.left_out else None
+        return Stack(title, table, rest, *(f"Note: {note}." for note in self.notes))
 
     def _identity(self) -> tuple[Any, ...]:
         return self._model.arguments, self._given, [step._tables for step in self.steps]
@@ -139,9 +142,11 @@ class Fit(Step, Displayable):
 class _Steps(Table):
     """A row for each step. Of a fitted row with two entries, the first tells all."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Fit, most: int | None) -> None:
         rows, events = fit._model.free_rows(), list(fit._model.events())
-        self._shown = [i for row in rows for i in (row[:1] if len(row) == 2 else row)]
+        telling = [i for row in rows for i in (row[:1] if len(row) == 2 else row)]
+        self._shown = telling[:most] if most and len(telling) > 2 * most else telling
+        self.left_out = len(telling) - len(self._shown)
         self._steps, self._events = fit.steps, [events[i] for i in self._shown]
         header = ["step", "log-likelihood", *map(_heading, self._events)]
         body: list[Any] = [_Row(k, step, self._shown) for k, step in enumerate(fit.steps)]

@@ -124,7 +124,7 @@ def _enclosed(model: Model, extra: Scalar, most: int, digits: int, settle: bool)
     if model.conditions.symbols:
         names = ", ".join(model.conditions.symbols)
         raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
-    spare = 4 * _SPARE_BITS
+    spare = 4 * _SPARE_BITS + 8 * min(most, 128)  # up to about a thousand bits cost little
     while True:
         taken = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
         if len(taken) > most or (settle and _settled(taken)):

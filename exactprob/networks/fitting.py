@@ -157,21 +157,7 @@ def _records(graph: Graph, table: Any, missing: Any) -> list[tuple[Record, Scala
 
 
 def _groups(graph: Graph, unobserved: frozenset[int]) -> list[Group]:
-    """The tables, joined wherever they share a variable that is not observed."""
-    tables_with: dict[int, list[int]] = {u: [] for u in unobserved}
-    for v, family in enumerate(graph.families):
-        for u in unobserved.intersection(family):
-            tables_with[u].append(v)
-    groups, placed = [], set()
-    for first in range(len(graph.families)):
-        if first not in placed:
-            tables = [first]
-            placed.add(first)
-            for v in tables:
-                for u in graph.families[v]:
-                    joined = [w for w in tables_with.pop(u, ()) if w not in placed]
-                    tables += joined
-                    placed.update(joined)
-            seen = {u for v in tables for u in graph.families[v]} - unobserved
-            groups.append((tuple(sorted(tables)), tuple(sorted(seen))))
-    return groups
+    return [
+        (tuple(tables), tuple(sorted({u for v in tables for u in graph.families[v]} - unobserved)))
+        for tables in graph.joined(range(len(graph.families)), unobserved)
+    ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 
 from exactprob.core.outcomes import Outcome
 from exactprob.networks.elimination import Array, Scope
@@ -43,6 +43,23 @@ class Graph:
                 found.add(v)
                 pending += self.families[v]
         return sorted(found)
+
+    def joined(self, tables: Sequence[int], unobserved: Set[int]) -> Iterator[list[int]]:
+        """Some tables in groups, joined wherever two share a variable that is not observed."""
+        tables_with: dict[int, list[int]] = {u: [] for u in unobserved}
+        for v in tables:
+            for u in self.families[v]:
+                tables_with.get(u, []).append(v)
+        placed: set[int] = set()
+        for first in (v for v in tables if v not in placed):
+            group = [first]
+            placed.add(first)
+            for v in group:
+                for u in self.families[v]:
+                    more = [w for w in tables_with.pop(u, ()) if w not in placed]
+                    group += more
+                    placed.update(more)
+            yield sorted(group)
 
     def scopes(self, tables: Sequence[int], observed: Collection[int]) -> list[Scope]:
         """The variables that are left in some tables once others are observed."""

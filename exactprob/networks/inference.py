@@ -37,8 +37,9 @@ def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]
         numpy.array([weights.entries.get(i, 0) for i in range(graph.sizes[v])], dtype=object)
         for v, weights in soft.items()
     ]
-    conditions &= rows_needed(graph, tables, observed, plan.scopes, likelihoods)
     sums = plan.contract(arrays + likelihoods)
+    asked = targets if any(sums) else ()
+    conditions &= rows_needed(graph, tables, observed, plan.scopes, likelihoods, asked)
     divisor = product([*(scale for _, scale in scaled), *(w.divisor for w in soft.values())])
     return Vector.of({i: ZERO + w for i, w in enumerate(sums) if w}, divisor), conditions
 
@@ -83,8 +84,13 @@ def rows_needed(
     observed: Observed,
     scopes: Sequence[Scope],
     likelihoods: Sequence[Any] = (),
+    targets: Scope = (),
 ) -> Conditions:
-    """The guards of the rows that the evidence leaves possible. An undefined one is an error."""
+    """The guards of the rows that the evidence leaves possible. An undefined one is an error.
+
+    Given some ``targets``, a table that the observations cut off from them only scales their
+    weights, so its undefined rows do not matter.
+    """
     gaps = [graph.variables[v].channel._gaps for v in tables]
     if not any(gap.undefined or gap.guards for gap in gaps):
         return ALWAYS
@@ -107,7 +113,10 @@ def rows_needed(
                 by_row: Any = used.reshape(-1, graph.sizes[v]).any(axis=1)
                 yield from ((k, row) for row in sorted(rows) if by_row[row])
 
-    for k, row in reached([gap.undefined for gap in gaps]):
+    groups = graph.joined(tables, set(tables).difference(observed))
+    cut_off = {v for group in groups if targets and set(targets).isdisjoint(group) for v in group}
+    undefined = reached([gap.undefined for gap in gaps])
+    for k, row in ((k, row) for k, row in undefined if tables[k] not in cut_off):
         raise ZeroProbabilityError(
             f"the answer needs the row for {graph.variables[tables[k]].row_name(row)}, which is "
             "undefined, as it never occurred in what the table was made from. Learn with "

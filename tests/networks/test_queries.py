@@ -254,6 +254,16 @@ def test_symbolic_counts_guard_only_the_rows_in_use(evidence, values):
     assert after == before or (after is None and not any(values.values()))
 
 
+def test_an_unseen_row_behind_the_evidence_cancels():
+    counts = Multiset("3|x,0,u,s> + 1|x,1,v,s> + 2|y,1,u,t>", axes=list("abcd"))
+    net = Network.learn(STRUCTURE | {"d": "c"}, counts)
+    assert net.query("d", {"c": "u"}) == Distribution("3/5|s> + 2/5|t>")
+    with pytest.raises(ZeroProbabilityError, match="undefined"):
+        net.probability({"c": "u"})
+    with pytest.raises(ZeroProbabilityError, match="undefined"):
+        net.query("d", {"a": "y", "b": 0, "c": "u"})
+
+
 def test_learning_refuses_what_counting_cannot_do():
     with pytest.raises(SpaceError, match="hidden variable"):
         Network.learn({"a": [], "z": "a"}, COUNTS)
