@@ -42,12 +42,8 @@ def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
         limits.check_bits(bits, what, size)
     # flint's dense product pays for the zeros, and ours for each factor in turn.
     steps = sum(n for entries, n in shifted if len(entries) > 1)
-    share = max(_DENSE_SHARE, steps)
-    if (
-        integral
-        and span <= min(share * size, limits.entries)
-        and span * bits <= 4 * limits.total_digits
-    ):
+    room = min(max(_DENSE_SHARE, steps) * size, limits.entries)
+    if integral and span <= room and span * bits <= 4 * limits.total_digits:
         entries = _dense(shifted)
     else:
         cost = 1 if integral else _SYMBOLIC_STEP

@@ -27,10 +27,12 @@ from exactprob import (
     flrn,
     identity,
     kl,
+    load,
     ml,
     multinomial,
     mutual_information,
     point,
+    save,
     total_variation,
     tupled,
     uniform,
@@ -267,3 +269,11 @@ def test_a_symbolic_entropy_works_as_the_plain_formula():
     assert sympy.lambdify(p, entropy, "math")(0.5) == pytest.approx(math.log(2))
     assert entropy.subs(p, Rational(1, 6)) == flip("1/6").entropy()
     assert sympy.solve(kl(flip(p), flip(q)).diff(q), q) == [p]
+
+
+def test_saved_information_keeps_its_value_on_the_boundary(tmp_path):
+    values = [flip(p).entropy(), kl(flip(p), flip(q)), kl(flip(p), flip(0)), kl(flip(), flip(0))]
+    save(values, tmp_path / "information.json")
+    loaded = load(tmp_path / "information.json")
+    assert loaded == values
+    assert [value.subs({p: 0, q: 0}) for value in loaded] == [0, 0, 0, oo]
