@@ -10,7 +10,6 @@ from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
 from exactprob.core.outcomes import components
 from exactprob.core.spaces import Space
-from exactprob.display.progress import progress
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_belief, as_channel, landing_in, prediction, priors
 from exactprob.poly.machines import Machine, update
@@ -62,7 +61,7 @@ class Agent(Machine):
         """The actions for a sequence of data and the last belief, or HELL."""
         state = start = self._start(prior)
         actions = []
-        for _, action, state in progress(self._moves(start, data), "data"):  # noqa: B007
+        for _, action, state in self._all_moves(start, data):  # noqa: B007
             actions.append(action)
         if state is None:
             return HELL

@@ -7,34 +7,62 @@ from functools import partial
 from typing import Any
 
 from exactprob.core.channels import Channel, Kernel
+from exactprob.core.spaces import Space
 from exactprob.core.stored import is_mapping
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_channel, gather, landing_in, prediction, priors
-from exactprob.poly.lotteries import Lottery
+from exactprob.poly.lotteries import Lottery, lott
 from exactprob.poly.machines import Machine, update
 from exactprob.poly.maps import PolyMap, stacked
+from exactprob.poly.matching import equation_1
 from exactprob.poly.monads import CONTINUE, kappa, lottery_monad, maybe, maybe_monad
-from exactprob.poly.polynomials import constant, representable
+from exactprob.poly.polynomials import constant, linear, representable
 from exactprob.poly.trees import Tree, Unfolding, beneath
 from exactprob.weights.conditions import ALWAYS, join_all
+from exactprob.weights.integers import ZERO
 from exactprob.weights.tickets import Tickets
+from exactprob.weights.vectors import Vector
+
+_ANSWERS = Space((True, False))
 
 
 class _Level:
-    """The maps of one likelihood, from the hypotheses H to the data G of its level."""
+    """One likelihood above the lowest, from its hypotheses H to the level G below."""
 
     def __init__(self, e: Channel) -> None:
-        h, states = constant(e.domain), priors(e.domain)
-        self.data, self.update, self.prediction = e.codomain, update(e), prediction(e)
-        flatten = stacked(lottery_monad.multiplication, h).then(gather(e.domain))
+        h, mu = constant(e.domain), lottery_monad.multiplication
+        self._e, self.prediction = e, prediction(e)
+        self._known: dict[tuple[int, int | None], Tree] = {}
+        self._rows = e._matrix.rows()
+        # lott ◁ lott ◁ Ay ◁ H → y^A ◁ (y + 1) ◁ lott ◁ H, where A is the two answers
+        self._update = stacked(mu, linear(_ANSWERS), h).then(stacked(equation_1(_ANSWERS), h))
         # (y + 1) ◁ lott ◁ (y + 1) ◁ lott ◁ H → (y + 1) ◁ lott ◁ H
-        self.mix = stacked(maybe, kappa, states).then(stacked(maybe_monad.multiplication, flatten))
+        flatten = stacked(maybe_monad.multiplication, stacked(mu, h).then(gather(e.domain)))
+        self._mix = stacked(maybe, kappa, lott, h).then(flatten)
 
-    def lifted(self, state: Tree, below: Tree) -> Any:
-        """From the posterior on G, or the error, to that on H: equation 1 at each ticket."""
-        posteriors = self.update._act(state).branches
-        asked = beneath(2, lambda g: _unguarded(posteriors[self.data.position(g.position)]), below)
-        return self.mix._act(asked)
+    def _whether(self, j: int, hypothesis: Tree) -> Tree:
+        """H → lott ◁ Ay ◁ H: whether the likelihood gives outcome j, with the hypothesis kept.
+
+        The other outcomes share one ticket, so that all of G costs no more than the likelihood.
+        """
+        i = self._e._domain.position(hypothesis.position)
+        row = self._rows[i]
+        key = i, j if j in row.entries else None
+        if key not in self._known:
+            w = row.entries.get(j, ZERO)
+            tickets = Tickets(2, Vector.of({0: w, 1: row.divisor - w}, row.divisor), ALWAYS)
+            prizes = tuple(Tree(answer, (hypothesis,)) for answer in _ANSWERS)
+            self._known[key] = Tree(Lottery._of(tickets), prizes)
+        return self._known[key]
+
+    def _posterior(self, prior: Tree, g: Tree) -> Tree:
+        """The prior, updated by equation 1 on the datum g."""
+        whether = partial(self._whether, self._e._codomain.position(g.position))
+        return _unguarded(self._update._act(beneath(1, whether, prior)).branches[0])
+
+    def lifted(self, prior: Tree, below: Tree) -> Any:
+        """From the posterior on G, or the error, to that on H: update at each ticket, and mix."""
+        return self._mix._act(beneath(2, partial(self._posterior, prior), below))
 
 
 def _unguarded(posterior: Tree) -> Tree:
@@ -50,20 +78,20 @@ def _unguarded(posterior: Tree) -> Tree:
     return Tree(CONTINUE, (Tree(free, hypotheses),))
 
 
-def _through(levels: Sequence[_Level], state: Tree) -> Tree:
+def _through(lowest: PolyMap, levels: Sequence[_Level], state: Tree) -> Tree:
     """Predict each level from the one above, update the lowest, and carry that back up."""
     states = [state]
-    for level in reversed(levels[1:]):
+    for level in reversed(levels):
         states.append(level.prediction._act(states[-1]))
-    lowest = levels[0].update._act(states.pop()).branches
+    posteriors = lowest._act(states.pop()).branches
 
     def posterior(datum: int) -> Any:
-        result = lowest[datum]
-        for level, prior in zip(levels[1:], reversed(states), strict=True):
+        result = posteriors[datum]
+        for level, prior in zip(levels, reversed(states), strict=True):
             result = level.lifted(prior, result)
         return result
 
-    return Tree(0, Unfolding(len(lowest), posterior))
+    return Tree(0, Unfolding(len(posteriors), posterior))
 
 
 def hierarchical_machine(likelihoods: Iterable[Any]) -> Machine:
@@ -89,7 +117,7 @@ def hierarchical_machine(likelihoods: Iterable[Any]) -> Machine:
         es[k] = landing_in(es[k], es[k - 1].domain, complaint)
     hypotheses, data = es[-1].domain, es[0].codomain
     target = representable(data).substitute(maybe, priors(hypotheses))
-    action = partial(_through, [_Level(e) for e in es])
+    action = partial(_through, update(es[0]), [_Level(e) for e in es[1:]])
     machine = Machine(PolyMap._natural(priors(hypotheses), target, action), hypotheses, data)
     machine._assumed = join_all(e._conditions for e in es)
     return machine

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
+from itertools import islice
 from typing import Any
 
 from sympy import Expr, S, Symbol
@@ -25,6 +26,7 @@ from exactprob.poly.shapes import Shape, numbered
 from exactprob.poly.stacks import read_tree
 from exactprob.poly.trees import Tree
 from exactprob.weights.conditions import Conditions
+from exactprob.weights.limits import limits
 from exactprob.weights.substitution import Substitution
 from exactprob.weights.tickets import Tickets
 from exactprob.weights.vectors import Vector
@@ -55,6 +57,8 @@ class Lottery(Value, Displayable):
                 f"a lottery is made from a list of weights, not {weights!r:.80}: "
                 "for a distribution use as_lottery(omega)"
             )
+        weights = list(islice(weights, limits.outcomes + 1))
+        limits.check("outcomes", len(weights), "this lottery")
         reader = Reader(symbols=symbols)
         entries = {
             i: reader.nonnegative(w, "the weight of ticket", i) for i, w in enumerate(weights)

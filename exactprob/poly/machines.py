@@ -66,6 +66,12 @@ class Machine:
                 action, (state,) = state
             yield self.data[direction], action, state
 
+    def _all_moves(self, state: Tree | None, data: Any) -> Iterator[tuple[Any, Any, Tree | None]]:
+        """The moves for data that must end."""
+        for count, move in enumerate(progress(self._moves(state, data), "data"), start=1):
+            limits.check("outcomes", count, "this run", "For a stream without end use follow")
+            yield move
+
     def step(self, prior: Any, datum: Any) -> Any:
         """The belief after one datum, or HELL if the prior makes that datum impossible."""
         return Machine.run(self, prior, [datum])
@@ -73,7 +79,7 @@ class Machine:
     def run(self, prior: Any, data: Any) -> Any:
         """The belief after all the data, or HELL. The data are a list, an iterator or counts."""
         state = start = self._start(prior)
-        for _, _, state in progress(self._moves(start, data), "data"):  # noqa: B007
+        for _, _, state in self._all_moves(start, data):  # noqa: B007
             pass
         return self._belief(state)
 
@@ -88,7 +94,7 @@ class Machine:
             raise UsageError("a trace starts from a belief, and HELL is none: give a prior")
         beliefs, actions, bits = [as_belief(start, self.hypotheses)], [], 0
         seen: list[Any] = []
-        for datum, action, state in progress(self._moves(start, data), "data"):
+        for datum, action, state in self._all_moves(start, data):
             if len(seen) < len(beliefs):
                 seen.append(datum)
             if state is not None:
@@ -96,7 +102,6 @@ class Machine:
                 actions.append(action)
                 bits += len(state.branches) * beliefs[-1]._weights.bits()
                 limits.check("total_digits", bits * 3 // 10, "this trace", "Use run or follow")
-                limits.check("outcomes", len(seen), "this trace", "Use run or follow")
         return Trace(beliefs, seen, actions if self._acts else ())
 
     def __repr__(self) -> str:

@@ -15,7 +15,7 @@ from exactprob.core.spaces import Space
 from exactprob.display.displayable import Displayable
 from exactprob.display.forests_layout import Node
 from exactprob.display.style import Style
-from exactprob.display.views import Formula, Label, Tex, View, Words
+from exactprob.display.views import Formula, Tex, View, Words
 from exactprob.errors import SpaceError, UsageError
 from exactprob.poly.polynomials import Polynomial, as_polynomial
 from exactprob.poly.presenting import Corollas, Leaf, drawn_tree, formula
@@ -182,7 +182,7 @@ class PolyMap(Displayable):
 
     def _view(self, style: Style) -> View:
         source, target = (formula(p._stack.terms, style) for p in (self._source, self._target))
-        name = Tex(style.name) if style.name else self._name and Label(self._name)
+        name = Tex(style.name) if style.name else self._name
         return Formula(name, name and Tex(r" \colon ", ": "), source, Tex(r" \to ", " → "), target)
 
     def __repr__(self) -> str:

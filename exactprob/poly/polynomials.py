@@ -187,8 +187,10 @@ class Polynomial(ShownPolynomial):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Polynomial) and not is_natural(other):
             return NotImplemented
-        mine, theirs = self._stack, as_polynomial(other)._stack
-        return mine.form == theirs.form or _normal_form(mine) == _normal_form(theirs)
+        that = as_polynomial(other)
+        if self._stack.form == that._stack.form:
+            return True
+        return hash(self) == hash(that) and _normal_form(self._stack) == _normal_form(that._stack)
 
     def __hash__(self) -> int:
         value = _PROBE

@@ -44,13 +44,15 @@ def drawn_tree(stack: Stack, position: Any, leaf: Leaf = lambda path: None) -> N
     def grow(depth: int, tree: Any, path: tuple[Any, ...], room: int) -> Node:
         if depth == len(levels):
             return Node(leaf(path), is_position=False)
+        if not room:
+            return _DOTS
         is_top = depth == len(levels) - 1
         here, branches = Tree(tree) if is_top else tree
         directions = levels[depth].directions(here)
         caption, on_edge = levels[depth].captions(here)
         size = len(directions)
         shown = range(size) if size <= room else [0, 1, size - 1][: min(room, 3)]
-        share = max(room // max(len(shown) * (1 + (len(shown) < size)), 1), 1)
+        share = room // max(len(shown) * (1 + (len(shown) < size)), 1)
         edges: list[tuple[Inline | None, Node | None]] = [
             (on_edge(i), grow(depth + 1, is_top or branches[i], (*path, directions[i]), share))
             for i in shown

@@ -67,7 +67,7 @@ class Stack(Shape):
 
     def read(self, position: Any) -> Any:
         last = self.levels[-1] if self.levels else Y
-        return read_tree(self.levels[:-1], position, last.read)
+        return read_tree(self.levels[:-1], position, last.read, lambda x: len(last.directions(x)))
 
     def directions(self, position: Any) -> Space:
         if self.depth < 2:
@@ -124,23 +124,43 @@ def grown(levels: Sequence[Shape], tips: Callable[[], Iterable[Any]], most: int)
             yield Tree(position, branches)
 
 
-def read_tree(levels: Sequence[Shape], tree: Any, tip: Action) -> Any:
-    """A checked tree, from a pair of a position and its branches in order or by direction."""
-    if not levels:
-        return tip(tree)
+def read_tree(
+    levels: Sequence[Shape], tree: Any, tip: Action, width: Callable[[Any], int] = lambda tip: 1
+) -> Any:
+    """A checked tree, from a pair of a position and its branches in order or by direction.
+
+    A subtree that stands in many places is read once, and counted in each against the limit.
+    """
+    known: dict[tuple[int, int], tuple[Any, int]] = {}
+
+    def read(depth: int, node: Any) -> tuple[Any, int]:
+        if depth == len(levels):
+            return (found := tip(node)), width(found)
+        if (depth, id(node)) not in known:
+            position, branches = _corolla(levels[depth], node)
+            above = [read(depth + 1, branch) for branch in branches]
+            size = 1 + sum(size for _, size in above)
+            limits.check("outcomes", size, "this tree")
+            known[depth, id(node)] = Tree(position, tuple([found for found, _ in above])), size
+        return known[depth, id(node)]
+
+    return read(0, tree)[0]
+
+
+def _corolla(level: Shape, tree: Any) -> tuple[Any, Sequence[Any]]:
     is_pair = isinstance(tree, tuple) and len(tree) == 2
     if not is_pair or not isinstance(tree[1], (tuple, list, Mapping)):
         raise SpaceError(
-            f"expected Tree(a position of {levels[0].name}, [a branch for each direction]), "
+            f"expected Tree(a position of {level.name}, [a branch for each direction]), "
             f"not {tree!r:.80}"
         )
-    position, branches = levels[0].read(tree[0]), tree[1]
-    directions = levels[0].directions(position)
+    position, branches = level.read(tree[0]), tree[1]
+    directions = level.directions(position)
     if len(branches) != len(directions):
         raise SpaceError(
-            f"the position {position!r:.80} of {levels[0].name} has the directions {directions}, "
+            f"the position {position!r:.80} of {level.name} has the directions {directions}, "
             f"but {len(branches)} branches are given: give one for each"
         )
     if isinstance(branches, Mapping):
-        branches = list(map(on_outcomes(branches), directions))
-    return Tree(position, tuple([read_tree(levels[1:], branch, tip) for branch in branches]))
+        return position, list(map(on_outcomes(branches), directions))
+    return position, branches

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from exactprob.weights.limits import limits
+
 Action = Callable[[Any], Any]
 
 
@@ -64,6 +66,13 @@ def leaves(depth: int, tree: Any) -> list[Any]:
 
 def unfolded(depth: int, tree: Any) -> Any:
     """The same tree with every branch computed."""
-    if not depth:
-        return tree
-    return Tree(tree.position, tuple([unfolded(depth - 1, branch) for branch in tree.branches]))
+    size = 0
+
+    def unfold(depth: int, node: Any) -> Any:
+        nonlocal size
+        size += len(node.branches)
+        limits.check("outcomes", size, "this tree")
+        above = node.branches if depth == 1 else [unfold(depth - 1, b) for b in node.branches]
+        return Tree(node.position, tuple(above))
+
+    return unfold(depth, tree) if depth else tree

@@ -8,7 +8,10 @@ from flint import fmpz, fmpz_poly
 
 from exactprob.weights.integers import RATIONAL, Scalar
 from exactprob.weights.limits import limits
+from exactprob.weights.monomials import write_out
+from exactprob.weights.power_forms import PowerForm
 from exactprob.weights.rational_functions import RationalFunction
+from exactprob.weights.scalars import total
 
 Counts = dict[int, int]  # each exponent with its positive coefficient
 
@@ -18,6 +21,7 @@ _WORKING_ROOM = 4  # flint multiplies in several times the room of the result
 
 def counts_of(w: Scalar) -> Counts | None:
     """A scalar that is a polynomial in one symbol with natural coefficients; else None."""
+    w = _multiplied_out(w)
     if isinstance(w, RATIONAL):
         terms = {0: w} if w else {}
     elif (
@@ -31,6 +35,15 @@ def counts_of(w: Scalar) -> Counts | None:
     if any(c < 0 or c.denominator != 1 for c in terms.values()):
         return None
     return {exponent: int(c.numerator) for exponent, c in terms.items()}
+
+
+def _multiplied_out(w: Scalar) -> Scalar:
+    """A scalar with the long whole powers, which it keeps as powers, expanded."""
+    if type(w) is not PowerForm or w.den is not None:
+        return w
+    if any(m.powers != m.wholes for m in w.num):
+        return w
+    return total([c * write_out(m.wholes) for m, c in w.num.items()])
 
 
 def added(terms: Iterable[Counts]) -> Counts:
