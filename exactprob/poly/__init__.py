@@ -15,7 +15,15 @@ from exactprob.poly.hierarchies import hierarchical_machine
 from exactprob.poly.lotteries import Lottery, as_lottery, drawn, lott
 from exactprob.poly.machines import Machine, bayes_machine, update
 from exactprob.poly.maps import PolyMap, isomorphism, stacked
-from exactprob.poly.matching import answer, ask, condition, equation_1, match, swap, transpose
+from exactprob.poly.matching import (
+    answer,
+    ask,
+    condition,
+    equation_1,
+    match,
+    swap_symbol,
+    transpose,
+)
 from exactprob.poly.monads import CONTINUE, ERROR, Monad, kappa, lottery_monad, maybe, maybe_monad
 from exactprob.poly.polynomials import Polynomial, constant, linear, monomial, representable, y
 from exactprob.poly.sets import NATURALS, InfiniteSet
@@ -61,7 +69,7 @@ __all__ = [
     "monomial",
     "representable",
     "stacked",
-    "swap",
+    "swap_symbol",
     "transpose",
     "update",
     "y",

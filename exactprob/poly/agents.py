@@ -117,12 +117,12 @@ def active_inference_machine(
     hypotheses, data, actions = sensing.domain, sensing.codomain, action.codomain
     role = "domain of the action model, which needs a row for each hypothesis:"
     rows = {h: action._row(action.domain.position(h, role)) for h in hypotheses}
-    policy = prediction(Channel(rows, codomain=actions))
-    moves = [prediction(_under(dynamics, a, hypotheses)) for a in actions]
+    used = [Channel(rows, codomain=actions), *(_under(dynamics, a, hypotheses) for a in actions)]
+    policy, *moves = map(prediction, used)
     states = priors(hypotheses)
     step = partial(_acted, policy, choose, actions, moves)
     act = PolyMap._natural(states, linear(actions).substitute(states), step, name="act")
     coalgebra = update(sensing).then(stacked(representable(data), maybe, act))
     agent = Agent(coalgebra, hypotheses, data, actions)
-    agent._assumed = join_all(e._conditions for e in (action, sensing, dynamics))
+    agent._assumed = join_all(e._conditions for e in (sensing, *used))
     return agent

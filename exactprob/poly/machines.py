@@ -7,7 +7,10 @@ from typing import Any
 
 from exactprob.core.multisets import Distribution
 from exactprob.core.spaces import Space
+from exactprob.display.displayable import Displayable
 from exactprob.display.progress import progress
+from exactprob.display.style import Style
+from exactprob.display.views import View
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_belief, as_channel, as_state, extended, likelihood_map, priors
 from exactprob.poly.maps import PolyMap, stacked
@@ -22,7 +25,7 @@ from exactprob.weights.conditions import ALWAYS, Conditions
 from exactprob.weights.limits import limits
 
 
-class Machine:
+class Machine(Displayable):
     """A ``coalgebra`` from ``lott ◁ H`` to ``y^D ◁ (y + 1) ◁ lott ◁ H``, run on distributions.
 
     A prior of None is uniform. HELL is never left, and a datum outside D is a SpaceError.
@@ -103,6 +106,9 @@ class Machine:
                 bits += len(state.branches) * beliefs[-1]._weights.bits()
                 limits.check("total_digits", bits * 3 // 10, "this trace", "Use run or follow")
         return Trace(beliefs, seen, actions if self._acts else ())
+
+    def _view(self, style: Style) -> View:
+        return self.coalgebra._view(style)
 
     def __repr__(self) -> str:
         return f"<machine with interface {self.interface} and states {self.states}>"

@@ -15,7 +15,7 @@ from exactprob.poly.sets import finite_set
 from exactprob.poly.trees import Tree, Unfolding, beneath
 
 
-def swap(symbols: Any, p: Any = lott) -> PolyMap:
+def swap_symbol(symbols: Any, p: Any = lott) -> PolyMap:
     """``Ay ◁ p → p ◁ Ay``: hand the symbol to every direction."""
     ay, p = linear(symbols), as_polynomial(p)
     step = partial(_handed_on, p._stack.depth)
@@ -88,7 +88,9 @@ def transpose(f: PolyMap) -> PolyMap:
 def condition(symbols: Any) -> PolyMap:
     """``Ay ◁ lott ◁ Ay → (y + 1) ◁ lott``: keep the tickets that bear the given symbol."""
     a = finite_set(symbols)
-    return stacked(swap(a), linear(a)).then(stacked(lott, match(a)), kappa).named("condition")
+    return (
+        stacked(swap_symbol(a), linear(a)).then(stacked(lott, match(a)), kappa).named("condition")
+    )
 
 
 def equation_1(symbols: Any) -> PolyMap:

@@ -13,7 +13,7 @@ from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Formula, Inline, Tex, View, Words
 from exactprob.errors import TooLargeError, UsageError
 from exactprob.poly.notation import TEXT, Bounded, Latex, Notation
-from exactprob.poly.shapes import Numbered, Shape
+from exactprob.poly.shapes import Numbered, Shape, Sum
 from exactprob.poly.stacks import Stack
 from exactprob.poly.trees import Tree
 
@@ -39,6 +39,8 @@ class Corollas(Displayable):
 
 def drawn_tree(stack: Stack, position: Any, leaf: Leaf = lambda path: None) -> Node:
     """The picture of a position. Past some width, the middle branches give way to dots."""
+    if isinstance(stack.flat, Sum) and isinstance(part := stack.flat.parts[position[0]], Stack):
+        return drawn_tree(part, position[1], lambda path: leaf((path,)))
     levels: Sequence[Shape] = stack.levels or [stack.flat]
 
     def grow(depth: int, tree: Any, path: tuple[Any, ...], room: int) -> Node:

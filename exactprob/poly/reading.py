@@ -36,6 +36,6 @@ def read_shape(form: Any) -> Shape:
     if counts is None:
         raise UsageError(
             f"{short_text(value)} is not a polynomial functor: "
-            "use one variable, with coefficients and exponents that are whole numbers from 0"
+            "use the variable y, with coefficients and exponents that are whole numbers from 0"
         )
     return Numbered(counts)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set, Sized
+from collections.abc import Iterable, Iterator, Mapping, Set, Sized
 from itertools import chain, repeat
 from typing import Any
 
 from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space
-from exactprob.core.stored import is_mapping
+from exactprob.core.stored import Value, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError
 from exactprob.weights.integers import is_integer
@@ -23,6 +23,11 @@ def observations(data: Any, known: Space, ordered: bool = False) -> Iterator[Any
     text = data if isinstance(data, str) else ""
     if not isinstance(data, Iterable) or (len(text) > 1 and text in known):
         raise UsageError(f"expected a list of data, not {data!r:.80}: for one, write [datum]")
+    if is_mapping(data) and not isinstance(data, (Mapping, Value)):
+        raise UsageError(
+            f"a {type(data).__name__} could hold data or their counts: "
+            "give list(...) of it for data in order, or dict(...) of it for counts"
+        )
     is_counted = is_mapping(data) or (text.rstrip().endswith((">", "⟩")) and "|" in text)
     if ordered and (is_counted or isinstance(data, Set)):
         raise UsageError("this machine acts between data, so their order matters: give a list")

@@ -20,15 +20,11 @@ _WORKING_ROOM = 4  # flint multiplies in several times the room of the result
 
 
 def counts_of(w: Scalar) -> Counts | None:
-    """A scalar that is a polynomial in one symbol with natural coefficients; else None."""
+    """A scalar that is a polynomial in a symbol named y with natural coefficients; else None."""
     w = _multiplied_out(w)
     if isinstance(w, RATIONAL):
         terms = {0: w} if w else {}
-    elif (
-        type(w) is RationalFunction
-        and w.den is None
-        and [g.is_Symbol for g in w.generators()] == [True]
-    ):
+    elif type(w) is RationalFunction and w.den is None and list(map(str, w.generators())) == ["y"]:
         terms = {int(sum(exponents)): c for exponents, c in w.num.terms()}
     else:
         return None

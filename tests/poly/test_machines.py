@@ -200,6 +200,15 @@ def test_misuse(error, words, attempt):
         attempt()
 
 
+def test_a_column_is_not_mistaken_for_counts():
+    column = pytest.importorskip("pandas").Series([1, 0, 0])
+    machine = bayes_machine({"a": "1/4|0> + 3/4|1>", "b": "1/2|0> + 1/2|1>"})
+    with pytest.raises(UsageError, match="list"):
+        machine.run(None, column)
+    for data in list(column), column.to_numpy(), dict(column.value_counts()):
+        assert machine.run(None, data)["a"] == Fraction(3, 11)
+
+
 def test_a_stream_without_end_is_refused():
     with limits.set(total_digits=1000), pytest.raises(TooLargeError, match="trace"):
         MACHINE.trace(PRIOR, cycle(["heads"]))

@@ -6,6 +6,7 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
+import exactprob
 from exactprob import SpaceError, UsageError, ZeroProbabilityError
 from exactprob.poly import (
     CONTINUE,
@@ -28,7 +29,7 @@ from exactprob.poly import (
     maybe_monad,
     representable,
     stacked,
-    swap,
+    swap_symbol,
     transpose,
     y,
 )
@@ -144,10 +145,14 @@ def test_kappa_records_its_divisor_even_where_it_cancels():
         left.subs(p=0)
 
 
+def test_no_name_hides_one_of_the_package():
+    assert not set(exactprob.__all__) & set(exactprob.poly.__all__)
+
+
 def test_swap_and_match():
     halves = Lottery(["1/2", "1/2"])
     image = Tree(halves, ("a", "a")), {(0, 0): (0, 0), (1, 0): (0, 1)}
-    assert swap("ab").at(Tree("a", [halves])) == image
+    assert swap_symbol("ab").at(Tree("a", [halves])) == image
     assert match([0.5, 1]).at(Tree(Fraction(1, 2), [0.5])) == (CONTINUE, {0: (0, 0)})
     assert condition("ab").source == linear("ab").substitute(lott, linear("ab"))
 

@@ -77,6 +77,7 @@ def test_text_reads_back_and_is_never_evaluated():
         "y - 1",
         "y/2",
         "1/y",
+        "x + 1",
         "y**-999",
         "2**y",
         "x*y",

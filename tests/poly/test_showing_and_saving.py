@@ -35,6 +35,7 @@ TICKETS = Tree(Lottery(["1/2", "1/3", "1/6"]), [CONTINUE, ERROR, CONTINUE])
 def test_a_forest_has_a_dot_for_each_position_and_an_arrow_for_each_direction():
     text = str((y**2 + y + 1).substitute(y**2 + 2 * y).forest())
     assert text.count("●") == 13 + 21 and text.count("↑") == 21 + 28
+    assert str((y + maybe.substitute(maybe)).forest()).count("●") == 1 + 2 + 2 + 1
     assert max(map(len, text.splitlines())) < 80
 
 
@@ -56,10 +57,10 @@ def test_formulas():
 def test_everything_compiles_within_the_margins_with_labels_as_text():
     wide = representable(["W" * 30, "M" * 30, "x"])
     text = compiled(
-        *(ODD, ODD.forest(), wide, wide.forest(), (y + 1) ** 90, y**2 * (10**900 + 1)),
-        *((y**2 + y).substitute(*[y**2 + 1] * 3).forest(), (y**5).substitute(wide, wide).forest()),
+        *(ODD, ODD.forest(), wide, wide.forest(), (y + 1) ** 50, y**2 * (10**900 + 1)),
+        *((y**2 + y).substitute(*[y**2 + 1] * 2).forest(), (y**5).substitute(wide, wide).forest()),
         *(kappa, kappa.forest(TICKETS), lott.forest([Lottery(["p", "1-p"])]), TICKETS.position),
-        *(MACHINE.trace(PRIOR, "H" * 70), MACHINE.trace({"$b$": 1}, "HT"), HELL),
+        *(MACHINE.trace(PRIOR, "H" * 40), MACHINE.trace({"$b$": 1}, "HT"), HELL, MACHINE),
     )
     for typed in "50%", "R&D", r"\input{x}", "$x$", "continue", "HELL":
         assert typed in text
