@@ -43,7 +43,7 @@ class Frame:
             grouped = grouped.with_columns(rows=nw.lit(1))
         else:  # equal weights are counted there, and multiplied exactly here
             grouped = frame.group_by(list(chosen)).agg(rows=nw.len(), **first)
-        found = self._collected(grouped, "outcomes")
+        found = self._collected(grouped)
         rows = self._rows((found.sort("first") if eager else found).select(*chosen, "rows"))
         for row in rows if eager else in_order(rows):
             yield list(row[: len(keys)]), 1 if count is None else row[-2], int(row[-1])
@@ -54,12 +54,12 @@ class Frame:
         if not frame.collect_schema()["n"].is_integer():
             return False
         facts = frame.select(least=n.min(), most=n.max(), nulls=n.null_count(), rows=nw.len())
-        [(least, most, nulls, rows)] = self._rows(self._collected(facts, "outcomes"))
+        [(least, most, nulls, rows)] = self._rows(self._collected(facts))
         return bool(rows and not nulls and least >= 0 and int(most) * int(rows) < 2**63)
 
     def table(self) -> tuple[list[Any], list[tuple[Any, ...]]]:
         """The header and all the rows. A pandas index of labels comes first."""
-        frame = self._collected(self._frame, "outcomes")
+        frame = self._collected(self._frame)
         limits.check("entries", len(frame) * len(self.header), "this table")
         rows, index = self._rows(frame), self._nw.maybe_get_index(frame)
         if index is None or (index.name is None and list(index) == list(range(len(rows)))):
@@ -67,19 +67,24 @@ class Frame:
         labelled = [(label, *row) for label, row in zip(index.tolist(), rows, strict=True)]
         return [index.name, *self._names], labelled
 
-    def _collected(self, frame: Any, limit: str) -> Any:
-        frame = frame.head(getattr(limits, limit) + 1)
+    def _collected(self, frame: Any) -> Any:
+        frame = frame.head(limits.outcomes + 1)
         frame = frame.collect() if isinstance(frame, self._nw.LazyFrame) else frame
-        limits.check(limit, len(frame), "this dataframe")
+        limits.check("outcomes", len(frame), "this dataframe")
         return frame
 
     def _rows(self, frame: Any) -> list[tuple[Any, ...]]:
         """The rows in Python's own types, with None for each kind of missing value."""
         columns = [
             [
-                None if null or cell != cell else getattr(cell, "to_pydatetime", lambda c=cell: c)()
+                None if null or cell != cell else _standard(cell)
                 for cell, null in zip(column.to_list(), column.is_null().to_list(), strict=True)
             ]
             for column in frame.iter_columns()
         ]
         return list(zip(*columns, strict=True))
+
+
+def _standard(cell: Any) -> Any:
+    """A pandas timestamp as a datetime, unless that would lose its nanoseconds."""
+    return cell.to_pydatetime() if getattr(cell, "nanosecond", None) == 0 else cell

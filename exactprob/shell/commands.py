@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-import exactprob
-from exactprob import Channel, Kernel, Multiset, Network, disintegrate, flrn
+from exactprob import Channel, Kernel, Multiset, Network, al, bl, compare, disintegrate, flrn, ml
 from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.spaces import Space
 from exactprob.display.text import label_text
@@ -89,7 +88,7 @@ def _learner_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--prior", help="ket text or a saved .json file (default: uniform)")
 
 
-def _learn(learner: str, options: Namespace) -> Any:
+def _learn(learner: Callable[..., Any], options: Namespace) -> Any:
     if "->" in options.channel or "↦" in options.channel:
         e = Channel(_ROW_END.sub("\n", options.channel))
     elif _is_saved(options.channel):
@@ -100,7 +99,10 @@ def _learn(learner: str, options: Namespace) -> Any:
         e = read_channel(options.channel, labels=labels, **reading)
     prior = _saved(options.prior, Multiset) if _is_saved(options.prior or "") else options.prior
     data = _counts(options, options.columns or e.codomain.axes, as_text=True)
-    return getattr(exactprob, learner)(_on_codomain(data, e.codomain), e, prior)
+    arguments = _on_codomain(data, e.codomain), e, prior
+    if learner is compare and options.json:
+        return {f.__name__: f(*arguments) for f in (al, ml, bl)}
+    return learner(*arguments)
 
 
 def _is_saved(path: str) -> bool:
@@ -172,9 +174,9 @@ def _query(options: Namespace) -> Any:
     return network.query(options.targets, given) if options.targets else network.probability(given)
 
 
-def _learner(name: str, summary: str) -> Command:
+def _learner(learner: Callable[..., Any], summary: str) -> Command:
     example = "tosses.csv --columns side --channel '0 -> 3/5|H> + 2/5|T>; 1 -> 1/2|H> + 1/2|T>'"
-    return Command(summary, example, _learner_arguments, partial(_learn, name))
+    return Command(summary, example, _learner_arguments, partial(_learn, learner))
 
 
 COMMANDS = {
@@ -190,10 +192,10 @@ COMMANDS = {
         _conditional_arguments,
         _conditional,
     ),
-    "al": _learner("al", "learn along a channel additively (Pearl's rule)"),
-    "ml": _learner("ml", "learn along a channel multiplicatively (Bayes' rule on all the data)"),
-    "bl": _learner("bl", "learn along a channel by backtracking (Jeffrey's rule)"),
-    "compare": _learner("compare", "show the three learners side by side, to four places"),
+    "al": _learner(al, "learn along a channel additively (Pearl's rule)"),
+    "ml": _learner(ml, "learn along a channel multiplicatively (Bayes' rule on all the data)"),
+    "bl": _learner(bl, "learn along a channel by backtracking (Jeffrey's rule)"),
+    "compare": _learner(compare, "show the three learners side by side, to four places"),
     "query": Command(
         "query a Bayesian network",
         "asia.bif lung --given dysp=yes xray=yes",

@@ -34,7 +34,7 @@ def load(ipython: Any) -> None:
         plain.for_type(kind, _print)
 
 
-def _family(kind: type) -> list[type]:
+def _family(kind: Any) -> list[type]:
     return [kind, *(member for child in kind.__subclasses__() for member in _family(child))]
 
 

@@ -120,6 +120,8 @@ def test_the_learners_give_table_13(run, channel):
     for learner, weight in expected.items():
         assert run(learner, *arguments).startswith(f"{weight}|0> + ")
     assert re.findall(r"(\S+)\|0>", run("compare", *arguments)) == ["0.5370", "0.8050", "0.5354"]
+    learned = from_json(run("compare", *arguments, "--json"))
+    assert {learner: str(omega[0]) for learner, omega in learned.items()} == expected
     assert run("ml", *arguments, "--prior", "1|1>") == "1|1>"
     assert "--columns" in run("ml", "tosses.csv", "--channel", channel, status=1)
 

@@ -6,7 +6,7 @@ To make a type savable, add a module that names the parts it is built from::
 
 The value is saved as ``{"type": "Dirichlet", "counts": ...}`` and loaded as
 ``Dirichlet(counts=...)``. A part is anything that ``save`` takes: labels, tuples, lists, dicts,
-sympy expressions, spaces, multisets, channels, ``Conditions`` and other registered types.
+sympy expressions, spaces, multisets, channels and other registered types.
 The file may have been edited, so build through a constructor that checks its input. A plain
 TypeError, ValueError, LookupError or AttributeError there is reported as a damaged file.
 

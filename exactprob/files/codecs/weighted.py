@@ -1,4 +1,4 @@
-"""Spaces, side conditions, multisets, predicates and channels."""
+"""Spaces, multisets, predicates and channels."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from exactprob.files.codecs import Record, register
 from exactprob.files.records import Decoder, Encoder
 from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
 from exactprob.files.trees import expect
-from exactprob.weights.conditions import Conditions
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.vectors import Vector
 
@@ -91,12 +90,6 @@ def _decode_rows(kind: type[Kernel], record: Record, decoder: Decoder) -> Kernel
 
 
 register("Space", Space, _encode_space, _decode_space)
-register(
-    "Conditions",
-    Conditions,
-    lambda conditions, encoder: conditions_record(conditions, encoder.trees),
-    lambda record, decoder: SavedWeights(record, decoder.trees).conditions(),
-)
 register("Multiset", Multiset, _encode_kets, partial(_decode_multiset, Multiset))
 register("Distribution", Distribution, _encode_kets, partial(_decode_multiset, Distribution))
 register("Predicate", Predicate, _encode_predicate, _decode_predicate)
