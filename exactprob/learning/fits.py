@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from exactprob.display import plots
+from exactprob.display.derivations import Equations
 from exactprob.display.displayable import Displayable
 from exactprob.display.prose import Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.tables import Table
-from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.display.views import Formula, Label, Tex, View, Weight, inline
 from exactprob.learning.approximations import Approximate, ApproximateChannel, channel_of
 from exactprob.learning.likelihoods import LogLikelihood
 from exactprob.learning.models import Event, Model, State
@@ -19,6 +20,7 @@ from exactprob.weights.conditions import Conditions
 from exactprob.weights.vectors import Vector
 
 _TABLE_PLACES = 10  # at most, unless more are asked for
+_LONGEST_CELL = 40
 _MOST_COLUMNS = 4  # of entries in a bounded display, unless twice as many are all
 
 
@@ -122,7 +124,8 @@ class Fit(Step, Displayable):
         title += f"approximate to {self.digits} places" if self.approximate else "exact"
         table = _Steps(self, style.most and _MOST_COLUMNS)
         rest = f"({table.left_out:,} more columns: see .table())" if table.left_out else None
-        return Stack(title, table, rest, *(f"Note: {note}." for note in self.notes))
+        shown = table.unfolded(style) if self._conditions.symbols else table
+        return Stack(title, shown, rest, *(f"Note: {note}." for note in self.notes))
 
     def _identity(self) -> tuple[Any, ...]:
         return self._model.arguments, self._given, [step._tables for step in self.steps]
@@ -151,6 +154,15 @@ class _Steps(Table):
         header = ["step", "log-likelihood", *map(_heading, self._events)]
         body: list[Any] = [_Row(k, step, self._shown) for k, step in enumerate(fit.steps)]
         super().__init__(header, body)
+
+    def unfolded(self, style: Style) -> View:
+        """This table, or the equations of each step if a formula is too long for a cell."""
+        columns = range(1, len(self.header))
+        cells = [[inline(row[j]) for j in columns] for row in self.body]
+        if all(len(cell.text(style)) <= _LONGEST_CELL for row in cells for cell in row):
+            return self
+        steps = (list(zip(self.header[1:], row, strict=True)) for row in cells)
+        return Stack(*(v for k, pairs in enumerate(steps) for v in (f"step {k}", Equations(pairs))))
 
     def plot(self, ax: Any, style: Style) -> Any:
         places, series = range(len(self._steps)), {}

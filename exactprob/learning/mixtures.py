@@ -73,14 +73,12 @@ class Mixture(Model):
         """A multiset of observations or batches, or a list of them."""
         if isinstance(data, (Value, str)) or is_mapping(data) or not isinstance(data, Iterable):
             return Multiset(as_data(data))
-        codomain = self._channels[0]._codomain
-        return [
-            Multiset(datum)
-            if is_mapping(datum)
-            or (isinstance(datum, str) and "|" in datum and datum not in codomain)
-            else datum
-            for datum in data
-        ]
+        return [Multiset(as_data(d)) if self._is_batch(d) else d for d in data]
+
+    def _is_batch(self, datum: Any) -> bool:
+        if isinstance(datum, str):
+            return "|" in datum and datum not in self._channels[0]._codomain
+        return isinstance(datum, list) or is_mapping(datum)
 
     def _piece(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> Piece:
         """A datum as its number of draws of each outcome of each channel."""

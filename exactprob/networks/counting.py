@@ -18,6 +18,7 @@ from exactprob.networks.variables import (
     configurations,
     names_of,
     parents_first,
+    state_position,
     unknown_variable,
 )
 from exactprob.weights.matrices import Matrix
@@ -25,18 +26,23 @@ from exactprob.weights.vectors import Vector
 
 
 def as_table(data: Any) -> Multiset:
-    """Counts with named axes, from those or from records. What a record lacks is None."""
+    """Counts with named axes, or those of records. What a record lacks, or has as NaN, is None."""
     if isinstance(data, Multiset) and data.axes is not None:
         return data
     if isinstance(data, Iterable) and not isinstance(data, (Value, str)) and not is_mapping(data):
         records = list(data)
         if records and all(isinstance(record, Mapping) for record in records):
             axes = names_of(dict.fromkeys(name for record in records for name in record))
-            return Multiset.count((bare(tuple(map(r.get, axes))) for r in records), axes=axes)
+            rows = ([None if _is_nan(x) else x for x in map(r.get, axes)] for r in records)
+            return Multiset.count((bare(tuple(row)) for row in rows), axes=axes)
     raise UsageError(
         "the data of a network need a name for each column: give read_counts(...), "
         f"Multiset(..., axes=[...]) or a list of dicts, not {data!r:.80}"
     )
+
+
+def _is_nan(x: Outcome) -> bool:
+    return isinstance(x, float) and x != x
 
 
 def columns(table: Multiset) -> dict[str, tuple[Outcome, ...]]:
@@ -62,7 +68,7 @@ def learned(
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
         states[name] = _states(name, cells[name], known.get(name))
         places[name] = {
-            i: states[name].position(cells[name][i], f"states of {name}:")
+            i: state_position(states[name], name, cells[name][i])
             for i in table._weights.entries
         }
     conditions, variables = reader.ledger.close(), []

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, S
 
 from exactprob.core.outcomes import Outcome
 from exactprob.networks.elimination import Array, Scope
-from exactprob.networks.variables import Variable, unknown_variable
+from exactprob.networks.variables import Variable, state_position, unknown_variable
 
 Observed = Mapping[int, int]  # the position of the state of some variables
 
@@ -32,7 +32,7 @@ class Graph:
     def state(self, v: int, state: Outcome) -> int:
         """The position of a state of a variable."""
         variable = self.variables[v]
-        return variable.states.position(state, f"states of {variable.name}:")
+        return state_position(variable.states, variable.name, state)
 
     def ancestors(self, some: Iterable[int]) -> list[int]:
         """Some variables with all their ancestors. The tables of the others sum to 1."""

@@ -30,6 +30,7 @@ from exactprob.networks.variables import (
     naming,
     read_variable,
     read_variables,
+    state_position,
 )
 from exactprob.weights.conditions import ALWAYS, join_all
 from exactprob.weights.matrices import Matrix
@@ -204,6 +205,8 @@ class Network(Value, ShownNetwork):
     def with_entry(self, name: str, given: Any, state: Outcome, weight: Any) -> Network:
         """The network with one entry replaced, and the rest of its row scaled to keep the total.
 
+        If the other entries are all zero, they share the rest equally.
+
         >>> Network({"a": "1/2|x> + 1/8|y> + 3/8|z>"}).with_entry("a", {}, "x", "p")["a"]
         p|x> + (1 - p)/4|y> + 3*(1 - p)/4|z>
         """
@@ -214,9 +217,9 @@ class Network(Value, ShownNetwork):
         left = reader.checked(1 - w, "the rest of the row")
         others = [k for k in range(len(variable.states)) if k != j]
         rest = Vector.ones(others)
-        if len(others) > 1:
+        if len(others) > 1 and old._weights.entries.keys() != {j}:
             rest = rest.times(old._weights)
-        problem = "the other entries of this row on {} are 0, so only with_row can share the rest"
+        problem = "a row on {} has no other entry to take the rest"
         shares = normalised(variable.states, rest, reader.ledger.close(), problem)
         weights = shares._weights.scaled(left).plus(Vector.of({j: w}))
         return self.with_row(
@@ -231,9 +234,8 @@ class Network(Value, ShownNetwork):
                     f"a row of {name} is chosen by a state for each of its parents "
                     f"{list(variable.parents)}, not by {list(given)}"
                 )
-            for parent in variable.parents:
-                self._graph.state(self._graph.number(parent), given[parent])
-            given = bare(tuple(given[parent] for parent in variable.parents))
+            spaces = ((parent, self.states(parent)) for parent in variable.parents)
+            given = bare(tuple(s[state_position(s, parent, given[parent])] for parent, s in spaces))
         return variable, variable.channel._domain.position(given, f"rows of {name}:")
 
     def _with(self, new: Variable, changed: Space) -> Network:

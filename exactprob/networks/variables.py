@@ -15,7 +15,7 @@ from sympy import Symbol
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import NO_GAPS, Gaps
 from exactprob.core.multisets import Distribution
-from exactprob.core.outcomes import Outcome, bare
+from exactprob.core.outcomes import Outcome, bare, plain
 from exactprob.core.rows import Rows
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Stored, Value, is_mapping
@@ -97,6 +97,14 @@ def configurations(spaces: Mapping[str, Space], what: str, width: int = 1) -> Sp
     limits.check("outcomes", size, what)
     limits.check("entries", size * width, what)
     return Space(tuple(map(bare, product(*spaces.values()))), tuple(spaces) or None)
+
+
+def state_position(states: Space, name: str, state: Outcome) -> int:
+    """Where a state stands. Files hold text, so 1 and True also match ``"1"`` and ``"True"``."""
+    if state not in states and type(plain(state)) in (int, bool):
+        written = label_text(plain(state))
+        state = written if written in states else state
+    return states.position(state, f"states of {name}:")
 
 
 def unknown_variable(name: Any, known: Iterable[str], role: str = "the network") -> SpaceError:

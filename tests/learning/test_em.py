@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from random_networks import ASIA, network, rows, tables, worlds
 from sympy import Rational
+from typesetting import compiled
 
 from exactprob import (
     Channel,
@@ -95,7 +96,7 @@ def test_data_in_any_form():
     expected = em([*RUNS, RUNS[0]], COINS).channel
     assert em(Multiset.count([*RUNS, RUNS[0]]), COINS).channel == expected
     assert em(map(str, [*RUNS, RUNS[0]]), COINS).channel == expected
-    assert em(list("HHT"), COINS).channel == em(["1|H>", "1|H>", "1|T>"], COINS).channel
+    assert em(list("HHT"), COINS).channel == em([["H"], "1|H>", {"T": 1}], COINS).channel
 
 
 def test_every_digit_of_200_steps_is_right():
@@ -295,7 +296,7 @@ def test_complete_data_are_counted_in_one_step():
 
 def test_a_mark_for_missing_values():
     marked = em([{"f": "?", "w": "R"}, {"f": "C", "w": "?"}], CANDY_NET, missing="?")
-    assert marked.network == em([{"w": "R"}, {"f": "C"}], CANDY_NET).network
+    assert marked.network == em([{"w": "R", "f": float("nan")}, {"f": "C"}], CANDY_NET).network
 
 
 @pytest.mark.parametrize("digits", [None, 8])
@@ -314,6 +315,12 @@ def test_a_saved_symbolic_fit_keeps_its_conditions(tmp_path):
     save(em("1|H>", SYMBOLIC), tmp_path / "fit.json")
     with pytest.raises(ZeroProbabilityError):
         load(tmp_path / "fit.json").channel.subs(p=0)(0)
+
+
+def test_long_formulas_are_listed_and_not_tabulated():
+    fit = em([RUNS[0], ["H"]], SYMBOLIC, fixed_prior=True)
+    assert "step 1" in repr(fit) and "step 1" in compiled(fit)
+    assert "step 1" not in repr(em("1|H>", SYMBOLIC))
 
 
 def test_the_table_and_the_plot():

@@ -81,6 +81,14 @@ def test_each_spelling_gives_the_same_network(read, text):
     assert read(text) == EXPECTED
 
 
+def test_an_integer_matches_the_state_that_spells_it():
+    assert EXPECTED.query("c", {"b": 1}) == EXPECTED.query("c", {"b": "1"}) != EXPECTED.query("c")
+    learned = Network.learn(EXPECTED, [{"a": "x", "b": 2, "c": "<5"}])
+    assert learned["b"] == Distribution({"2": 1})
+    with pytest.raises(SpaceError, match="'0', '1', '2'"):
+        EXPECTED.query("c", {"b": 3})
+
+
 def test_gzip_and_utf16_xml(read):
     assert read(gzip.compress(with_c(ROWS).encode()), "net.bif.gz") == EXPECTED
     assert read(XML.encode("utf-16"), "net.xml") == EXPECTED

@@ -98,6 +98,11 @@ def test_sensitivity_in_closed_form():
         net.query("smoke").subs(p=2)  # although the row was pruned
 
 
+def test_zero_entries_share_the_rest_equally():
+    net = Network({"a": "1|x> + 0|y> + 0|z>"}).with_entry("a", {}, "x", 0.5)
+    assert net["a"] == Distribution("1/2|x> + 1/4|y> + 1/4|z>")
+
+
 def test_a_name_in_a_new_row_is_the_networks_symbol():
     q = Symbol("q", positive=True)
     net = asia.with_entry("smoke", {}, "yes", q).with_row("asia", {}, "q|yes> + (1-q)|no>")
