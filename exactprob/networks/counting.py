@@ -68,8 +68,7 @@ def learned(
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
         states[name] = _states(name, cells[name], known.get(name))
         places[name] = {
-            i: state_position(states[name], name, cells[name][i])
-            for i in table._weights.entries
+            i: state_position(states[name], name, cells[name][i]) for i in table._weights.entries
         }
     conditions, variables = reader.ledger.close(), []
     for name, its in parents.items():
