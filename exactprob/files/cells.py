@@ -103,7 +103,7 @@ class Cells(Reader):
         self._labels, self._missing, self._decimal = labels, missing, decimal
         self.typed = False  # a dataframe's text is not read as numbers
         self.any_symbol = False  # safe where a stray word would break a total
-        self.ambiguous_marks = ","  # the marks in 1,234 and 1.234 that could mean either
+        self.delimiter = ","  # with semicolons, a point may part thousands too
 
     def column(self, name: str) -> Callable[[Any], Outcome]:
         """The function from a cell of the named column to its outcome."""
@@ -167,7 +167,7 @@ class Cells(Reader):
 
     def _may_group(self, mark: str) -> bool:
         """Whether a mark before three digits may part thousands."""
-        return mark != self._decimal if self._decimal else mark in self.ambiguous_marks
+        return mark != self._decimal if self._decimal else mark == "," or self.delimiter == ";"
 
     def _allows(self, names: set[str]) -> bool:
         return self.any_symbol or names <= self._named.keys()

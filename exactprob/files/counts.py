@@ -59,7 +59,7 @@ def read_counts(
         return tally.multiset()
     wanted = [*(names or ()), *([] if count is None else [count])]
     with open_sheet(source, wanted, delimiter, encoding) as sheet:
-        cells.ambiguous_marks = ".," if sheet.delimiter == ";" else ","
+        cells.delimiter = sheet.delimiter
         tally = _Tally(sheet.header, names, count, cells)
         tally.add_sheet(sheet, totals and count is not None, guessed=not wanted)
     return tally.multiset()

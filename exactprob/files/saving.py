@@ -55,7 +55,9 @@ def from_json(text: str | bytes, name: str = "the text") -> Any:
         problem = f"it is cut short or is not JSON ({error})"
     except KeyError as error:
         problem = f"it is damaged ({error!s:.60} is missing)"
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # a constructor, ours or sympy's, refused its parts
         problem = f"it is damaged ({error!s:.200})"
     raise ParseError(f"cannot load {name}: {problem}. Restore it, or save the value again")
 

@@ -96,7 +96,7 @@ def _lines(
     """The header and the rows of a table, without any column that is wholly blank."""
     if is_delimited(source):
         with open_sheet(source, (), delimiter, encoding) as sheet:
-            cells.ambiguous_marks = ".," if sheet.delimiter == ";" else ","
+            cells.delimiter = sheet.delimiter
             lines = [_Line(sheet.place(), sheet.header)]
             for row in filter(sheet.holds_data, sheet.rows):
                 lines.append(_Line(sheet.place(), row))

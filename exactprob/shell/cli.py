@@ -41,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments.pop(0) if arguments and arguments[0] in COMMANDS else None
+    if arguments[1:] and arguments[0] == "-c":
+        arguments[1] = f" {arguments[1]}"  # or argparse takes -1/3 for an option
     parser = _parser(command)
     options = (parser.parse_intermixed_args if command else parser.parse_args)(arguments)
     script = getattr(options, "script", None)

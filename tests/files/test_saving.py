@@ -220,6 +220,7 @@ HEAD = '{"format": "exactprob", "version": 1, "symbols": {}, "value": '
         (edited(FAIR, over=["factorial", 10**12]), TooLargeError, "factorial"),
         (edited(COINS, rows=[{"weights": [1]}, {"weights": [2]}]), WeightError, "total 2"),
         (edited(FAIR, type="sympy", tree=["Pow", 10, 10**12]), TooLargeError, "digits"),
+        (edited(FAIR, over=["Indexed", 1]), ParseError, "damaged"),
         (edited(COINS, rows=[]), ParseError, "0 rows"),
         (to_json(FAIR).replace('"version": 1', '"version": 2'), ParseError, "upgrade"),
         (to_json(FAIR)[:-9], ParseError, "cut short"),

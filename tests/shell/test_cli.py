@@ -43,6 +43,7 @@ def run(capsys, tmp_path, monkeypatch):
 def test_code_prints_its_last_expression(run):
     assert run("-c", "x = 1/3; x + 0.1 + 0.2") == "19/30"
     assert run("-c", "x = 1") == ""
+    assert run("-c", "-2**-1") == "-1/2"
     assert run("-c", "uniform('ab').decimal(1)") == "0.5|a> + 0.5|b>"
     assert run("-c", "10**5000") == "1" + "0" * 5000
     assert run("-c", "1/10**5000") == "1/1" + "0" * 5000

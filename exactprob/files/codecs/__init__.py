@@ -7,8 +7,8 @@ To make a type savable, add a module that names the parts it is built from::
 The value is saved as ``{"type": "Dirichlet", "counts": ...}`` and loaded as
 ``Dirichlet(counts=...)``. A part is anything that ``save`` takes: labels, tuples, lists, dicts,
 sympy expressions, spaces, multisets, channels and other registered types.
-The file may have been edited, so build through a constructor that checks its input. A plain
-TypeError, ValueError, LookupError or AttributeError there is reported as a damaged file.
+The file may have been edited, so build through a constructor that checks its input. Any error
+there that is not one of ours is reported as a damaged file.
 
 ``register`` is the lower level, for a type that lays out its own JSON with the methods of
 ``Encoder`` and ``Decoder``. Names and fields belong to the file format: list them in
