@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 from sympy import Symbol
@@ -74,11 +75,10 @@ class ShownKets(Stored, Displayable):
         style = PLAIN.but(table=is_joint(self._space)).but(**options)
         if symbols := shown_symbols(self._weights):
 
-            def at(point: Any) -> dict[str, Weight]:
-                weight = weights_of(self.subs(dict.fromkeys(symbols, point))._weights)
-                return {name_of(x, style): weight(i) for i, x in enumerate(self._space)}
+            def at(values: Any) -> list[Weight]:
+                return list(map(weights_of(self.subs(values)._weights), range(len(self._space))))
 
-            return closed_forms(ax, symbols, at, over)
+            return closed_forms(ax, symbols, [name_of(x, style) for x in self._space], at, over)
         if style.table:
             return self._table().plot(ax, style)
         return Kets(self._space[:], weights_of(self._weights, self._totals_one)).plot(ax, style)
@@ -148,16 +148,13 @@ class ShownRows(Rows, Displayable):
         style = PLAIN.but(**options)
         if symbols := shown_symbols(*self._matrix.rows()):
 
-            def at(point: Any) -> dict[str, Weight]:
-                rows = self.subs(dict.fromkeys(symbols, point))
-                return {
-                    f"{name_of(y, style)} given {name_of(x, style)}": weight(j)
-                    for i, x in rows._defined()
-                    for weight in [weights_of(rows._matrix.row(i))]
-                    for j, y in enumerate(self._codomain)
-                }
+            def at(values: Any) -> list[Weight | None]:
+                cells = (cell for row in self.subs(values)._table().body for cell in row[1:])
+                return [cell if isinstance(cell, Weight) else None for cell in cells]
 
-            return closed_forms(ax, symbols, at, over)
+            pairs = product(self._domain, self._codomain)
+            names = [f"{name_of(y, style)} given {name_of(x, style)}" for x, y in pairs]
+            return closed_forms(ax, symbols, names, at, over)
         return self._table().plot(ax, style)
 
     def __repr__(self) -> str:

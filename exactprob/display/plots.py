@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactprob.display.style import EXACT, Style
@@ -128,26 +128,15 @@ def heat_map(ax: Any, rows: Sequence[Sequence[Inline]], stubs: int, style: Style
 def curves(
     ax: Any,
     places: Sequence[float],
-    series: Mapping[str, Sequence[float]],
+    series: Mapping[str, Sequence[float]] | Sequence[tuple[str, Sequence[float]]],
     across: str,
     **line: Any,
 ) -> Any:
     """One named line for each series, over the same places. The names are ready for matplotlib."""
-    ax = axes(ax)
-    drawn = [ax.plot(places, heights, label=name, **line)[0] for name, heights in series.items()]
+    ax, pairs = axes(ax), list(series.items() if isinstance(series, Mapping) else series)
+    drawn = [ax.plot(places, heights, label=name, **line)[0] for name, heights in pairs]
     ax.set_xlabel(across)
-    if 0 < len(drawn) <= _MOST_MARKED_SIDE and any(series):
-        ax.legend(drawn, list(series))
-    return ax
-
-
-def course(
-    ax: Any, labels: Sequence[Any], beliefs: Sequence[Callable[[int], Weight]], style: Style
-) -> Any:
-    """A line for each label, through its weight in each of a run of beliefs."""
-    series = {name_of(x, style): [float(at(i)) for at in beliefs] for i, x in enumerate(labels)}
-    marker = "o" if len(beliefs) <= _MOST_MARKS else ""
-    ax = curves(ax, range(len(beliefs)), series, "step", marker=marker)
-    ax.locator_params(axis="x", integer=True)
-    ax.set_ylabel("belief")
+    names = [str(name) for name, _ in pairs]
+    if len(names) <= _MOST_MARKED_SIDE and any(names):
+        ax.legend(drawn, names)
     return ax

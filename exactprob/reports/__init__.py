@@ -1,8 +1,7 @@
 """Comparisons, worked derivations and documents."""
 
 from exactprob.reports.comparison import compare
-from exactprob.reports.courses import course
 from exactprob.reports.explaining import explain
 from exactprob.reports.report import Report
 
-__all__ = ["Report", "compare", "course", "explain"]
+__all__ = ["Report", "compare", "explain"]

@@ -79,37 +79,35 @@ class Comparison(Printable, Sequence[Row]):
         chosen = (
             space[: 1 if several and len(space) == 2 else None] if outcome is ... else [outcome]
         )
-        groups = {}
-        for k, row in enumerate(self._rows):
-            for x in chosen:
-                title = plots.literal(row.title().text(PLAIN))
-                parts = [title] * several + [plots.name_of(x, style)] * (len(chosen) > 1)
-                groups[k, space.position(x)] = ": ".join(parts) or title
+        places = [(row, space.position(x)) for row in self._rows for x in chosen]
+        names = [_name(row, space[i], several, len(chosen) > 1, style) for row, i in places]
 
-        def weight(learner: str, k: int, i: int, values: Any = None) -> Weight | None:
-            omega = getattr(self._rows[k], learner)
-            if omega is None:
-                return None
-            return weights_of((omega.subs(values) if values else omega)._weights, True)(i)
+        def weights(learner: str, values: Any = ()) -> list[Weight | None]:
+            return [_weight(getattr(row, learner), i, values) for row, i in places]
 
         if symbols := shown_symbols(*(w._weights for w in self._learned())):
-
-            def at(point: Any) -> dict[str, Weight]:
-                values = dict.fromkeys(symbols, point)
-                return {
-                    learner if len(groups) == 1 else f"{learner}, {name}": w
-                    for place, name in groups.items()
-                    for learner in _LEARNERS
-                    if (w := weight(learner, *place, values)) is not None
-                }
-
-            ax = closed_forms(ax, symbols, at, over)
+            names = [f"{k}, {name}" if names[1:] else k for k in _LEARNERS for name in names]
+            ax = closed_forms(
+                ax, symbols, names, lambda at: [w for k in _LEARNERS for w in weights(k, at)], over
+            )
         else:
-            series = {name: [weight(name, *place) for place in groups] for name in _LEARNERS}
-            ax = plots.bars(ax, list(groups.values()), series, style)
+            ax = plots.bars(ax, names, {k: weights(k) for k in _LEARNERS}, style)
         if len(chosen) == 1:
             ax.set_ylabel(f"weight of {plots.name_of(chosen[0], style)}")
         return ax
+
+
+def _name(row: Row, x: Any, by_data: bool, by_outcome: bool, style: Style) -> str:
+    title = plots.literal(row.title().text(PLAIN))
+    return ": ".join([title] * by_data + [plots.name_of(x, style)] * by_outcome) or title
+
+
+def _weight(omega: Distribution | None, position: int, values: Any) -> Weight | None:
+    try:
+        there = omega.subs(values) if omega is not None and values else omega
+    except ZeroProbabilityError:
+        return None
+    return None if there is None else weights_of(there._weights, True)(position)
 
 
 def compare(datasets: Any, e: Kernel, prior: Any = None, **options: Any) -> Comparison:
