@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from exactprob.core.rows import Rows
@@ -23,9 +23,7 @@ def weights_of(vector: Vector, totals_one: bool = False) -> Callable[[int], Weig
         parts = list(entries.values()) if totals_one and len(entries) <= MOST_PARTS else []
         return lambda i: Weight(vector.at(i), parts=parts)
     read = cache(lambda: vector.reader(True, totals_one))
-    return cache(
-        lambda i: Weight(partial(vector.at, i), lambda: read()(i)) if i in entries else Weight(0)
-    )
+    return cache(lambda i: Weight(vector.at(i), (lambda: read()(i)) if i in entries else None))
 
 
 def is_joint(space: Space) -> bool:

@@ -140,6 +140,6 @@ def text_markdown(text: str) -> str:
     r"""Text that Markdown shows as typed, on one line.
 
     >>> print(text_markdown("1|<b>_x_>"))
-    1\|\<b\>\_x\_\>
+    1\|\<b>\_x\_>
     """
-    return re.sub(r"[\\`*_\[\]<>|$&#~]", r"\\\g<0>", " ".join(text.splitlines()))
+    return re.sub(r"[\\`*_\[\]<|$&#~]|^[>+-](?![0-9])", r"\\\g<0>", " ".join(text.splitlines()))

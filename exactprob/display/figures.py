@@ -11,7 +11,7 @@ from sympy import Expr, S
 
 from exactprob.display.expressions import bracketed, expression_latex
 from exactprob.display.measuring import width
-from exactprob.display.shortening import shorter_forms
+from exactprob.display.shortening import digit_count, shorter_forms, sprawls
 from exactprob.display.style import BOTH, EXACT, Style
 from exactprob.display.text import decimal_text, expression_text
 from exactprob.errors import ExactProbError, UsageError
@@ -39,8 +39,7 @@ class Written(NamedTuple):
 class Number:
     """A weight to show, from a scalar, a Python number or a sympy expression.
 
-    ``tree`` makes its sympy form, and then ``value`` may be a function that makes the scalar.
-    ``parts`` are those of ``shorter_forms``.
+    ``tree`` makes its sympy form, and ``parts`` are those of ``shorter_forms``.
     """
 
     def __init__(
@@ -61,23 +60,21 @@ class Number:
                 )
             except ExactProbError:
                 return None
-        if not is_rational(value):
-            value = value() if callable(value) else value
-            if not type(value).__module__.startswith(("flint", "exactprob.weights")):
-                value = WeightReader().weight(value)
+        if not type(value).__module__.startswith(("flint", "exactprob.weights")):
+            value = WeightReader().weight(value)
         return value if is_constant(value) else None
 
     @cached_property
     def rational(self) -> Scalar | None:
         """The scalar if it is a written-out rational."""
-        if (isinstance(self._value, Expr) or self._tree) and not self.tree.is_Rational:
+        if isinstance(self._value, Expr) and not self._value.is_Rational:
             return None
         return self.constant if is_rational(self.constant) else None
 
     @property
     def is_formula(self) -> bool:
         """Whether it is written from its tree, being no plain fraction."""
-        return self.rational is None
+        return self.rational is None and not sprawls(self.constant)
 
     @cached_property
     def tree(self) -> Expr:
@@ -92,7 +89,9 @@ class Number:
         """In full if that fits a line; else in a shorter form, or rounded with its digit count."""
         w = self.rational
         if w is None:
-            return _written(self.tree, style, latex)
+            if self.is_formula:
+                return _written(self.tree, style, latex)
+            return _stand_in(self.constant, style, latex)
         n, d = w.numerator, w.denominator
         if style.denominator > 1 and n:
             if style.denominator % d:
@@ -110,12 +109,7 @@ class Number:
             written = _written(form, style, latex)
             if width(written.source) < 3 * style.width if latex else len(written.source) < 3 * room:
                 return written
-        count = f"{len(integer_text(max(abs(w.numerator), w.denominator))):,} digits"
-        places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
-        near = enclosed(_decimal(w, places, latex), style, latex)
-        if latex:
-            return Written(rf"\underbrace{{{{\approx}}{near}}}_{{\text{{{count}}}}}")
-        return Written(f"≈{near}[{count}]")
+        return _stand_in(w, style, latex)
 
     def decimal(self, style: Style, latex: bool) -> Written:
         """Correctly rounded. Whole numbers and weights with symbols stay exact."""
@@ -160,6 +154,17 @@ def enclosed(weight: Written, style: Style, latex: bool) -> str:
     if not weight.compound:
         return weight.source
     return bracketed(weight.source, style.width) if latex else f"({weight.source})"
+
+
+def _stand_in(w: Scalar, style: Style, latex: bool) -> Written:
+    """A marked decimal, with the length of the fraction that it stands for."""
+    digits = digit_count(w)
+    count = "long powers" if digits is None else f"{digits:,} digits"
+    places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
+    near = enclosed(_decimal(w, places, latex), style, latex)
+    if latex:
+        return Written(rf"\underbrace{{{{\approx}}{near}}}_{{\text{{{count}}}}}")
+    return Written(f"≈{near}[{count}]")
 
 
 def _written(tree: Expr, style: Style, latex: bool) -> Written:

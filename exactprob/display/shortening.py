@@ -7,11 +7,17 @@ from math import gcd
 
 from sympy import Add, Expr, Integer, Mul, Pow, S
 
+from exactprob.errors import TooLargeError
 from exactprob.weights.integers import Scalar, integer_text, prime_powers
+from exactprob.weights.limits import limits
+from exactprob.weights.power_forms import PowerForm, written_out
+from exactprob.weights.scalars import is_rational
 from exactprob.weights.writing import LongExponent
 
 _SHORT_BITS = 64
 MOST_PARTS = 8
+_MOST_POWERS = 30
+_EXPANDED_DIGITS = 200_000
 
 
 def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
@@ -38,6 +44,21 @@ def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
         written = [as_powers(whole) for whole in (sum(wholes) // d * n, *wholes)]
         if sum(wholes) % d == 0 and None not in written:
             yield _over(written[0], Add(*written[1:], evaluate=False))
+
+
+def sprawls(w: Scalar) -> bool:
+    """Whether a number is held as so many long powers that its closed form is no short form."""
+    return type(w) is PowerForm and sum(len(m.wholes) for m in w.monomials()) > _MOST_POWERS
+
+
+def digit_count(w: Scalar) -> int | None:
+    """The digits in the longer side of a fraction, unless its powers are slow to multiply out."""
+    try:
+        with limits.set(digits=min(limits.digits, _EXPANDED_DIGITS), total_digits=_EXPANDED_DIGITS):
+            w = written_out(w)
+    except TooLargeError:
+        return None
+    return len(integer_text(max(abs(w.numerator), w.denominator))) if is_rational(w) else None
 
 
 def _over(above: Expr, below: Expr) -> Expr:

@@ -14,6 +14,8 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Exactly, Inline, View, inline
 from exactprob.reports.workings import Chain, Named, formula
 
+_BRIEF = BOUNDED.but(most=12)
+
 
 class Line(NamedTuple):
     """One equality of an explanation, as text: ``left = right``, for a reason."""
@@ -26,7 +28,7 @@ class Line(NamedTuple):
 class Explanation(Printable):
     """What ``explain`` returns. ``result`` is the operation's own, and ``steps`` are the work."""
 
-    _prompt = BOUNDED.but(most=12)
+    _prompt = _BRIEF
 
     def __init__(
         self,
@@ -73,7 +75,7 @@ def _steps(chain: Chain, style: Style, last: bool) -> list[Step]:
     value = inline(chain.value)
     lines: dict[str, Inline] = {}
     for line in map(Exactly, (*chain.numbers, value)):
-        lines.setdefault(line.text(BOUNDED), line)
+        lines[line.text(_BRIEF)] = line
     steps += map(Step, lines.values())
     if last and value.text(style) != Exactly(value).text(style):
         rounded = style.form != "exact"
