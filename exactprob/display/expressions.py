@@ -193,7 +193,11 @@ def _place_in_product(factor: Expr) -> tuple[int, Any]:
     base = factor.base if factor.is_Pow else factor
     if base.is_Rational:
         return 0, base
-    return (1, base.name) if base.is_Symbol else (2 + base.is_Add, len(base.args))
+    return (
+        (1, base.name)
+        if base.is_Symbol
+        else (4 if base.is_Function else 2 + base.is_Add, len(base.args))
+    )
 
 
 def expression_latex(expression: Any, style: Style = PLAIN) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import accumulate
 from math import lcm
 from typing import Any, TypeVar
@@ -131,8 +132,7 @@ def left_out(count: int, latex: bool) -> str:
 
 
 def _ket(label: Any, style: Style, latex: bool) -> str:
-    if latex:
-        return rf"|{label_latex(label, style)}\rangle"
-    text = label_text(label)
-    cut = style.most is not None and len(text) > _LONGEST_LABEL
-    return f"|{text[:_LONGEST_LABEL]}...>" if cut else f"|{text}>"
+    if style.most is not None and len(text := label_text(label)) > _LONGEST_LABEL:
+        start = f"{text[:_LONGEST_LABEL]}..."
+        return _ket(start, replace(style, most=None), latex) if latex else f"|{start}>"
+    return rf"|{label_latex(label, style)}\rangle" if latex else f"|{label_text(label)}>"

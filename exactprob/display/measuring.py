@@ -33,14 +33,29 @@ _IN_TEXT = {
     for width, characters in {
         0.28: "il.,:;!'[]|",
         0.34: " fj-",
-        0.39: "rstI()",
+        0.4: "rstI()",
         0.45: "cez",
-        0.5: "ago/*",
+        0.53: "ago/*",
         0.56: "bdhknpquvxyJS",
-        0.7: "BEFLPZ",
+        0.71: "BEFLPZ",
         0.79: "wACDGHKNOQRTUVXY+=<>@?",
         0.92: "mM",
         1.03: "W",
+    }.items()
+    for c in characters
+}
+_IN_MATH = {
+    c: width
+    for width, characters in {
+        0.28: ".!'[]|",
+        0.39: "ilt()",
+        0.48: ",;cejrs",
+        0.54: "abdgopqvyzI/*",
+        0.61: "fhknux",
+        0.75: "wAJLSZ",
+        0.79: "+-=<>CFGOPQRTU",
+        0.92: "mBDEHKNVXY",
+        1.09: "MW",
     }.items()
     for c in characters
 }
@@ -60,7 +75,7 @@ _COMMANDS = {
     }.items()
     for name in names.split()
 } | {"\\ ": 0.34}
-_TEXTS = {r"\text": 1.0, r"\textit": 1.08, r"\textrm": 1.0, r"\textbf": 1.16, r"\texttt": 1.3}
+_TEXTS = {r"\text": 1.0, r"\textit": 1.1, r"\textrm": 1.0, r"\textbf": 1.16, r"\texttt": 1.3}
 _STACKED = (r"\frac", r"\dfrac", r"\tfrac", r"\binom", r"\overset", r"\underset", r"\stackrel")
 _LIMITS = (r"\sum", r"\prod", r"\underbrace")
 
@@ -131,17 +146,9 @@ class _Reader:
             )
         if text:
             return _IN_TEXT.get(token, 1.0 if token else 0)
-        if token.isalpha():
-            return _IN_TEXT.get(token, 0.9) + (
-                0.25 if token == "f" else 0.17 * token.isupper() + 0.06
-            )
         if token.isspace() or not token:
             return 0
-        return (
-            0.78 + space
-            if token == "-"
-            else _IN_TEXT.get(token, 0.8) + space + 0.17 * (token in ",;")
-        )
+        return _IN_MATH.get(token, 0.9 if token.isalpha() else 0.8) + space
 
     def environment(self) -> float:
         self.argument(True, False)

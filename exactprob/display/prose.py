@@ -23,7 +23,7 @@ _LONG_WORD = re.compile(r"(\S{24})(?=\S)")
 def prose_latex(text: str) -> str:
     """Running text, in which a line may break inside a very long word."""
     pieces = (piece for piece in _LONG_WORD.split(text) if piece)
-    return r"\allowbreak{}".join(map(text_latex, pieces))
+    return r"\allowbreak{}".join(map(text_latex, pieces)).replace("{[}U+", r"\allowbreak{[}U+")
 
 
 def _breakable(tex: str, room: float) -> str:

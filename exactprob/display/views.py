@@ -210,9 +210,11 @@ class Formula(Inline):
         self.parts = [inline(part) for part in parts]
 
     def tex(self, style: Style) -> str:
-        written = (part.tex(style) for part in self.parts)
-        ended = (tex + " " * bool(re.search(r"\\[A-Za-z]+$", tex[-30:])) for tex in written)
-        return "".join(ended).replace(r"= \approx ", r"\approx ")
+        written: list[str] = []
+        for tex in filter(None, (part.tex(style) for part in self.parts)):
+            runs_on = written and tex[0].isalpha() and re.search(r"\\[A-Za-z]+$", written[-1][-30:])
+            written.append(f" {tex}" if runs_on else tex)
+        return "".join(written).replace(r"= \approx ", r"\approx ")
 
     def text(self, style: Style) -> str:
         return "".join(part.text(style) for part in self.parts).replace("= ≈ ", "≈ ")

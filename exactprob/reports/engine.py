@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +39,9 @@ def installed_engine() -> str | None:
 
 def typeset(source: str) -> Typeset:
     """Compile a document in a folder of its own, without shell escape."""
+    import subprocess
+    import tempfile
+
     engine = installed_engine()
     if engine is None:
         raise TexError(_NO_ENGINE)

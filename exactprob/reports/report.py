@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from sympy import Basic
 
 from exactprob.display import documents
 from exactprob.display.displayable import Displayable
 from exactprob.display.escaping import text_markdown
 from exactprob.display.prose import Heading, Paragraph, joined_blocks, prose_latex
 from exactprob.display.style import PLAIN, Style
-from exactprob.display.views import Formula, Tex, View, inline
+from exactprob.display.views import Formula, Tex, View
 from exactprob.display.writing import PathLike, file_at, write_atomically
-from exactprob.errors import ExactProbError, UsageError
+from exactprob.errors import UsageError
+from exactprob.reports.engine import typeset
+
+
+class _Item(NamedTuple):
+    """A view in its style, and its LaTeX for the standalone page."""
+
+    view: View
+    style: Style
+    block: str
 
 
 class Report:
@@ -34,16 +46,18 @@ class Report:
             raise UsageError(f"a report's title is text, not {title!r:.80}: use .add for values")
         PLAIN.but(**options)
         self.title, self._options = title, options
-        self._items: list[tuple[View, Style, bool]] = []
+        self._items: list[_Item] = []
 
     def add(self, *items: Any, **options: Any) -> Report:
         """Append text, values, numbers or views, each on its own, and return the report.
 
         Text is printed as typed, and an empty line in it starts a new paragraph.
         """
-        layers = self._options, options
-        added = [pair for item in items for pair in _views(item, *layers)]
-        self._items += [(*pair, "width" in self._options | options) for pair in added]
+        given, added = (self._options, options), []
+        for view, style in _views(items, *given):
+            page = style if any("width" in o for o in given) else style.within(documents.PAGE_WIDTH)
+            added.append(_Item(view, style, view.block(page)))
+        self._items += added
         return self
 
     def section(self, title: str, level: int = 1) -> Report:
@@ -56,12 +70,10 @@ class Report:
 
     def latex(self, *, fragment: bool = False) -> str:
         r"""A standalone document, or a fragment for ``\input`` that has no title."""
-        body = joined_blocks(
-            view.block(style if fixed or fragment else style.within(documents.PAGE_WIDTH))
-            for view, style, fixed in self._items
-        )
         if fragment:
-            return documents.fragment(body)
+            blocks = (view.block(style) for view, style, _ in self._items)
+            return documents.fragment(joined_blocks(blocks))
+        body = joined_blocks(item.block for item in self._items)
         return documents.document(body, prose_latex(self.title))
 
     def markdown(self) -> str:
@@ -73,8 +85,6 @@ class Report:
 
     def save(self, path: PathLike, *, fragment: bool = False) -> Path:
         """Write a .tex, .pdf or .md file. If that fails, a file already there is untouched."""
-        from exactprob.reports.engine import typeset
-
         with file_at(path, "write") as target:
             kind = target.suffix.lower()
         if kind not in (".tex", ".pdf", ".md") or (fragment and kind != ".tex"):
@@ -103,9 +113,8 @@ def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple
         return [(Paragraph(text.strip()), style) for text in item.split("\n\n") if text.strip()]
     if isinstance(item, (list, tuple)):
         return [pair for part in item for pair in _views(part, shared, own)]
-    view = Formula(style.name and Tex(f"{style.name} = "), inline(item))
-    try:
-        view.tex(style)
-    except ExactProbError as error:
-        raise UsageError(f"a report takes text, numbers and exactprob's values: {error}") from error
-    return [(view, style)]
+    if not isinstance(item, (Number, Basic)):
+        raise UsageError(
+            f"a report takes text, numbers, formulas and exactprob's values, not {item!r:.80}"
+        )
+    return [(Formula(style.name and Tex(f"{style.name} = "), item), style)]
