@@ -58,8 +58,7 @@ def em(
         raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
     model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
     most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
-    size = model.rows[-1].stop
-    limits.check("entries", size * (steps or 1), "keeping every step", "Take fewer steps")
+    _check_history(model, steps or 1, 0)
     if digits is None:
         taken = _exactly(model, extra, most)
     else:
@@ -75,6 +74,13 @@ def _whole(n: Any, name: str) -> int | None:
     if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 0):
         raise UsageError(f"{name} must be a whole number from 0, or None, not {n!r:.80}")
     return None if n is None else int(n)
+
+
+def _check_history(model: Model, steps: int, digits: int) -> None:
+    """Every step is kept, with two bounds for each entry."""
+    count, what, remedy = 2 * steps * model.rows[-1].stop, "keeping every step", "Take fewer steps"
+    limits.check("entries", count, what, remedy)
+    limits.check("total_digits", count * digits, what, remedy)
 
 
 def prepared(
@@ -148,7 +154,7 @@ def _attempt(
             if len(numbers) < len(bounds):
                 break
             taken.append(Step(model, numbers[1:], model.conditions, numbers[0]))
-            limits.check("entries", len(taken) * len(parameters), "keeping every step")
+            _check_history(model, len(taken), digits)
             if settle and _settled(taken):
                 break
             parameters = model.maximisation(parameters, counts, extra, balls)

@@ -6,7 +6,7 @@ observation of a tuple of channels is a batch with one draw from each.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Any
 
@@ -19,7 +19,7 @@ from exactprob.core.stored import Value, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError
 from exactprob.learning.learners import _prior
-from exactprob.learning.models import Arithmetic, Event, Model, Parameters, Piece, Uses, inseparable
+from exactprob.learning.models import Arithmetic, Event, Model, Parameters, Piece, Ways, inseparable
 from exactprob.weights.arithmetic import Number
 from exactprob.weights.conditions import join_all
 from exactprob.weights.integers import ONE, Scalar
@@ -52,8 +52,8 @@ class Mixture(Model):
 
         data = self._read(data)
         counted = data if isinstance(data, Multiset) else Multiset.count(data)
-        pairs = ((counted._space[i], n) for i, n in sorted(counted._weights.scalars().items()))
-        self.pieces = [self._piece(datum, n, counted.axes) for datum, n in pairs]
+        for i, n in sorted(counted._weights.scalars().items()):
+            self._add(counted._space[i], n, counted.axes)
         batches = (d for d in data if isinstance(d, Multiset))
         self.conditions = join_all(
             [value._conditions for value in (omega, counted, *batches)]
@@ -80,8 +80,8 @@ class Mixture(Model):
             return "|" in datum and datum not in self._channels[0]._codomain
         return isinstance(datum, list) or is_mapping(datum)
 
-    def _piece(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> Piece:
-        """A datum as its number of draws of each outcome of each channel."""
+    def _add(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> None:
+        """Add a datum as its number of draws of each outcome of each channel."""
         if isinstance(datum, Multiset) and datum not in self._channels[0]._codomain:
             batch, weights = datum._space, datum._weights.scalars()
         else:
@@ -104,7 +104,7 @@ class Mixture(Model):
             for x in range(len(self._classes))
         ]
         rows = [(self.rows_of["prior"], 1), *((rows, times) for rows in self._rows)]
-        return Piece(count, rows, len(self._classes) > 1, (datum, uses))
+        self.add_piece(Piece(count, rows, len(uses) > 1, (datum, uses)), sum(map(len, uses)))
 
     def _aligned(self, observations: Space) -> Space:
         """Observations with their components in the channels' order, if both name them."""
@@ -125,7 +125,7 @@ class Mixture(Model):
 
     def explanations(
         self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
-    ) -> tuple[Number, Sequence[tuple[Number, Uses]]]:
+    ) -> tuple[Number, Ways]:
         """One for each class: its prior weight times the batch's likelihood, equation (10)."""
         ways = [
             (prod(arithmetic.power(parameters[i], n) for i, n in uses), uses)

@@ -23,6 +23,7 @@ from exactprob.weights.vectors import Vector
 Arithmetic = Exact | Enclosing
 Parameters = list[Number]
 Uses = Sequence[tuple[int, Scalar]]  # the positions of some entries, and how often each is used
+Ways = Sequence[tuple[Number, Uses]]
 State = tuple[str | None, Outcome]  # with the name of its variable, if it needs one
 Event = tuple[State, Sequence[State]]  # a state, given others
 
@@ -43,12 +44,13 @@ class Model:
     """Tables to fit, starting from ``start``, of which those ``held`` stay as they are."""
 
     arguments: dict[str, Any]  # the data and the start, as ``em`` takes them
-    pieces: list[Piece]
     notes: list[str]
     conditions: Conditions
 
     def __init__(self, start: Mapping[str, Channel], held: Iterable[str]) -> None:
         self.start, self.held = dict(start), frozenset(held)
+        self.pieces: list[Piece] = []
+        self._uses = 0
         self.rows: list[range] = []  # the positions of the entries of each row
         self.rows_of: dict[str, range] = {}  # the numbers of the rows of each table
         size = sum(len(table._domain) * len(table._codomain) for table in start.values())
@@ -60,9 +62,15 @@ class Model:
                 self.rows.append(range(end, end + width))
             self.rows_of[name] = range(first, len(self.rows))
 
+    def add_piece(self, piece: Piece, uses: int) -> None:
+        """Take on a piece whose explanations use this many entries."""
+        self._uses += uses
+        limits.check("entries", self._uses, "fitting these data", "Use fewer distinct records")
+        self.pieces.append(piece)
+
     def explanations(
         self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
-    ) -> tuple[Number, Sequence[tuple[Number, Uses]]]:
+    ) -> tuple[Number, Ways]:
         """The probability of a piece, and how much of it goes with using which entries."""
         raise NotImplementedError
 
@@ -87,6 +95,18 @@ class Model:
             for j in range(len(start._codomain))
         ]
 
+    def explained(
+        self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
+    ) -> tuple[Number, Ways]:
+        """The ``explanations`` of a piece, which must be possible."""
+        probability, ways = self.explanations(piece, parameters, arithmetic)
+        if is_zero(probability):
+            raise ZeroProbabilityError(
+                f"the data have {self.describe(piece)}, to which the starting values give "
+                "probability 0, and EM never moves a zero: start from other values"
+            )
+        return probability, ways
+
     def expectation(
         self, parameters: Parameters, arithmetic: Arithmetic
     ) -> tuple[list[Number], Parameters]:
@@ -97,12 +117,7 @@ class Model:
         probabilities: list[Number] = []
         uses: list[list[Number]] = [[] for _ in parameters]
         for piece in progress(self.pieces, "E-step"):
-            probability, ways = self.explanations(piece, parameters, arithmetic)
-            if is_zero(probability):
-                raise ZeroProbabilityError(
-                    f"the data have {self.describe(piece)}, to which the starting values give "
-                    "probability 0, and EM never moves a zero: start from other values"
-                )
+            probability, ways = self.explained(piece, parameters, arithmetic)
             probabilities.append(probability)
             count = arithmetic.number(piece.count)
             scale = arithmetic.divide(count, probability)

@@ -14,7 +14,16 @@ from typing import Any, NamedTuple
 from exactprob.core.outcomes import key_of
 from exactprob.display.progress import progress
 from exactprob.errors import SpaceError
-from exactprob.learning.models import Arithmetic, Event, Model, Parameters, Piece, Uses, inseparable
+from exactprob.learning.models import (
+    Arithmetic,
+    Event,
+    Model,
+    Parameters,
+    Piece,
+    Uses,
+    Ways,
+    inseparable,
+)
 from exactprob.networks.counting import as_table, columns
 from exactprob.networks.elimination import Array, Plan
 from exactprob.networks.graphs import Graph
@@ -63,21 +72,19 @@ class NetworkModel(Model):
             for group in groups(frozenset(v for v, j in enumerate(record) if j is None)):
                 counts.setdefault((group, tuple([record[v] for v in group[1]])), []).append(n)
         plans = cache(lambda tables, seen: Plan(graph.scopes(tables, seen), (), graph.sizes))
-        self.pieces, assumed = [], [network._conditions, table._conditions]
+        assumed = [network._conditions, table._conditions]
         for ((tables, seen), states), ns in progress(counts.items(), "pieces"):
             observed: dict[int, Any] = dict(zip(seen, states, strict=True))
             plan = plans(tables, seen)
             plan.check_room(0, integers=False)
             assumed.append(rows_needed(graph, tables, observed, plan.scopes))
-            self.pieces.append(self._piece(tables, observed, plan, total(ns)))
+            self._add(tables, observed, plan, total(ns))
         self.conditions = join_all(assumed)
         hidden = (v for v in range(len(graph.sizes)) if all(r[v] is None for r, _ in records))
         self.notes = [note for v in hidden for note in self._inseparable(v)]
         self.arguments = {"data": table, "channel": network, "prior": None}
 
-    def _piece(
-        self, tables: Sequence[int], observed: dict[int, int], plan: Plan, n: Scalar
-    ) -> Piece:
+    def _add(self, tables: Sequence[int], observed: dict[int, int], plan: Plan, n: Scalar) -> None:
         graph, draws, uses = self._graph, [], []
         cells = [graph.sliced(v, self._cells[v], observed) for v in tables]
         for v, some in zip(tables, cells, strict=True):
@@ -85,11 +92,12 @@ class NetworkModel(Model):
             first = self.rows[rows[0]].start
             draws.append(({rows[(i - first) // graph.sizes[v]] for i in positions}, 1))
             uses += [[(i, ONE)] for i in positions]
-        return Piece(n, draws, any(plan.scopes), _Part(observed, cells, uses, plan))
+        part = _Part(observed, cells, uses, plan)
+        self.add_piece(Piece(n, draws, any(plan.scopes), part), len(uses))
 
     def explanations(
         self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
-    ) -> tuple[Number, Sequence[tuple[Number, Uses]]]:
+    ) -> tuple[Number, Ways]:
         """One for each entry that agrees with the piece: the two together, the rest summed out."""
         import numpy
 

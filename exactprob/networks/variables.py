@@ -119,11 +119,13 @@ def names_of(names: Any) -> tuple[str, ...]:
     if isinstance(names, (set, frozenset)):
         names = sorted(names, key=str)
     found = (names,) if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
-    for i, name in enumerate(found):
+    seen = set()
+    for name in found:
         if not isinstance(name, str):
             raise UsageError(f"a variable is named by a string, not by {name!r:.80}")
-        if name in found[:i]:
+        if name in seen:
             raise SpaceError(f"the variable {name} is listed twice: list it once")
+        seen.add(name)
     return found
 
 

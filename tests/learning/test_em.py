@@ -221,6 +221,7 @@ def test_identical_rows_give_the_right_result_and_say_so():
         (lambda: em("1|X>", COINS), SpaceError, "X is not"),
         (lambda: em("1|C,R>", FEATURES), SpaceError, "tuples of 3"),
         (lambda: em("1|T>", SYMBOLIC.subs(p=1), "1|0>"), ZeroProbabilityError, "have T"),
+        (lambda: repr(em("1|T>", SYMBOLIC.subs(p=1), "1|0>", 0)), ZeroProbabilityError, "have T"),
         (lambda: em([], COINS), UsageError, "no data"),
         (lambda: em(COINS, RUNS), UsageError, "second argument"),
         (lambda: em(RUNS, COINS, steps=-1), UsageError, "steps"),
