@@ -114,7 +114,10 @@ class Space(Set[Outcome]):
 
     def position(self, outcome: Outcome, role: str = "outcomes") -> int:
         """Where an outcome stands, or a SpaceError that calls this space ``role``."""
-        found = self.index.get(key_of(outcome))
+        try:
+            return self._index[outcome]  # type: ignore[index]  # most outcomes are their own keys
+        except (KeyError, TypeError):
+            found = self.index.get(key_of(outcome))
         if found is None:
             name = label_text(outcome, inner=True)
             raise SpaceError(f"{name} is not in the {role} {self._for(outcome)}")

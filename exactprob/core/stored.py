@@ -124,7 +124,9 @@ class Stored(Value):
     def __getitem__(self, outcome: Outcome) -> Expr:
         """The weight of an outcome, in lowest terms. An unknown outcome is a SpaceError."""
         position = self._space.position(outcome)
-        return self._read()(position) if position in self._weights.entries else S.Zero
+        if position in self._weights.entries:
+            return (self._reader or self._read())(position)
+        return S.Zero
 
     def __call__(self, *outcome: Outcome) -> Expr:
         if not outcome and () not in self._space:

@@ -111,8 +111,16 @@ class Matrix:
             return None
         return self.grid.scaled(scales.entries), scales.divisor
 
+    @cached_property
+    def _only_divisor(self) -> Scalar:
+        """The divisor that all rows of an integral matrix have, or else 0."""
+        first = self.divisors[0] if self.integral and self.divisors else ZERO
+        return first if self.divisors.count(first) == len(self.divisors) else ZERO
+
     def _over_divisors(self, v: Vector) -> Vector:
         """Entry i of ``v`` over the divisor of row i."""
+        if v.integral and self._only_divisor:
+            return Vector(v.entries, v.divisor * self._only_divisor, True)
         if 2 * len(v.entries) >= len(self.divisors) and (scales := self._reciprocals) is not None:
             if v.integral:
                 by = scales.entries
