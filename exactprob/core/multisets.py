@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Set
+from itertools import islice
 from typing import Any
 
 from sympy import Expr, Symbol
@@ -17,6 +18,7 @@ from exactprob.core.statistics import Statistics
 from exactprob.core.stored import Value, is_mapping
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.weights.conditions import Conditions, Ledger
+from exactprob.weights.limits import limits
 from exactprob.weights.vectors import Vector
 from exactprob.weights.writing import to_sympy
 
@@ -60,8 +62,12 @@ class Multiset(Cone):
         """
         if isinstance(observations, Set):
             observations = Space.of(observations)
+        counts: Counter[Outcome] = Counter()
         try:
-            counts = Counter(iter(observations))
+            stream = iter(observations)
+            while batch := list(islice(stream, 100_000)):
+                counts.update(batch)
+                limits.check("outcomes", len(counts), "counting these observations")
         except TypeError as error:
             raise UsageError(f"observations are counted from hashable values: {error}") from error
         return Multiset(counts, axes=axes)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.weights.limits import limits
 from exactprob.weights.numbers import exact_number
 
 Outcome = Any  # any hashable value
@@ -15,16 +16,18 @@ Outcome = Any  # any hashable value
 _OWN_KEYS = frozenset([str, int, bool, Fraction, type(None)])
 
 
-def key_of(outcome: Outcome) -> Hashable:
+def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
     """The dict key of an outcome. Equal numbers share one, whatever their types."""
     if type(outcome) in _OWN_KEYS:
         return outcome  # type: ignore[no-any-return]
-    if isinstance(outcome, tuple):
-        plain = _OWN_KEYS.issuperset(map(type, outcome))
-        return outcome if plain else tuple(map(key_of, outcome))
-    if isinstance(outcome, frozenset):
-        return frozenset(map(key_of, outcome))
+    if isinstance(outcome, tuple) and _OWN_KEYS.issuperset(map(type, outcome)):
+        return outcome
+    if isinstance(outcome, (tuple, frozenset)):
+        limits.check("nesting", depth, "this outcome")
+        keys = [key_of(part, depth + 1) for part in outcome]
+        return tuple(keys) if isinstance(outcome, tuple) else frozenset(keys)
     if hasattr(outcome, "_conditions"):  # one of our own values
+        limits.check("nesting", depth + 2 * depth_of(outcome), "this outcome")
         return outcome  # type: ignore[no-any-return]
     if isinstance(outcome, slice):
         raise UsageError("a slice is no outcome: to split a joint table use disintegrate(...)")
@@ -39,6 +42,13 @@ def key_of(outcome: Outcome) -> Hashable:
     except WeightError:
         return outcome
     return outcome if number is None else Fraction(int(number.numerator), int(number.denominator))
+
+
+def depth_of(outcome: Outcome) -> int:
+    """How many multisets deep an outcome is."""
+    if isinstance(outcome, (tuple, frozenset)):
+        return max(map(depth_of, outcome), default=0)
+    return outcome._space.depth() if hasattr(outcome, "_weights") else 0
 
 
 def plain(outcome: Outcome) -> Outcome:

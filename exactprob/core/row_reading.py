@@ -17,6 +17,7 @@ from exactprob.core.stored import Stored, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
 from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.vectors import Places, Vector
 
@@ -54,7 +55,7 @@ class _RowReader(Reader):
         super().__init__(symbols=symbols)
         self._declared = None if codomain is None else Space.of(codomain)
         self._named_space = self._declared if self._declared and self._declared.axes else None
-        self._targets = SpaceBuilder()
+        self._targets, self._entries = SpaceBuilder(), 0
         self._last: tuple[Space | None, Places] = (None, ())
         for y in self._declared or ():
             self._targets.add(y)
@@ -80,6 +81,8 @@ class _RowReader(Reader):
             weights = self.vector(source, self._targets, Multiset)
         if self._declared is not None and max(weights.entries, default=-1) >= len(self._declared):
             self._declared.position(self._targets.space()[max(weights.entries)], "codomain")
+        self._entries += len(weights.entries)
+        limits.check("entries", self._entries, "this channel")
         if stochastic and not getattr(source, "_totals_one", False):
             check_total(weights, "a channel's row")
         return weights

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from exactprob.core.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
-from exactprob.core.outcomes import Outcome, components, key_of, on_outcomes, plain
+from exactprob.core.outcomes import Outcome, components, depth_of, key_of, on_outcomes, plain
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, UsageError, did_you_mean
 from exactprob.weights.integers import Scalar
@@ -27,7 +27,7 @@ class Space(Set[Outcome]):
     ({a, b}, True, 'a')
     """
 
-    __slots__ = ("_axes", "_index", "_outcomes")
+    __slots__ = ("_axes", "_depth", "_index", "_outcomes")
 
     # Whether a value on this space can meet outcomes outside it. An abstract set has none.
     is_open = True
@@ -85,6 +85,12 @@ class Space(Set[Outcome]):
         if self._index is None:
             self._index = {key_of(x): i for i, x in enumerate(self._outcomes)}
         return self._index
+
+    def depth(self) -> int:
+        """How many multisets deep a multiset on this space is."""
+        if not hasattr(self, "_depth"):
+            self._depth: int = 1 + depth_of(self._outcomes)
+        return self._depth
 
     def __len__(self) -> int:
         return len(self._outcomes)

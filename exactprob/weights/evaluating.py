@@ -35,7 +35,6 @@ from exactprob.weights.writing import LongExponent, to_display, to_sympy
 # sympy computes these at any argument without writing out a long number.
 _TAME = (sympy.log, sympy.Abs, sympy.Max, sympy.Min, sympy.sign, sympy.atan, sympy.tanh, sympy.erf)
 _FACTORIALS = (sympy.factorial, sympy.gamma, sympy.binomial, sympy.rf, sympy.ff, sympy.beta)
-_LARGEST_ARGUMENT = 2000
 
 
 class Evaluator:
@@ -135,7 +134,7 @@ class Evaluator:
             return _logarithm(fmpq(args[0]))
         if function not in _TAME:
             for arg in args:
-                _check_argument(function, arg)
+                _check_argument(function, arg, all(map(is_constant, args)))
         result = function(*map(to_sympy, args))
         if result.func == function:
             return self._atom(result)
@@ -200,14 +199,14 @@ def _logarithm(r: fmpq) -> Scalar:
     return above - below
 
 
-def _check_argument(function: Any, arg: Scalar) -> None:
+def _check_argument(function: Any, arg: Scalar, numeric: bool) -> None:
     if not is_constant(arg) or not sign(arg):
         return
     places = max(scientific(arg, 1)[1], 0)
     what = f"{function.__name__} of so large a number"
     limits.check("degree", places, what)
     size = abs(int(arg.numerator // arg.denominator)) if isinstance(arg, RATIONAL) else 10**places
-    if function in _FACTORIALS:
+    if function in _FACTORIALS and numeric:
         limits.check("digits", 10 * size * places, what)
-    elif size > _LARGEST_ARGUMENT and function.__module__.split(".")[2:3] != ["elementary"]:
-        limits.check("degree", size * size, what)
+    elif function.__module__.split(".")[2:3] != ["elementary"]:
+        limits.check("degree", 50 * size, what)  # sympy's work grows with the argument

@@ -44,6 +44,7 @@ def power(w: Scalar, exponent: Scalar, ledger: Ledger) -> Scalar:
         limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
     if isinstance(w, RATIONAL) and w == 1:
         return ONE
+    _check_nesting([w, exponent])
     if is_integer(exponent):
         n = int(exponent.numerator)
         if isinstance(w, RATIONAL) and abs(n) * bit_size(w) <= EXPANDED_BITS:
@@ -64,6 +65,17 @@ def power(w: Scalar, exponent: Scalar, ledger: Ledger) -> Scalar:
         if type(base) is Vanishing:  # (0^a)^r is 0^(a r)
             value = value * _power_of_zero(base.exponent * exponent, ledger)
     return value
+
+
+def _check_nesting(level: list[Scalar]) -> None:
+    """Sums of powers inside powers are walked as trees, so their depth and size are bounded."""
+    depth = size = 0
+    while forms := [w for w in level if type(w) is PowerForm]:
+        monomials = [m for w in forms for m in w.monomials()]
+        depth, size = depth + 1, size + len(monomials) * (depth > 0)
+        limits.check("nesting", 3 * depth, "this tower of powers")
+        limits.check("terms", 1000 * size, "this tower of powers")
+        level = [getattr(part, "exponent", part) for m in monomials for part in m.symbolic]
 
 
 def power_of_all(pairs: list[tuple[Scalar, Scalar]], ledger: Ledger) -> Scalar:

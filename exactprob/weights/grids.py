@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import repeat
-from math import prod
+from math import isqrt, prod
 from operator import itemgetter, mul
 from typing import Any
 
@@ -17,6 +17,8 @@ from exactprob.weights.scalars import total
 from exactprob.weights.vectors import Entries
 
 _DENSE_SHARE = 12  # flint multiplies about this many zeros in the time Python takes for an entry
+_UNINTERRUPTED = 10**9  # the work in one call to flint, which Ctrl-C has to wait for
+_SHORT_BITS = 1024
 
 
 class Grid:
@@ -57,10 +59,14 @@ class Grid:
         flipped.transposed = self
         return flipped
 
-    def combine(self, weights: Entries, integral: bool) -> Entries:
-        """The sum of the rows, each times its weight."""
+    def combine(self, weights: Entries, integral: bool, bits: int) -> Entries:
+        """The sum of the rows, each times its weight. Integer weights have about so many bits."""
         height = len(self.rows)
-        if integral and self.is_dense and height <= _DENSE_SHARE * len(weights):
+        dense = integral and self.is_dense and height <= _DENSE_SHARE * len(weights)
+        if bits > _SHORT_BITS:
+            limits.check_bits(bits, "this result", min(self.width, self.count))
+            dense = dense and self.count * self._cost(bits) <= _UNINTERRUPTED
+        if dense:
             row = fmpz_mat(1, height, list(map(weights.get, range(height), repeat(ZERO))))
             return sparse((row * self.dense).entries())
         if integral and self.integral:
@@ -75,11 +81,22 @@ class Grid:
                 columns.setdefault(j, []).append(weight * w)
         return {j: whole for j, terms in columns.items() if (whole := total(terms))}
 
-    def times(self, other: Any) -> Grid:
-        """This dense grid times a flint matrix."""
+    def times(self, other: Any, bits: int) -> Grid:
+        """This dense grid times a flint matrix whose entries have so many bits."""
         width = other.ncols()
         limits.check("entries", len(self.rows) * width, "the composite")
-        return Grid(list(map(sparse, (self.dense * other).tolist())), width, True)
+        step = max(_UNINTERRUPTED // (self.width * width * self._cost(bits)), 1)
+        if step >= len(self.rows):
+            rows = (self.dense * other).tolist()
+        else:
+            blocks = (fmpz_mat(self.table[i : i + step]) for i in range(0, len(self.rows), step))
+            rows = [row for block in blocks for row in (block * other).tolist()]
+        return Grid(list(map(sparse, rows)), width, True)
+
+    def _cost(self, bits: int) -> int:
+        """Roughly the nanoseconds to multiply an entry by a number of so many bits."""
+        short, long = sorted((self.largest.bit_length(), bits))
+        return int((long >> 6) + 1) * isqrt((short >> 6) + 1)
 
     def scaled(self, scales: Entries) -> Any:
         """The flint matrix with each row times its scale."""

@@ -104,12 +104,15 @@ class Matrix:
         return max(self.grid.largest, max(self.divisors, default=ONE))
 
     @cached_property
-    def _over_common(self) -> tuple[Any, Scalar] | None:
-        """A dense integral matrix as a flint matrix over one denominator."""
-        scales = self._reciprocals
-        if scales is None or scales.divisor.bit_length() * self.grid.count > _CACHED_BITS * 4:
-            return None
-        return self.grid.scaled(scales.entries), scales.divisor
+    def _over_common(self) -> tuple[Any, Scalar, int]:
+        """A dense integral matrix as a flint matrix over one denominator, and its entries' bits."""
+        scales = self._over_divisors(Vector.ones(range(len(self.divisors))))
+        pairs = zip(self.grid.rows, scales.entries.values(), strict=True)
+        bits = max(
+            scales.divisor, *(max(row.values(), default=0) * s for row, s in pairs)
+        ).bit_length()
+        limits.check_bits(bits, "the composite", self.grid.count)
+        return self.grid.scaled(scales.entries), scales.divisor, bits
 
     @cached_property
     def _only_divisor(self) -> Scalar:
@@ -190,11 +193,13 @@ class Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
         first, width = self._plain, other.grid.width
         dense = first.integral and first.grid.is_dense and other.integral and other.grid.is_dense
-        if dense and (second := other._plain._over_common) is not None:
-            right, common = second
-            bits = (first._largest * other._plain._largest * common).bit_length()
+        if dense and other.columns is None:
+            right, common, right_bits = other._over_common
+            bits = first._largest.bit_length() + right_bits
             limits.check_bits(bits, "the composite", len(first.divisors) * width)
-            composite = Matrix(first.grid.times(right), [d * common for d in first.divisors])
+            composite = Matrix(
+                first.grid.times(right, right_bits), [d * common for d in first.divisors]
+            )
             if bits <= _UNREDUCED_BITS:
                 return composite
             return Matrix.of([row.reduced() for row in composite.rows()], width)
@@ -218,7 +223,7 @@ class Matrix:
         if self.columns is None:
             totals = [sum(row.values(), ZERO) for row in self.grid.rows]
         else:
-            sums = self.grid.transposed.combine(self.columns.entries, True)
+            sums = self.grid.transposed.combine(self.columns.entries, True, self.columns.bits())
             totals = [sums.get(i, ZERO) for i in range(len(self.divisors))]
         return Matrix(self.grid, [w or ONE for w in totals], self.columns), totals
 
@@ -257,8 +262,7 @@ def _fits(bits: int, count: int) -> bool:
 
 
 def _combine(grid: Grid, v: Vector) -> Vector:
-    entries = grid.combine(v.entries, v.integral)
+    entries = grid.combine(v.entries, v.integral, v.divisor.bit_length() if v.integral else 0)
     if v.integral and grid.integral:
-        combined = Vector(entries, v.divisor, True)
-        return combined if v.divisor.bit_length() < limits.digits else combined.checked()
+        return Vector(entries, v.divisor, True)
     return Vector.of(entries, v.divisor)

@@ -67,7 +67,7 @@ class Vector:
             return Vector(entries, divisor, True)
         if isinstance(divisor, RATIONAL) and divisor != 1:
             scale = reciprocal(divisor)
-            entries, divisor = {i: w * scale for i, w in entries.items()}, ONE
+            entries, divisor = _scaled(entries, scale), ONE
         if kinds.issubset(RATIONAL):
             denominators = [w.denominator for w in entries.values()]
             distinct = set(denominators) if len(entries) > 64 else denominators
@@ -91,6 +91,8 @@ class Vector:
 
     def scalars(self) -> Entries:
         """Every non-zero entry, in lowest terms."""
+        if self.integral and self.divisor > _LONG:
+            limits.check_bits(self.divisor.bit_length(), "this result", len(self.entries))
         return {i: divide(w, self.divisor) for i, w in self.entries.items()}
 
     def total(self) -> Scalar:
@@ -137,7 +139,7 @@ class Vector:
         if self.integral and isinstance(r, RATIONAL) and r:
             entries = _scaled(self.entries, r.numerator)
             return Vector(entries, self.divisor * r.denominator, True).checked()
-        return Vector.of({i: w * r for i, w in self.entries.items()}, self.divisor)
+        return Vector.of(_scaled(self.entries, r), self.divisor)
 
     def map(self, f: Callable[[Scalar], Scalar], space: Sized) -> Vector:
         """``f`` of the entry, zero or not, at each position of a space."""
@@ -271,4 +273,8 @@ class Vector:
 
 
 def _scaled(entries: Entries, r: Scalar) -> Entries:
-    return entries if r == 1 else {i: w * r for i, w in entries.items()}
+    if r == 1:
+        return entries
+    if isinstance(r, RATIONAL):
+        limits.check_bits(bit_size(r), "this result", len(entries))
+    return {i: w * r for i, w in entries.items()}

@@ -3,6 +3,7 @@
 import pickle
 
 import sympy
+from attempting import attempt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, exp, sqrt
@@ -10,7 +11,6 @@ from sympy import Rational, exp, sqrt
 from exactprob import (
     Channel,
     Distribution,
-    ExactProbError,
     Multiset,
     Predicate,
     al,
@@ -63,13 +63,6 @@ PROGRAMS = [
     lambda v: (flrn(v.data) @ v.omega).marginal(1),
 ]
 INPUTS = st.tuples(*[PROBABILITIES] * 3, *[COUNTS] * 3, WEIGHTS, WEIGHTS)
-
-
-def attempt(compute):
-    try:
-        return compute()
-    except ExactProbError:
-        return None
 
 
 def both_ways(program, inputs, point):
