@@ -16,6 +16,7 @@ from exactprob.errors import SpaceError, WeightError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import AT_MOST, Goal
 from exactprob.prover.givens import ClaimError
+from exactprob.prover.inequalities import least_point
 from exactprob.weights.balls import sign
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.evaluating import Evaluator
@@ -40,7 +41,9 @@ def holds(goal: Goal) -> bool | None:
     if not (is_number(goal.left) and is_number(goal.right)):
         raise ClaimError("AtMost compares two numbers: for weights, compare phi[x] and psi[x]")
     gap = _difference(goal.right, goal.left)
-    return sign(gap) >= 0 if is_constant(gap) else evident_sign(gap)[0] == 1 or None
+    if is_constant(gap):
+        return sign(gap) >= 0
+    return evident_sign(gap)[0] == 1 or least_point(to_sympy(gap)) is not None or None
 
 
 def _all(verdicts: Iterable[bool | None]) -> bool | None:
@@ -121,6 +124,8 @@ def conditions_in(value: Any) -> list[Any]:
 
 def substituted(value: Any, numbers: Mapping[Symbol, Expr]) -> Any:
     """A side with numbers put in for its symbols."""
+    if not symbols_in(value):
+        return value
     if isinstance(value, (tuple, list)):
         return [substituted(part, numbers) for part in value]
     if isinstance(value, dict):
@@ -130,4 +135,4 @@ def substituted(value: Any, numbers: Mapping[Symbol, Expr]) -> Any:
         return to_sympy(Evaluator(Ledger(), scalars).expression(value))
     if isinstance(value, Basic):
         return value.xreplace(numbers)
-    return value.subs(dict(numbers)) if symbols_in(value) else value
+    return value.subs(dict(numbers))

@@ -5,8 +5,14 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any, NamedTuple
 
+from exactprob.core.channels import Channel, Kernel
+from exactprob.core.multisets import Distribution, Multiset
+from exactprob.core.predicates import Predicate
 from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
+
+KETS: dict[str, Any] = {"distribution": Distribution, "multiset": Multiset, "predicate": Predicate}
+ROWS: dict[str, Any] = {"channel": Channel, "kernel": Kernel}
 
 
 class ClaimError(UsageError):

@@ -8,18 +8,12 @@ from typing import Any
 
 from sympy import Rational, Symbol
 
-from exactprob.core.channels import Channel, Kernel
-from exactprob.core.multisets import Distribution, Multiset
 from exactprob.core.outcomes import Outcome, components
-from exactprob.core.predicates import Predicate
 from exactprob.core.spaces import Space
 from exactprob.errors import WeightError
-from exactprob.prover.givens import Given
+from exactprob.prover.givens import KETS, ROWS, Given
 
 Sizes = int | Sequence[int] | Mapping[str, int]
-
-_ROWS = {"channel": (Channel, "distribution"), "kernel": (Kernel, "multiset")}
-_KETS = {"distribution": Distribution, "multiset": Multiset, "predicate": Predicate}
 
 
 class Function(dict[Outcome, Outcome]):
@@ -53,11 +47,11 @@ class Instance(Given):
             return self._one_of(spaces[0])
         if kind == "function":
             return Function((x, self._one_of(spaces[1])) for x in spaces[0])
-        if kind in _KETS:
+        if kind in KETS:
             return self._kets(kind, name, spaces[0])
-        make, row = _ROWS[kind]
+        row = "distribution" if kind == "channel" else "multiset"
         rows = {x: self._kets(row, f"{name}_{i}", spaces[1]) for i, x in enumerate(spaces[0])}
-        return make(rows, spaces[1])
+        return ROWS[kind](rows, spaces[1])
 
     def _size(self, name: str) -> int:
         wanted = self._wanted
@@ -81,7 +75,7 @@ class Instance(Given):
 
     def _kets(self, kind: str, name: str, space: Space) -> Any:
         weights = self._weights(kind, name, len(space)) if space else []
-        return _KETS[kind](dict(zip(space, weights, strict=True)), space, space.axes)
+        return KETS[kind](dict(zip(space, weights, strict=True)), space, space.axes)
 
     def _one_of(self, space: Space) -> Outcome:
         if not space:
@@ -102,6 +96,7 @@ class Symbolic(Instance):
         super().__init__(sizes)
         self._choices = choices
         self._made: list[tuple[int, int]] = []
+        self.generic: dict[Symbol, Rational] = {}  # numbers at which no weight is zero
 
     @staticmethod
     def every(sizes: Sizes) -> Iterator[Symbolic]:
@@ -122,9 +117,10 @@ class Symbolic(Instance):
         return self._made[-1][0]
 
     def _weights(self, kind: str, name: str, count: int) -> list[Any]:
-        if kind == "scalar":
-            return [Symbol(name, nonnegative=True)]
-        free = [Symbol(f"{name}[{i}]", nonnegative=True) for i in range(count)]
+        names = [name] if kind == "scalar" else [f"{name}[{i}]" for i in range(count)]
+        free = [Symbol(each, nonnegative=True) for each in names]
+        for i, symbol in enumerate(free):
+            self.generic[symbol] = Rational(i + 1, 1 if kind == "multiset" else count * count + 1)
         return [*free[:-1], 1 - sum(free[:-1])] if kind == "distribution" else free
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 from random import Random
 from typing import Any
 
 from sympy import Expr, Rational, Symbol
 
-from exactprob.errors import TooLargeError
+from exactprob.errors import ExactProbError, TooLargeError, ZeroProbabilityError
 from exactprob.prover.budget import Budget
 from exactprob.prover.claims import Goal
 from exactprob.prover.comparing import UNDEFINED, holds, substituted, symbols_in
@@ -38,11 +39,17 @@ class Trials:
 
     def __init__(self, run: Callable[[Given], list[Goal]]) -> None:
         self._run, self._random = run, Random(0)
+        self._generic = Symbolic(0)  # the last symbolic instance that was not shown to hold
         self.declared: dict[str, Declaration] = {}
         self.goals: list[Goal] = []  # those of the last symbolic instance
         self.passed = 0  # the numerical instances that were defined, and held
         self.sizes: list[dict[str, int]] = []  # where the claim held with symbolic entries
         self.error: Exception | None = None  # why the latest instance without a value had none
+
+    @property
+    def sized(self) -> int:
+        """How many sizes the claim has."""
+        return sum(given.kind in ("space", "size") for given in self.declared.values())
 
     def symbolic(self, sizes: Sizes, budget: Budget) -> bool | None:
         """Whether the claim holds for all weights at some sizes; None if it has no value there."""
@@ -52,6 +59,7 @@ class Trials:
             try:
                 self.goals = self._goals(instance)
                 if not all(holds(goal) for goal in self.goals):
+                    self._generic = instance
                     return False
                 found = instance.sizes
             except ClaimError:
@@ -79,11 +87,24 @@ class Trials:
                     if not (self.error and isinstance(error, (*UNDEFINED, TooLargeError))):
                         self.error = error
 
+    def one_sided(self) -> None:
+        """Refute a claim of which just one side divides by zero, though no given has a zero."""
+        instance = self._generic
+        numbers = instance.generic
+        for goal in self.goals if symbols_in(_sides(self.goals)) <= numbers.keys() else ():
+            with suppress(ExactProbError):
+                sides = [_value_at(side, numbers) for side in (goal.left, goal.right)]
+                if sum(isinstance(side, ZeroProbabilityError) for side in sides) == 1:
+                    values = {name: substituted(v, numbers) for name, v in instance.values.items()}
+                    try:
+                        self._run(Replayed(values))
+                    except ZeroProbabilityError:
+                        raise Refuted(Counterexample(values, instance.sizes, *sides)) from None
+
     def mixes(self) -> Iterator[Sizes]:
         """Sizes for the sets of the claim, the smallest first."""
         yield 1
-        count = sum(d.kind in ("space", "size") for d in self.declared.values())
-        if not count:
+        if not (count := self.sized):
             yield from [1] * 8
             return
         if _LARGEST**count <= _MOST_MIXES:
@@ -104,7 +125,7 @@ class Trials:
 
     def _try(self, instance: Instance) -> None:
         goals = self._goals(instance)
-        symbols = sorted(symbols_in([[goal.left, goal.right] for goal in goals]), key=str)
+        symbols = sorted(symbols_in(_sides(goals)), key=str)
         numbers = {symbol: self._number(symbol) for symbol in symbols}
         verdicts = [holds(_at(goal, numbers)) for goal in goals]
         if False not in verdicts:
@@ -120,6 +141,17 @@ class Trials:
         pool = _PROBABILITIES if self._random.random() < 1 / (1 + self.passed / 8) else _NUMBERS
         allowed = [n for n in pool if _fits(n, symbol)] or [n for n in _NUMBERS if _fits(n, symbol)]
         return self._random.choice(allowed)
+
+
+def _sides(goals: list[Goal]) -> list[Any]:
+    return [side for goal in goals for side in (goal.left, goal.right)]
+
+
+def _value_at(side: Any, numbers: dict[Symbol, Any]) -> Any:
+    try:
+        return substituted(side, numbers)
+    except ZeroProbabilityError:
+        return ZeroProbabilityError("undefined, since it divides by zero")
 
 
 def _fits(number: Expr, symbol: Symbol) -> bool:

@@ -1,16 +1,55 @@
-"""What the prover says about a claim."""
+"""What the prover says about a claim, and how that is shown."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from exactprob.display import derivations
+from exactprob.display.displayable import Displayable
+from exactprob.display.prose import Paragraph, Stack, Theorem
+from exactprob.display.style import BOUNDED, PLAIN, Style
+from exactprob.display.views import Formula, Tex, View
 from exactprob.errors import UsageError
+from exactprob.prover.givens import Declaration
+from exactprob.prover.stating import Code, equation, preamble
+from exactprob.prover.writing import Written, named
+
+_RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
 
 
-@dataclass(frozen=True, eq=False)
-class Counterexample:
-    """The ``values`` of the givens by name, and what the two sides come to there."""
+class Step(NamedTuple):
+    """One equality or inequality of a proof, and why it holds."""
+
+    left: Any
+    relation: str
+    right: Any
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.relation} {self.right}" + f"  [{self.reason}]" * bool(
+            self.reason
+        )
+
+
+class Shown(Displayable):
+    """Printed in full by ``str``, and within bounds at the prompt."""
+
+    def __str__(self) -> str:
+        return self._view(PLAIN).text(PLAIN)
+
+    def __repr__(self) -> str:
+        return self._view(BOUNDED).text(BOUNDED)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counterexample(Shown):
+    """The ``values`` of the givens by name, and what the two sides come to there.
+
+    ``sizes`` has those of the sets. ``counterexample["e"]`` is one value. A side that has no
+    value, though no given has a zero, is a ZeroProbabilityError.
+    """
 
     values: dict[str, Any]
     sizes: dict[str, int]
@@ -20,24 +59,92 @@ class Counterexample:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
-    def __str__(self) -> str:
-        rows = [*self.values.items(), ("left", self.left), ("right", self.right)]
-        return "\n".join(f"{name} = {value}" for name, value in rows)
+    def _view(self, style: Style) -> View:
+        pairs: list[tuple[Any, Any]]
+        pairs = [(named(name).view, value) for name, value in self.values.items()]
+        pairs += [("left", self.left), ("right", self.right)]
+        return derivations.Equations(row for name, value in pairs for row in equation(name, value))
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """``status`` is "proved", "checked", "refuted" or "undecided"."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdict(Shown):
+    """``status`` is "proved", "checked", "refuted" or "undecided".
+
+    Proved: the claim holds for all finite sets under ``conditions``, by ``steps``, and ``sizes``
+    is None. Checked: it holds for all weights at ``sizes``. Refuted: it fails at
+    ``counterexample``. ``reason`` says why there is no proof, or no decision.
+    """
 
     status: str
     title: str
+    givens: tuple[Declaration, ...] = ()
+    source: tuple[str, ...] = ()
     sizes: tuple[dict[str, int], ...] | None = None
     conditions: tuple[Any, ...] = ()
+    steps: tuple[Step, ...] = ()
     counterexample: Counterexample | None = None
     reason: str = ""
 
     def __bool__(self) -> NoReturn:
         raise UsageError('a verdict has four values: write verdict.status == "proved"')
 
-    def __str__(self) -> str:
-        return f"{self.title}: {self.status}\n{self.counterexample or self.reason}"
+    @property
+    def statement(self) -> str:
+        """The claim in words: its title, its givens and its equation."""
+        return Stack(self.title, *self._statement()).text(PLAIN)
+
+    @property
+    def scope(self) -> str:
+        """What the status covers, in a few words."""
+        if self.status == "proved":
+            sets = any(given.kind == "space" for given in self.givens)
+            return "for all finite sets" if sets else "for all values"
+        sizes = self.sizes or ([self.counterexample.sizes] if self.counterexample else [])
+        if any(sizes):
+            listed = ", ".join("×".join(map(str, size.values())) for size in sizes)
+            return f"at size{'s' * (len(sizes) > 1)} {listed}"
+        return "on these values" if sizes else ""
+
+    def _statement(self) -> list[View | None]:
+        return [preamble(self.givens), Code(self.source) if self.source else None]
+
+    def _view(self, style: Style) -> View:
+        parts = self._statement()
+        if self.conditions:
+            parts.append(Paragraph("Provided that:"))
+            parts += [_Indented(_part(condition)) for condition in self.conditions]
+        if self.counterexample:
+            parts += [Paragraph("A counterexample:"), self.counterexample._view(style)]
+        if self.reason:
+            parts.append(Paragraph(self.reason))
+        heading = f"{self.title.rstrip('.')}: {self.status} {self.scope}".rstrip()
+        return Theorem(heading, Stack(*parts), _chains(self.steps))
+
+
+class _Indented(derivations.Equations):
+    """One condition on its own line."""
+
+    def __init__(self, part: Any) -> None:
+        self.formula = Formula(part)
+
+    def text(self, style: Style) -> str:
+        return f"  {self.formula.text(style)}"
+
+    def rows(self, style: Style) -> list[str]:
+        return self.formula.rows(style)
+
+
+def _part(value: Any) -> Any:
+    return value.view if isinstance(value, Written) else value
+
+
+def _chains(steps: tuple[Step, ...]) -> Iterator[View]:
+    """The steps, with each that starts where the last one ended carrying on its chain."""
+    chains: list[list[Step]] = []
+    for step in steps:
+        if not (chains and step.left is chains[-1][-1].right):
+            chains.append([])
+        chains[-1].append(step)
+    for chain in chains:
+        links = [derivations.Step(_part(s.right), s.reason, _RELATIONS[s.relation]) for s in chain]
+        yield derivations.Derivation(_part(chain[0].left), links)

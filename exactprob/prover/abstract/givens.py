@@ -1,0 +1,75 @@
+"""Givens of which nothing is known but their kind."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from exactprob.core.outcomes import Outcome, bare
+from exactprob.core.spaces import Space
+from exactprob.prover.abstract.matrices import Matrix
+from exactprob.prover.abstract.runs import MIXED, Run
+from exactprob.prover.abstract.scalars import Scalar, Unknown
+from exactprob.prover.abstract.spaces import AbstractSpace, indices_of, outcome_at, whole
+from exactprob.prover.abstract.vectors import Vector, sorts_of, variables
+from exactprob.prover.algebra.formulas import Formula, Op, Table
+from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
+from exactprob.prover.givens import KETS, ROWS, Given
+
+
+class UnknownFunction(Unknown):
+    """A function between abstract spaces, which can only be applied."""
+
+    def __init__(self, name: str, domain: AbstractSpace, codomain: AbstractSpace) -> None:
+        self.run, self._domain = domain.run, domain
+        names = _component_names(name, len(codomain.sorts))
+        self._maps = [Map(serial(), *pair) for pair in zip(names, codomain.sorts, strict=True)]
+
+    def __getitem__(self, x: Outcome) -> Outcome:
+        indices = indices_of(self.run, x)
+        if sorts_of(indices) != self._domain.sorts:
+            self.run.stop(MIXED)
+        return outcome_at(self.run, tuple(applied(f, indices) for f in self._maps))
+
+    def __call__(self, *x: Outcome) -> Outcome:
+        return self[bare(x)]
+
+
+def _component_names(name: str, count: int) -> list[str]:
+    return [name] if count == 1 else [f"{name}_{i}" for i in range(count)]
+
+
+class AbstractGiven(Given):
+    """Real multisets, predicates and channels, whose weights are unknown tables."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self._run = run
+
+    def _factors(self, space: Space) -> tuple[str, ...]:
+        if not isinstance(space, AbstractSpace) or space.is_open:
+            self._run.stop("it has a given on particular outcomes, or on part of a set")
+        return tuple(sort.name for sort in space.sorts)
+
+    def _value(self, kind: str, name: str, *spaces: Any) -> Any:
+        run = self._run
+        if kind == "size":
+            run.stop("it has a whole number as a given")
+        if kind == "space":
+            return whole(run, (Sort(serial(), name),))
+        if kind == "function":
+            return UnknownFunction(name, *spaces)
+        if kind == "element":
+            sorts = spaces[0].sorts
+            return outcome_at(run, tuple(map(variable, sorts, _component_names(name, len(sorts)))))
+        inputs = len(spaces[0].sorts) if kind in ROWS else 0
+        table = Table(serial(), name, inputs, kind in ("distribution", "channel"))
+
+        def row(x: Indices) -> Any:
+            y = variables(spaces[-1].sorts)
+            return Vector(run, y, Formula(Op.ENTRY, indices=x + y, data=table))
+
+        if kind in KETS:
+            return KETS[kind]._make(spaces[0], row(()))
+        if kind in ROWS:
+            return ROWS[kind]._make(*spaces, Matrix(spaces[0].members, spaces[1].members, row))
+        return Scalar(run, Formula(Op.ENTRY, data=table))

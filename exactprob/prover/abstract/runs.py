@@ -1,0 +1,53 @@
+"""The record of one run of a claim on abstract sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from sympy import Symbol
+
+from exactprob.prover.algebra.formulas import Fact, Formula, Table, Unsupported
+from exactprob.prover.algebra.indices import Indices
+
+INSPECTED = "it tests or compares a value that is unknown on abstract sets"
+LISTED = "it needs the outcomes of a set one by one"
+MIXED = "it mixes values on different sets"
+PARTICULAR = "it mixes abstract sets with particular outcomes"
+
+
+class Run:
+    """The facts that a claim assumed. ``tick`` raises when the time is up."""
+
+    def __init__(self, tick: Callable[[], None]) -> None:
+        self.tick = tick
+        self.facts: list[Fact] = []
+        self.symbols: dict[Symbol, Table] = {}
+        self.spoiled = ""  # why the run proves nothing, even if the claim carried on
+        self._scopes: list[tuple[Indices, Formula]] = []
+
+    def assume(self, fact: Fact) -> None:
+        """Note something without which the calculator would have raised an error."""
+        for variables, premise in reversed(self._scopes):
+            fact = fact.wherever(variables, premise)
+        self.facts.append(fact)
+
+    def nonnegative(self, formula: Formula) -> Formula:
+        """A formula that is assumed not to be negative."""
+        self.assume(Fact(formula, nonzero=False))
+        return formula
+
+    @contextmanager
+    def wherever(self, variables: Indices, premise: Formula) -> Iterator[None]:
+        """Run a function once for all its arguments at which the premise is not zero."""
+        self._scopes.append((variables, premise))
+        try:
+            yield
+        finally:
+            self._scopes.pop()
+
+    def stop(self, reason: str) -> NoReturn:
+        """End the run."""
+        self.spoiled = self.spoiled or reason
+        raise Unsupported(reason)

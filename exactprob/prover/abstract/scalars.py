@@ -1,0 +1,155 @@
+"""Unknown numbers, and unknown elements of abstract sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from sympy import Expr, Symbol
+
+from exactprob.notation.expressions import WeightReader
+from exactprob.prover.abstract.runs import INSPECTED, Run
+from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
+from exactprob.prover.algebra.indices import Index, serial
+from exactprob.prover.comparing import is_number
+from exactprob.weights.scalars import AbstractScalar, is_rational
+from exactprob.weights.writing import to_sympy
+
+Operation = Callable[[Run, Formula, Formula], Formula]
+
+
+class Unknown:
+    """Something that a claim may compute with, but not look at."""
+
+    run: Run
+
+    def _looked_at(self, *_: Any) -> NoReturn:
+        self.run.stop(INSPECTED)
+
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = _looked_at
+
+    def __eq__(self, other: object) -> Any:
+        self._looked_at()
+
+    def __hash__(self) -> int:
+        return 0  # so that a set or a dict has to compare
+
+    def __repr__(self) -> str:
+        self.run.spoiled = self.run.spoiled or INSPECTED
+        return "<unknown>"
+
+
+def _quotient(run: Run, a: Formula, b: Formula) -> Formula:
+    run.assume(Fact(b))
+    return formulas.over(a, b)
+
+
+def _power(run: Run, base: Formula, exponent: Formula) -> Formula:
+    constant = exponent.op is Op.NUMBER
+    if constant and exponent.data < 0:
+        return _quotient(run, formulas.ONE, _power(run, base, formulas.number(-exponent.data)))
+    if not (constant and exponent.data.denominator == 1):
+        run.nonnegative(base)
+    return formulas.power(base, exponent, constant)
+
+
+def _operators(operation: Operation) -> tuple[Any, Any]:
+    def method(self: Scalar, other: Any, reflected: bool = False) -> Any:
+        if not (isinstance(other, (Scalar, bool)) or is_number(other) or is_rational(other)):
+            return NotImplemented
+        a, b = self.formula, formula_for(self.run, other)
+        return Scalar(self.run, operation(self.run, *((b, a) if reflected else (a, b))))
+
+    return method, lambda self, other: method(self, other, True)
+
+
+class Scalar(Unknown, AbstractScalar):
+    """A real number, as a formula."""
+
+    def __init__(self, run: Run, formula: Formula) -> None:
+        self.run, self.formula = run, formula
+
+    __add__, __radd__ = _operators(lambda _, a, b: formulas.plus(a, b))
+    __sub__, __rsub__ = _operators(lambda _, a, b: formulas.minus(a, b))
+    __mul__, __rmul__ = _operators(lambda _, a, b: formulas.times(a, b))
+    __truediv__, __rtruediv__ = _operators(_quotient)
+    __pow__, __rpow__ = _operators(_power)
+
+    def __neg__(self) -> Scalar:
+        return Scalar(self.run, formulas.times(formulas.MINUS_ONE, self.formula))
+
+    def __pos__(self) -> Scalar:
+        return self
+
+    def __abs__(self) -> Scalar:
+        return Scalar(self.run, Formula(Op.ABSOLUTE, self.formula))
+
+    def inverse(self) -> Scalar:
+        """One over this."""
+        return Scalar(self.run, _quotient(self.run, formulas.ONE, self.formula))
+
+
+class Divisor(AbstractScalar):
+    """What normalising says of a total: only that it is not zero, which the run has noted."""
+
+
+class Element(Unknown):
+    """An element of an abstract set. ``x == y`` is a number, 1 or 0, that cannot be tested."""
+
+    def __init__(self, run: Run, index: Index, single: Callable[[Run, Any], Any]) -> None:
+        self.run, self.index, self._single = run, index, single
+
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, Element) or other.index.sort != self.index.sort:
+            self._looked_at()
+        if other.index == self.index:
+            return True
+        return Scalar(self.run, formulas.same((self.index,), (other.index,)))
+
+    def __ne__(self, other: object) -> Any:
+        equal = self == other
+        return False if equal is True else 1 - equal
+
+    __hash__ = Unknown.__hash__
+
+    def _single_space(self, outcome: Any) -> Any:
+        return self._single(self.run, outcome)
+
+    def _ket_label(self) -> str:
+        return self.index.name
+
+
+def formula_for(run: Run, value: Any) -> Formula:
+    """The formula of an unknown or an ordinary number."""
+    if isinstance(value, Scalar):
+        return value.formula
+    if isinstance(value, Expr):
+        return _expression(run, value)
+    if isinstance(value, int):
+        return formulas.number(int(value))
+    return _expression(run, to_sympy(WeightReader().weight(value) if is_number(value) else value))
+
+
+def _expression(run: Run, e: Expr) -> Formula:
+    if e.is_Float:
+        e = to_sympy(WeightReader().weight(e))
+    if e.is_Rational:
+        return formulas.ONE if e == 1 else formulas.number(Fraction(e.p, e.q))
+    if e.is_Symbol:
+        return _symbol(run, e)
+    if not (e.is_Add or e.is_Mul or e.is_Pow):
+        run.stop(f"it uses {e.func.__name__}, which has no laws on abstract sets")
+    operands = [_expression(run, operand) for operand in e.args]
+    if e.is_Pow:
+        return _power(run, *operands)
+    return formulas.plus(*operands) if e.is_Add else formulas.times(*operands)
+
+
+def _symbol(run: Run, symbol: Symbol) -> Formula:
+    table = Table(serial(), symbol.name, signed=not symbol.is_nonnegative)
+    entry = Formula(Op.ENTRY, data=run.symbols.setdefault(symbol, table))
+    if symbol.is_zero is False:
+        run.facts.append(Fact(entry))
+    return entry

@@ -1,0 +1,193 @@
+"""The primitives of Space, for products of abstract sets and their subsets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from exactprob.core.multisets import Multiset, check_total
+from exactprob.core.outcomes import Outcome, bare, components, on_outcomes
+from exactprob.core.spaces import Space
+from exactprob.prover.abstract.matrices import Matrix, rows_of
+from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
+from exactprob.prover.abstract.scalars import Element
+from exactprob.prover.abstract.vectors import Sorts, Vector, variables
+from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.formulas import Fact, sum_over
+from exactprob.prover.algebra.indices import Indices, put
+
+
+def outcome_at(run: Run, indices: Indices) -> Outcome:
+    """What a claim sees of some indices: an element, or a tuple of them."""
+    return bare(tuple(Element(run, index, _single) for index in indices))
+
+
+def indices_of(run: Run, outcome: Outcome) -> Indices:
+    """The indices of an element, or of a flat tuple of two or more."""
+    parts = components(outcome)
+    if not all(isinstance(x, Element) for x in parts) or (parts is outcome and len(parts) < 2):
+        run.stop("it has an outcome that is no element of its sets, nor a flat tuple of them")
+    return tuple(element.index for element in parts)
+
+
+def _single(run: Run, outcome: Outcome) -> AbstractSpace:
+    return AbstractSpace(Vector.point(run, indices_of(run, outcome)))
+
+
+def whole(run: Run, sorts: Sorts) -> AbstractSpace:
+    """A product of sets."""
+    return AbstractSpace(Vector.of(run, sorts, lambda _: formulas.ONE))
+
+
+class AbstractSpace(Space):
+    """The tuples at which ``members`` is 1. It is 0 at the others, as for a support or an image."""
+
+    def __init__(self, members: Vector) -> None:
+        self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, None
+        self.is_open = members.body is not formulas.ONE
+
+    def _listed(self, *_: Any) -> NoReturn:
+        self.run.stop(LISTED)
+
+    _outcomes = _index = property(_listed)
+    __eq__ = __hash__ = subset = _listed  # type: ignore[assignment]
+
+    def _abstract(self, other: Space) -> AbstractSpace:
+        """An ordinary space may stand for an abstract one if it has one unknown outcome or none."""
+        if isinstance(other, AbstractSpace):
+            return other
+        if len(other) > 1:
+            self.run.stop(PARTICULAR)
+        if other:
+            return _single(self.run, other[0])
+        return AbstractSpace(self.members.each(lambda _: formulas.ZERO))
+
+    def _contains(self, other: Space) -> bool:
+        """Whether the other space is evidently part of this one."""
+        if self._abstract(other).sorts != self.sorts:
+            self.run.stop(MIXED)
+        return other is self or not self.is_open
+
+    def _only_abstract(self, other: Space) -> AbstractSpace:
+        if not isinstance(other, AbstractSpace):
+            self.run.stop(PARTICULAR)
+        return other
+
+    def _within(self, weights: Vector) -> Fact:
+        x = variables(self.sorts)
+        return Fact(self.members(x)).wherever(x, weights(x))
+
+    def position(self, outcome: Outcome, role: str = "") -> Any:
+        x = indices_of(self.run, outcome)
+        self.run.assume(Fact(self.members(x)))
+        return x
+
+    def ones(self) -> Any:
+        return self.members
+
+    def only(self, outcome: Outcome) -> Any:
+        return Vector.point(self.run, self.position(outcome))
+
+    def support(self, weights: Any) -> AbstractSpace:
+        return AbstractSpace(weights.each(formulas.nonzero))
+
+    def width(self) -> int:
+        return len(self.sorts)
+
+    def same(self, other: Space) -> bool:
+        return self._contains(other) and self._abstract(other)._contains(self)
+
+    def union(self, other: Space) -> Space:
+        if self._contains(other):
+            return self
+        other = self._abstract(other)
+        return self.support(self.members.plus(other.members)) if other.is_open else other
+
+    def lacking_in(self, other: Space) -> list[int]:
+        if not self._abstract(other)._contains(self):
+            self._listed()
+        return []
+
+    def order_in(self, other: Space) -> None:
+        if not self.same(other):
+            self._listed()
+
+    def check_nested(self, other: Space) -> None:
+        self._contains(other)
+
+    def adopt(self, weights: Any, source: Space, complaint: str | None = None) -> Any:
+        if not isinstance(source, AbstractSpace):
+            weights = self._abstract(source).members.scaled(weights.at(0))
+        if self._contains(source):
+            return weights
+        if complaint is None:
+            return weights.times(self.members)
+        self.run.assume(self._within(weights))
+        return weights
+
+    def adopt_columns(self, matrix: Any, source: Space, complaint: str | None) -> Any:
+        def needs(x: Indices) -> list[Fact]:
+            return [*matrix.needs(x), self._within(matrix.row_at(x))]
+
+        if self._contains(self._only_abstract(source)):
+            return matrix
+        if complaint is None:
+            self._listed()
+        return Matrix(matrix.domain, self.members, matrix.row_at, needs)
+
+    def product(self, other: Space) -> Space:
+        return AbstractSpace(self.members.outer(self._only_abstract(other).members))
+
+    def tabulate(self, f: Callable[[Outcome], Any], where: Any = None) -> Any:
+        asked = self.members if where is None else where
+        return asked.tabulated(lambda x: f(outcome_at(self.run, x)))
+
+    def at_each(self, f: Any) -> tuple[Indices, Any]:
+        """Variables for an outcome, and the value of a function there."""
+        x = variables(self.sorts)
+        with self.run.wherever(x, self.members(x)):
+            return x, on_outcomes(f)(outcome_at(self.run, x))
+
+    def image(self, f: Any, where: Any = None) -> tuple[Space, Any]:
+        def places(y: Indices) -> Indices:
+            return put(values, dict(zip(x, y, strict=True)))
+
+        x, value = self.at_each(f)
+        values = indices_of(self.run, value)
+        return self.support(self.members.reindexed(places)), places
+
+    def project(self, numbers: Sequence[int]) -> tuple[Space, Any]:
+        def places(x: Indices) -> Indices:
+            return tuple(x[number] for number in numbers)
+
+        if not numbers:
+            self._listed()
+        image = self.members.reindexed(places)  # not empty, since an empty space has no axes
+        return self.support(image) if self.is_open else whole(self.run, image.sorts), places
+
+    def split(self, weights: Any, rows: Any, columns: Any, domain: Any, codomain: Any) -> Any:
+        xy = variables(self.sorts)
+        row = Vector(self.run, columns(xy), weights(xy))
+        return Matrix(domain.members, codomain.members, rows_of(rows(xy), row))
+
+    def diagonal(self) -> Any:
+        return Matrix(self.members, self.members, lambda x: Vector.point(self.run, x))
+
+    def function_matrix(self, f: Any, codomain: Any, stochastic: bool) -> tuple[Space, Any]:
+        def row_at(outcome: Outcome) -> tuple[AbstractSpace, Vector]:
+            row = on_outcomes(f)(outcome)
+            if not isinstance(row, Multiset):
+                row = Multiset._make(only := _single(self.run, row), only.ones())
+            elif stochastic and not row._totals_one:
+                check_total(row._weights, "a channel's row")
+            space = self._only_abstract(row._space if codomain is None else Space.of(codomain))
+            return space, space.adopt(row._weights, row._space, "")
+
+        x, (space, row) = self.at_each(row_at)
+        if codomain is None and space.is_open:
+            y = variables(space.sorts)
+            reached = sum_over(x, formulas.times(self.members(x), space.members(y)))
+            space = self.support(Vector(self.run, y, reached))
+        elif codomain is None:  # with no row at all, the codomain would be empty
+            self.run.assume(Fact(self.members.total().formula))
+        return space, Matrix(self.members, space.members, rows_of(x, row))

@@ -1,0 +1,1 @@
+"""Sums and products over abstract finite sets, and their normal form."""

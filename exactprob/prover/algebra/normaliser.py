@@ -1,0 +1,132 @@
+"""From a formula to its normal form, under the conditions that it was built with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
+from exactprob.prover.algebra.indices import Indices, Renaming, fresh, put
+from exactprob.prover.algebra.knowledge import Rule
+from exactprob.prover.algebra.powers import Powers
+from exactprob.prover.algebra.terms import ONE, ZERO, Term, formula_of, new_atom, single
+
+
+class Reduction(NamedTuple):
+    """The normal form of a formula, and the laws that led to it."""
+
+    term: Term
+    laws: tuple[str, ...]
+
+
+class Normaliser(Powers):
+    """Every step keeps the value of a term, for all finite sets and weights that meet the facts.
+
+    ``conditions`` are the facts, simplified, without those that follow from earlier ones.
+    """
+
+    def __init__(self, facts: Sequence[Fact], tick: Callable[[], None]) -> None:
+        super().__init__(tick)
+        self._defined: dict[Definition, Term] = {}
+        self.conditions = [new for fact in facts for new in self._assume(fact) if not fact.evident]
+        self._defined.clear()
+        for fact in facts:  # a later fact may simplify an earlier one
+            self._assume(fact)
+        self._defined.clear()
+
+    def reduce(self, formula: Formula) -> Reduction:
+        """The normal form of a formula."""
+        self.laws = {}
+        return Reduction(self._normal(formula, {}), tuple(self.laws))
+
+    def equal(self, left: Term, right: Term) -> bool:
+        """Whether two normal forms are shown to have the same value."""
+        terms = [left, right.scaled(-1)]
+        return self.add(terms) == ZERO or (
+            self.add(part for term in terms for part in self.expanded(term)) == ZERO
+        )
+
+    def substituted(self, term: Term, renaming: Renaming) -> Term:
+        moved = {old for old, new in renaming.items() if old != new}
+        changed = Term(1, tuple(f for f in term.factors if not f[0].free.isdisjoint(moved)))
+        if not changed.factors:
+            return term
+        return self.product(
+            term.without(*changed.atoms), self._normal(formula_of(changed), renaming)
+        )
+
+    def _assume(self, fact: Fact) -> list[Fact]:
+        names = fresh(fact.variables)
+        variables = tuple(names.values())
+        premise = self.product(*(self._normal(premise, names) for premise in fact.premises))
+        term = self._normal(fact.formula, names)
+        if not premise.coefficient:
+            return []
+        guards = tuple(atom for atom in premise.atoms if not self.known.nonzero(atom))
+        premises = tuple(formula_of(single(atom)) for atom in guards)
+        if not fact.nonzero:
+            if self.known.nonnegative(term):
+                return []
+            if not premises:
+                self.known.add_sign(variables, term)
+            return [Fact(formula_of(term), variables, premises, False)]
+        if not term.coefficient:
+            if not premises:
+                raise Unsupported("it divides by something that is always zero")
+            return [Fact(formula_of(term), variables, premises)]
+        new = [atom for atom in term.atoms if not self.known.nonzero(atom, guards)]
+        for atom in term.atoms:
+            self.known.add(Rule(variables, guards, atom))
+        return [Fact(formula_of(single(atom)), variables, premises) for atom in new]
+
+    def _normal(self, formula: Formula, names: Renaming) -> Term:
+        op = formula.op
+        if formula.binds:
+            inner = fresh(formula.indices)
+            return self._bound(formula, tuple(inner.values()), {**names, **inner})
+        indices = put(formula.indices, names)
+        if op is Op.NUMBER:
+            return Term(formula.data)
+        if op is Op.NAMED:
+            return self._named(formula.data, indices)
+        if op in (Op.ENTRY, Op.SAME):
+            return self.product(single(new_atom(op, indices=indices, data=formula.data)))
+        operands = [self._normal(operand, names) for operand in formula.operands]
+        if op is Op.PLUS:
+            return self.add(operands)
+        if op is Op.TIMES:
+            return self.product(*operands)
+        if op is Op.INVERSE:
+            return self.whole_power(operands[0], -1)
+        if op is Op.ABSOLUTE:
+            return self.power((), operands[0], ONE)
+        if op is Op.NONZERO:
+            return self.indicator(operands[0])
+        return self._power(operands[0], operands[1], formula.data)
+
+    def _bound(self, formula: Formula, bound: Indices, names: Renaming) -> Term:
+        [body] = formula.operands
+        if formula.op is Op.PRODUCT:
+            return self.power(bound, *(self._normal(part, names) for part in body.operands))
+        term = self._normal(body, names)
+        for v in reversed(bound):
+            term = self.summed((v,), term)
+        return term
+
+    def _named(self, definition: Definition, indices: Indices) -> Term:
+        if definition not in self._defined:
+            laws, self.laws = self.laws, {}  # a definition is a step of its own
+            self._defined[definition] = self._normal(definition.body, {})
+            self.laws = laws
+        renaming = dict(zip(definition.parameters, indices, strict=True))
+        return self.substituted(self._defined[definition], renaming)
+
+    def _power(self, base: Term, exponent: Term, nonnegative: bool) -> Term:
+        if not exponent.factors and exponent.coefficient.denominator == 1:
+            return self.whole_power(base, int(exponent.coefficient))
+        positive = base.coefficient and all(
+            atom.op is not Op.PRODUCT and self.known.nonzero(atom) for atom in base.atoms
+        )
+        if not (nonnegative or positive or self.known.nonnegative(exponent)):
+            raise Unsupported("it raises what may be zero to a power that may be negative")
+        return self.power((), base, exponent)

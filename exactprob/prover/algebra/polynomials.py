@@ -1,0 +1,182 @@
+"""Adding terms: expand, collect, and factor again."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from math import gcd, lcm
+
+from sympy import Symbol
+
+from exactprob.prover.algebra.formulas import Op
+from exactprob.prover.algebra.indices import Indices, fresh
+from exactprob.prover.algebra.products import Products
+from exactprob.prover.algebra.terms import (
+    ZERO,
+    Atom,
+    Number,
+    Term,
+    new_atom,
+    opened,
+    renamed,
+    shape_of,
+    single,
+    standard,
+)
+from exactprob.weights.integers import product
+from exactprob.weights.rational_functions import generator
+from exactprob.weights.scalars import rational, total
+
+COLLECTING = "collecting like terms"
+DENOMINATORS = "a common denominator"
+
+Power = tuple[Atom, Number]
+
+
+class Polynomials(Products):
+    """Sums of finitely many terms."""
+
+    def expanded(self, term: Term) -> Iterator[Term]:
+        """Terms that add up to this one, none of which has a bracket left to multiply out."""
+        for bracket, rest in term.peeled(Op.PLUS):
+            for part in bracket.parts:
+                yield from self.expanded(self.product(rest, part))
+            return
+        yield term
+
+    def add(self, terms: Iterable[Term]) -> Term:
+        """The sum of terms."""
+        terms = self._collected(terms)
+        if len(terms) < 2:
+            return terms[0] if terms else ZERO
+        if shared := self._shared(terms):
+            rest = self.add(self.product(_divided(term, shared)) for term in terms)
+            return self.product(Term.of(1, shared.items()), rest)
+        if any(next(term.peeled(Op.PLUS), None) for term in terms):
+            return self.add(part for term in terms for part in self.expanded(term))
+        if (fewer := self._regrouped(terms)) is not None:
+            return self.add(fewer)
+        return self.product(*_factored(terms))
+
+    def _collected(self, terms: Iterable[Term]) -> list[Term]:
+        sums: dict[tuple[Power, ...], Number] = {}
+        for coefficient, factors in terms:
+            if coefficient and factors in sums:
+                self.use(COLLECTING)
+            sums[factors] = sums.get(factors, 0) + coefficient
+        return [Term(coefficient, factors) for factors, coefficient in sums.items() if coefficient]
+
+    def _shared(self, terms: list[Term]) -> dict[Atom, Number]:
+        """The powers that all terms have, and the divisors that are known not to be zero."""
+        exponents: dict[Atom, list[Number]] = {}
+        for atom, exponent in (factor for term in terms for factor in term.factors):
+            exponents.setdefault(atom, []).append(exponent)
+        shared = {}
+        for atom, found in exponents.items():
+            if len(found) == len(terms):
+                shared[atom] = min(found)
+            elif min(found) < 0 and self.known.nonzero(atom):
+                self.use(DENOMINATORS)
+                shared[atom] = min(found)
+        return shared
+
+    def _regrouped(self, terms: list[Term]) -> list[Term] | None:
+        """Σ a/(a + b) + Σ b/(a + b) is Σ (a + b)/(a + b): join terms where that cancels."""
+        groups: dict[Atom, dict[int, tuple[Atom, Indices, Indices, Term]]] = {}
+        for place, term in enumerate(terms):
+            for bound, inner in self._unsummed(term):
+                for atom in _divisors(inner):
+                    key, order = standard(
+                        Op.SUM, [v for v in bound if v in atom.free], single(atom)
+                    )
+                    groups.setdefault(key, {}).setdefault(place, (atom, order, bound, inner))
+        for group in (group for group in groups.values() if len(group) > 1):
+            divisor, order, *_ = next(iter(group.values()))
+            common = fresh(order)
+            divisor, parts = renamed(divisor, common), []
+            for _, order, bound, inner in group.values():
+                inner = self.substituted(inner, dict(zip(order, common.values(), strict=True)))
+                parts.append(self.summed(tuple(v for v in bound if v not in order), inner))
+            exponents = [dict(part.factors).get(divisor, 1) for part in parts]
+            if max(exponents) > 0:
+                continue
+            joined = self.add(parts)
+            if dict(joined.factors).get(divisor, 1) > min(exponents):
+                self.use(DENOMINATORS)
+                others = [term for place, term in enumerate(terms) if place not in group]
+                return [*others, self.summed(tuple(common.values()), joined)]
+        return None
+
+    def _unsummed(self, term: Term) -> Iterator[tuple[Indices, Term]]:
+        yield (), term
+        for atom, rest in term.peeled(Op.SUM):
+            if _divisors(atom.parts[0]):
+                bound, [body] = opened(atom)
+                yield bound, self.product(rest, body)
+
+
+def _divisors(term: Term) -> list[Atom]:
+    return [atom for atom, exponent in term.factors if atom.op is Op.PLUS and exponent <= 0]
+
+
+def _divided(term: Term, shared: dict[Atom, Number]) -> Term:
+    """What the shared powers must be multiplied by. They bring their own indicators."""
+    rest = Term.of(term.coefficient, [*term.factors, *((a, -e) for a, e in shared.items())])
+    return rest.without(*(atom for atom, e in rest.factors if e == 0 and atom in shared))
+
+
+def _bracket(terms: Sequence[Term]) -> Term:
+    """A sum of unlike terms as a rational times one atom."""
+    first = min(terms, key=lambda term: (len(term.factors), shape_of(term), term.factors))
+    content = Fraction(
+        gcd(*(term.coefficient.numerator for term in terms)) * (1 if first.coefficient > 0 else -1),
+        lcm(*(term.coefficient.denominator for term in terms)),
+    )
+    return single(new_atom(Op.PLUS, *(term.scaled(1 / content) for term in terms))).scaled(content)
+
+
+def _factored(terms: list[Term]) -> list[Term]:
+    """The irreducible factors of a sum of unlike terms that share no atom."""
+    monomials = [
+        {
+            ((a, 1) if e >= 1 and e.denominator == 1 else (a, e)): int(e)
+            if e >= 1 and e.denominator == 1
+            else 1
+            for a, e in term.factors
+        }
+        for term in terms
+    ]
+    degrees = sum(map(Counter, monomials), Counter[Power]())
+    if 1 in degrees.values():  # linear in an unknown whose coefficient is a monomial
+        return [_bracket(terms)]
+    symbols = {power: Symbol(f"g{i}") for i, power in enumerate(degrees)}
+    powers = {symbol: power for power, symbol in symbols.items()}
+    polynomial = total(
+        [
+            product(
+                [
+                    rational(c.numerator, c.denominator),
+                    *(generator(symbols[p]) ** n for p, n in monomial.items()),
+                ]
+            )
+            for (c, _), monomial in zip(terms, monomials, strict=True)
+        ]
+    )
+    constant, factors = polynomial.factors()
+    found = [Term(_fraction(constant))]
+    for factor, times in factors:
+        unknowns = [powers[symbol] for symbol in factor.ring.generators]
+        parts = [
+            Term.of(
+                _fraction(c),
+                ((a, e * int(n)) for (a, e), n in zip(unknowns, exponents, strict=True) if n),
+            )
+            for exponents, c in factor.num.terms()
+        ]
+        found += [_bracket(parts)] * times
+    return found
+
+
+def _fraction(value: Number) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))

@@ -1,0 +1,129 @@
+"""Powers, and products of powers over variables.
+
+Each is split until its base is one atom and its exponent one monomial. x^(a + b) is x^a x^b only
+if a and b are not negative or x is not zero: 0^(1 - 1) is 1. Any other exponent stays whole.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import permutations
+
+from exactprob.prover.algebra.formulas import Op
+from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.algebra.products import POINT_MASSES, pinned
+from exactprob.prover.algebra.sums import Sums
+from exactprob.prover.algebra.terms import (
+    ONE,
+    ZERO,
+    Atom,
+    Number,
+    Term,
+    closed,
+    new_atom,
+    opened,
+    single,
+)
+from exactprob.weights.integers import prime_powers
+
+POWERS = "the laws of Π and powers"
+
+
+class Powers(Sums):
+    """Powers of absolute values, whose exponent is not negative or whose base is not zero."""
+
+    def power(self, bound: Indices, base: Term, exponent: Term) -> Term:
+        """The product over some variables of ``|base| ** exponent``."""
+        factors = [*_primes(base.coefficient), *base.factors]
+        if len(factors) != 1:
+            self.use(POWERS)
+        found = []
+        for atom, times in factors:
+            raised = self._raised(bound, atom, exponent.scaled(abs(Fraction(times)) or 1))
+            found.append(
+                self.whole_power(raised, 1 if times > 0 else -1)
+                if times
+                else self.indicator(raised)
+            )
+        return self.product(*found)
+
+    def _raised(self, bound: Indices, base: Atom, exponent: Term) -> Term:
+        if not exponent.coefficient:
+            return ONE
+        if base.op is Op.PRODUCT:
+            self.use(POWERS)
+            more, [inner, times] = opened(base)
+            return self._raised(bound + more, inner.atoms[0], self.product(times, exponent))
+        if found := pinned(exponent, bound):
+            self.use(POINT_MASSES)
+            at = [self.substituted(term, dict([found])) for term in (single(base), exponent)]
+            return self.power(tuple(v for v in bound if v != found[0]), *at)
+        if idle := tuple(v for v in bound if v not in base.free):
+            self.use(POWERS)
+            rest = tuple(v for v in bound if v in base.free)
+            return self._raised(rest, base, self.summed(idle, exponent))
+        if not (_splits(exponent) or self.known.nonzero(base)):
+            size = abs(Fraction(exponent.coefficient))
+            return single(closed(Op.PRODUCT, bound, single(base), exponent.scaled(1 / size)), size)
+        return self._split(bound, base, exponent)
+
+    def _split(self, bound: Indices, base: Atom, exponent: Term) -> Term:
+        for bracket, rest in exponent.peeled(Op.PLUS):
+            self.use(POWERS)
+            parts = (self.product(rest, part) for part in bracket.parts)
+            return self.product(*(self._raised(bound, base, part) for part in parts))
+        for inner, rest in exponent.peeled(Op.SUM, bound):
+            more, [body] = opened(inner)
+            if pinned(body, bound):
+                return self._raised(bound + more, base, self.product(rest, body))
+        times, monomial = exponent.coefficient, Term(1, exponent.factors)
+        if base.op is Op.NUMBER and not base.data and all(map(self.known.nonzero, monomial.atoms)):
+            return ZERO
+        if not (bound or monomial.factors or base.signed):
+            return self.product(single(base, times))
+        return self.product(single(closed(Op.PRODUCT, bound, single(base), monomial), times))
+
+    def joined_powers(self, term: Term) -> Term | None:
+        for atom, times in (factor for factor in term.factors if factor[0].op is Op.PRODUCT):
+            base, exponent = atom.parts
+            if not atom.indices and exponent == ONE and times.denominator == 1:
+                sign = self.known.sign(base.atoms[0]) if times % 2 else 1
+                if sign:  # a whole power of |x|
+                    return self.product(
+                        term.without(atom), single(base.atoms[0], times).scaled(sign)
+                    )
+            elif times > 0 and not _splits(exponent) and (joined := self._joined(atom, term)):
+                self.use(POWERS)
+                return joined
+        return None
+
+    def _joined(self, whole: Atom, term: Term) -> Term | None:
+        """x^(1 - r) x^r is x: an exponent that stayed whole takes in the others of its base."""
+        bound, [base, _] = opened(whole)
+        if self.known.nonzero(base.atoms[0]):
+            return None
+        exponents: dict[Atom, Term] = {}
+        for atom, times in (factor for factor in term.factors if factor[1] > 0):
+            if not bound and single(atom) == base and not atom.signed:
+                exponents[atom] = Term(times)
+            elif atom.op is Op.PRODUCT and len(atom.indices) == len(bound):
+                for order in permutations(bound):
+                    names = dict(zip(atom.indices, order, strict=True))
+                    fits = all(old.sort == new.sort for old, new in names.items())
+                    if fits and atom.parts[0].renamed(names) == base:
+                        exponents[atom] = atom.parts[1].renamed(names).scaled(times)
+        if len(exponents) < 2:
+            return None
+        joined = self._raised(bound, base.atoms[0], self.add(exponents.values()))
+        return self.product(term.without(*exponents), joined)
+
+
+def _splits(exponent: Term) -> bool:
+    """Whether no term of an exponent is negative, however it is multiplied out."""
+    return exponent.coefficient > 0 and not any(a.signed and e for a, e in exponent.factors)
+
+
+def _primes(value: Number) -> list[tuple[Atom, Number]]:
+    above = prime_powers(abs(value.numerator)) if value else ((0, 1),)
+    below = [(prime, -times) for prime, times in prime_powers(value.denominator)]
+    return [(new_atom(Op.NUMBER, data=prime), times) for prime, times in [*above, *below]]

@@ -1,0 +1,106 @@
+"""Summing a term over variables.
+
+A sum in normal form has no bracket and no further sum among the factors that it runs over, and
+falls into no independent parts. So the order in which sums were taken leaves no trace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from exactprob.prover.algebra.formulas import Op
+from exactprob.prover.algebra.indices import Index, Indices, outside, parts_of, variable
+from exactprob.prover.algebra.polynomials import Polynomials
+from exactprob.prover.algebra.products import POINT_MASSES, pinned
+from exactprob.prover.algebra.terms import Atom, Term, closed, new_atom, opened, single
+
+LINEARITY = "linearity of Σ"
+EXCHANGE = "exchange of sums"
+TOTALS = "rows that total 1"
+
+
+class Sums(Polynomials):
+    """Sums over abstract sets."""
+
+    def summed(self, bound: Indices, term: Term) -> Term:
+        if not bound or not term.coefficient:
+            return term
+        if found := pinned(term, bound):
+            self.use(POINT_MASSES)
+            return self.summed(_but(bound, found[0]), self.substituted(term, dict([found])))
+        inner, constant = _split(term, bound)
+        if constant != Term(1):
+            self.use(LINEARITY)
+        return self.product(constant, self._summed(bound, inner))
+
+    def _summed(self, bound: Indices, term: Term) -> Term:
+        for bracket, rest in term.peeled(Op.PLUS):
+            self.use(LINEARITY)
+            return self.add(self.summed(bound, self.product(rest, part)) for part in bracket.parts)
+        for inner, rest in term.peeled(Op.SUM):
+            self.use(EXCHANGE)
+            more, [body] = opened(inner)
+            return self.summed(bound + more, self.product(rest, body))
+        for row, rest in term.peeled(Op.ENTRY):
+            if _is_whole_row(row, rest, bound):
+                self.use(TOTALS)
+                return self.summed(_but(bound, *row.indices[row.data.inputs :]), rest)
+        for variables, spelled in _spellings(bound, term):
+            if (found := self._gathered(variables, spelled)) is not None:
+                self.use(EXCHANGE)
+                return found
+        parts = (
+            single(closed(Op.SUM, part, _split(term, part)[0])) for part in _parts(bound, term)
+        )
+        return self.product(*parts)
+
+    def _gathered(self, bound: Indices, term: Term) -> Term | None:
+        """Take first an inner sum that the term also divides by, so that the two cancel."""
+        for divisor in (atom for atom in term.atoms if atom.op is Op.SUM):
+            for chosen in combinations(_but(bound, *divisor.free), len(divisor.indices)):
+                self.tick()
+                inner, rest = _split(term, chosen)
+                alike = len(inner.factors) == len(divisor.parts[0].factors)
+                if alike and closed(Op.SUM, chosen, inner) == divisor:
+                    return self.summed(_but(bound, *chosen), self.product(rest, single(divisor)))
+        return None
+
+
+def _but(bound: Indices, *dropped: Index) -> Indices:
+    return tuple(v for v in bound if v not in dropped)
+
+
+def _split(term: Term, bound: Indices) -> tuple[Term, Term]:
+    """The factors that depend on some variables, and the rest."""
+    rest = term.without(*(atom for atom in term.atoms if not atom.free.isdisjoint(bound)))
+    return Term(1, term.without(*rest.atoms).factors), rest
+
+
+def _is_whole_row(entry: Atom, rest: Term, bound: Indices) -> bool:
+    """Whether a sum runs once through a row that totals 1, and nothing else varies with it."""
+    inputs, outputs = entry.indices[: entry.data.inputs], entry.indices[entry.data.inputs :]
+    others = parts_of(inputs).union(*(atom.free for atom in rest.atoms))
+    distinct = len(set(outputs).intersection(bound)) == len(outputs)
+    return bool(entry.data.totals_one) and distinct and others.isdisjoint(outputs)
+
+
+def _spellings(bound: Indices, term: Term) -> Iterator[tuple[Indices, Term]]:
+    """A sum, and the same with y for each f(x) in a divisor, as Σ_y [f(x) = y] ... y ...."""
+    yield bound, term
+    for divisor in (atom for atom in term.atoms if atom.op is Op.SUM):
+        values = sorted(i for i in divisor.free - outside(divisor.free, bound) if i.function)
+        values = [i for i in values if not any(i != j and i in j.parts for j in values)]
+        if values:
+            names = {value: variable(value.sort) for value in values}
+            pins = [(new_atom(Op.SAME, indices=pair), 0) for pair in names.items()]
+            yield (*bound, *names.values()), Term.of(1, [*term.renamed(names).factors, *pins])
+
+
+def _parts(bound: Indices, term: Term) -> list[Indices]:
+    """The variables in groups that no factor links."""
+    groups = [{v} for v in bound]
+    for atom in term.atoms:
+        linked = set().union(*(group for group in groups if not group.isdisjoint(atom.free)))
+        groups = [group for group in groups if group.isdisjoint(linked)] + [linked]
+    return [tuple(sorted(group)) for group in groups]

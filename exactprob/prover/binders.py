@@ -1,0 +1,47 @@
+"""Σ and Π over a set, for a claim that spells out a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from exactprob.core.outcomes import Outcome, on_outcomes
+from exactprob.core.reading import Reader
+from exactprob.core.spaces import Space
+from exactprob.prover.abstract.scalars import Scalar, formula_for
+from exactprob.prover.abstract.spaces import AbstractSpace
+from exactprob.prover.algebra import formulas
+from exactprob.weights.integers import product
+from exactprob.weights.scalars import total
+from exactprob.weights.writing import to_sympy
+
+
+def sum_over(outcomes: Iterable[Outcome], term: Callable[..., Any]) -> Any:
+    """``Σ_x term(x)``. Unlike a loop, this also runs on an abstract set.
+
+    >>> sum_over(range(4), lambda n: n * n)
+    14
+    """
+    space = Space.of(outcomes)
+    if isinstance(space, AbstractSpace):
+        x, body = space.at_each(lambda y: formula_for(space.run, on_outcomes(term)(y)))
+        return Scalar(space.run, formulas.sum_over(x, formulas.times(space.members(x), body)))
+    reader = Reader()
+    return to_sympy(total([reader.weight(_number(w)) for w in map(on_outcomes(term), space)]))
+
+
+def product_over(outcomes: Iterable[Outcome], factor: Callable[..., Any]) -> Any:
+    """``Π_x factor(x)``, for factors ≥ 0. Unlike a loop, this also runs on an abstract set.
+
+    >>> product_over(range(1, 5), lambda n: n)
+    24
+    """
+    space = Space.of(outcomes)
+    if isinstance(space, AbstractSpace):
+        return space.tabulate(on_outcomes(factor)).product_of_powers(space.members, None)
+    reader, f = Reader(truths=True), on_outcomes(factor)
+    return to_sympy(product([reader.nonnegative(f(x), "the factor at", x) for x in space]))
+
+
+def _number(value: Any) -> Any:
+    return int(value) if isinstance(value, bool) else value

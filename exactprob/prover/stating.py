@@ -1,0 +1,97 @@
+"""A claim's givens, its code and the values of a counterexample, as views."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from exactprob.core.cones import Cone
+from exactprob.core.rows import Rows
+from exactprob.core.spaces import Space
+from exactprob.display.escaping import text_latex
+from exactprob.display.expressions import words_latex
+from exactprob.display.prose import Paragraph, stacked
+from exactprob.display.style import Style
+from exactprob.display.views import Formula, Label, Tex, View
+from exactprob.prover.comparing import is_number
+from exactprob.prover.givens import Declaration
+from exactprob.prover.instances import Function
+from exactprob.prover.writing import Written, filled, joined, named
+
+_KINDS = {
+    "space": ("finite sets", "%s", None),
+    "size": ("whole numbers", "%s ≥ 1", r"%s \geq 1"),
+    "scalar": ("numbers", "%s ≥ 0", r"%s \geq 0"),
+    "element": ("elements", "%s ∈ %s", r"%s \in %s"),
+    "multiset": ("multisets", "%s ∈ M(%s)", r"%s \in \mathcal{M}(%s)"),
+    "distribution": ("distributions", "%s ∈ D(%s)", r"%s \in \mathcal{D}(%s)"),
+    "predicate": ("predicates", "%s on %s", r"%s \text{ on } %s"),
+    "function": ("functions", "%s: %s → %s", r"%s \colon %s \to %s"),
+    "channel": ("channels", "%s: %s ⊸ %s", r"%s \colon %s \multimap %s"),
+    "kernel": ("kernels", "%s: %s → M(%s)", r"%s \colon %s \to \mathcal{M}(%s)"),
+}
+_CODE_LETTER = 0.56  # ems, in typewriter type
+
+
+def preamble(givens: Sequence[Declaration]) -> View | None:
+    """The sentence "For finite sets X, Y; channels e: X ⊸ Y; ..."."""
+    parts: list[Any] = []
+    for kind, same_kind in groupby(givens, lambda given: given.kind):
+        plural, text, tex = _KINDS[kind]
+        parts.append(f"{'; ' if parts else 'For '}{plural} ")
+        for spaces, alike in groupby(same_kind, lambda given: given.spaces):
+            names = joined(", ", None, (named(given.name) for given in alike))
+            parts += [filled(text, tex, names, *map(_product, spaces)).view, " and "]
+        parts.pop()
+    return Paragraph(*parts, ":") if parts else None
+
+
+def _product(factors: Sequence[str]) -> Written:
+    return joined(" × ", r" \times ", map(named, factors))
+
+
+@dataclass(frozen=True)
+class Code(View):
+    """Lines of Python, as typed."""
+
+    lines: Sequence[str]
+
+    is_math = False
+
+    def text(self, style: Style) -> str:
+        return "\n".join(f"  {line}" for line in self.lines)
+
+    def _wrapped(self, style: Style) -> Iterator[str]:
+        room = int((style.width - 2) / _CODE_LETTER)
+        for line in self.lines:
+            yield from textwrap.wrap(line, room, subsequent_indent="    ")
+
+    def math(self, style: Style) -> str:
+        return stacked(words_latex(line, "texttt") for line in self._wrapped(style))
+
+    def block(self, style: Style) -> str:
+        lines = (text_latex(line).replace(" ", "~") for line in self._wrapped(style))
+        rows = "\\\\\n".join(rf"\mbox{{}}\quad {line}" for line in lines)
+        return f"{{\\smallskip\\raggedright\\noindent\\ttfamily\n{rows}\\par\\smallskip}}"
+
+    def markdown(self, style: Style) -> str:
+        return "\n".join(f"    {line}" for line in self.lines)
+
+
+def equation(name: Any, value: Any) -> Iterator[tuple[Any, Any]]:
+    """A value as equations: one for each row of a channel, or each argument of a function."""
+    if isinstance(value, (Rows, Function)):
+        for x in value:
+            missing = isinstance(value, Rows) and x in value.undefined
+            at = Formula(name, Tex("("), Label(x), Tex(")"))
+            yield from equation(at, "undefined" if missing else value[x])
+    elif isinstance(value, Space):
+        members = [part for x in value for part in (Tex(", "), Label(x))]
+        yield name, Formula(Tex(r"\{", "{"), *members[1:], Tex(r"\}", "}"))
+    elif isinstance(value, Cone):
+        yield name, value._kets()
+    else:
+        yield name, value if is_number(value) else str(value)

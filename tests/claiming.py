@@ -1,0 +1,52 @@
+"""Claims from one line of text, in which each short name stands for a given."""
+
+import re
+from fractions import Fraction
+
+import sympy
+
+import exactprob
+from exactprob import prover
+
+GIVENS = {
+    name: (kind, spaces)
+    for kind, table in {
+        "multiset": {"a b": "X", "m n": "Y", "k": "Z", "t": "XY", "t3": "XYZ", "mz": "YZ"},
+        "distribution": {"w v": "X", "u": "Y", "z": "Z", "j": "XY", "j3": "XYZ", "jj": "XX"},
+        "predicate": {"p p2": "X", "q q2": "Y", "o": "Z", "pq": "XY"},
+        "channel": {"c c2": "X Y", "d": "Y Z", "e": "X Z", "h": "Z X", "T": "X X", "cz": "XY Z"},
+        "kernel": {"K": "X Y", "L": "Y Z"},
+        "function": {"f f2": "X Y", "g": "Y Z", "F": "X X", "G": "XY Z", "H": "X YZ"},
+        "element": {"x0 x1": "X", "y0": "Y"},
+        "scalar": {"r s": ""},
+    }.items()
+    for names, spaces in table.items()
+    for name in names.split()
+}
+NAMES = {name: getattr(home, name) for home in (exactprob, prover) for name in home.__all__} | {
+    "half": Fraction(1, 2),
+    "sympy": sympy,
+    "lift": exactprob.Channel.from_function,
+}
+
+
+def claim(text):
+    """The claim that returns ``text``, with ≡ for the comma between its sides."""
+    code = compile(text.replace("≡", ","), "<claim>", "eval")
+    words = set(re.findall(r"\w+", text))
+    used = [name for name in GIVENS if name in words]
+    sets = [X for X in "XYZ" if X in words or any(X in GIVENS[name][1] for name in used)]
+
+    def run(given):
+        names = NAMES | {X: given.space(X) for X in sets}
+        for name in used:
+            kind, spaces = GIVENS[name]
+            products = (given.product(*map(names.get, space)) for space in spaces.split())
+            names[name] = getattr(given, kind)(name, *products)
+        return eval(code, names)
+
+    return run
+
+
+def lines(text):
+    return [line.strip() for line in text.splitlines() if line.strip()]
