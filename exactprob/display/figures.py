@@ -25,6 +25,7 @@ _LINE = 76  # the digits of the longest integer that text shows in full
 _LONGEST_TEXT = 1200  # the characters of one weight in a bounded display
 _BESIDE = 4  # ems that a number leaves free on its line
 _STAND_IN_PLACES = 10
+_SMALL = 3  # the zeros after the point from which a stand-in takes a power of ten
 _LARGE = 15  # the digits before the point from which a decimal takes a power of ten
 
 
@@ -161,7 +162,8 @@ def _stand_in(w: Scalar, style: Style, latex: bool) -> Written:
     digits = digit_count(w)
     count = "long powers" if digits is None else f"{digits:,} digits"
     places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
-    near = enclosed(_decimal(w, places, latex), style, latex)
+    write = _scientific if scientific(w, 1)[1] < -_SMALL else _decimal
+    near = enclosed(write(w, places, latex), style, latex)
     if latex:
         return Written(rf"\underbrace{{{{\approx}}{near}}}_{{\text{{{count}}}}}")
     return Written(f"≈{near}[{count}]")

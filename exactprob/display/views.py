@@ -217,7 +217,10 @@ class Formula(Inline):
         return "".join(written).replace(r"= \approx ", r"\approx ")
 
     def text(self, style: Style) -> str:
-        return "".join(part.text(style) for part in self.parts).replace("= ≈ ", "≈ ")
+        written = ""
+        for text in (part.text(style) for part in self.parts):
+            written = (written.removesuffix("= ") if text.startswith("≈ ") else written) + text
+        return written
 
 
 def inline(part: Any) -> Inline:

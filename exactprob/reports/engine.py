@@ -1,4 +1,4 @@
-"""Run the installed TeX engine."""
+"""Run pdflatex, which every TeX distribution has and our LaTeX is written for."""
 
 from __future__ import annotations
 
@@ -10,14 +10,12 @@ from typing import NamedTuple
 
 from exactprob.errors import ExactProbError
 
-ENGINES = ("pdflatex", "lualatex", "xelatex")
-
 _MOST_RUNS = 4
 _SECONDS = 600
 _NO_ENGINE = (
-    "a PDF needs TeX, and none of pdflatex, lualatex and xelatex is on the PATH. Install TeX Live "
-    "(Debian: apt install texlive-latex-recommended texlive-pictures), MacTeX or MiKTeX, "
-    'or save "report.tex" and compile it elsewhere'
+    "a PDF needs TeX, and pdflatex is not on the PATH. Install TeX Live (on Debian: apt install "
+    "texlive-latex-recommended texlive-pictures), MacTeX or MiKTeX, or save a .tex file and "
+    "compile it elsewhere"
 )
 
 
@@ -32,17 +30,12 @@ class Typeset(NamedTuple):
     log: str
 
 
-def installed_engine() -> str | None:
-    """The path of the first engine found."""
-    return next(filter(None, map(shutil.which, ENGINES)), None)
-
-
 def typeset(source: str) -> Typeset:
     """Compile a document in a folder of its own, without shell escape."""
     import subprocess
     import tempfile
 
-    engine = installed_engine()
+    engine = shutil.which("pdflatex")
     if engine is None:
         raise TexError(_NO_ENGINE)
     command = [engine, "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "report.tex"]
@@ -67,7 +60,7 @@ def typeset(source: str) -> Typeset:
             if done.returncode or not pdf.exists():
                 error = re.search(r"^!.*(\n.*){0,5}", log, re.MULTILINE)
                 raise TexError(
-                    f"{Path(engine).name} failed. Check the LaTeX given in labels= or name=, "
+                    "pdflatex failed. Check the LaTeX given in labels= or name=, "
                     f"or install the package that it names:\n{error[0] if error else log[-500:]}"
                 )
             if "Rerun LaTeX" not in log:
