@@ -191,8 +191,8 @@ class ApproximateChannel(InexactTable):
         row = self._rows[self.domain.position(x, "channel's domain")]
         if row is None:
             raise ZeroProbabilityError(
-                f"the channel is undefined at {label_text(x, inner=True)}, which no datum can "
-                "have come from: give em some pseudo_counts"
+                f"the channel is undefined at {label_text(x, inner=True)}, as it was at the "
+                "start: start from a channel with a row there"
             )
         return row
 

@@ -104,6 +104,7 @@ def prepared(
     reader = Reader(model.conditions, model.conditions.symbols.values())
     extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
     model.conditions = reader.ledger.close()
+    model.notes += [] if extra else model.unused_rows()
     return model, extra
 
 

@@ -7,16 +7,17 @@ pieces, and a model says how each piece may have come about.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from exactprob.core.channels import Channel
 from exactprob.core.outcomes import Outcome
 from exactprob.display.progress import progress
-from exactprob.display.text import listing
+from exactprob.display.text import label_text, listing
 from exactprob.errors import ZeroProbabilityError
 from exactprob.weights.arithmetic import Enclosing, Exact, Number, Size, denominator_of, is_zero
-from exactprob.weights.conditions import Conditions
-from exactprob.weights.integers import ONE, Scalar
+from exactprob.weights.conditions import Conditions, Ledger
+from exactprob.weights.integers import ONE, ZERO, Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.vectors import Vector
 
@@ -130,16 +131,35 @@ class Model:
     def maximisation(
         self, parameters: Parameters, counts: Parameters, extra: Scalar, arithmetic: Arithmetic
     ) -> Parameters:
-        """The M-step: ``ℓ`` of each row of counts, each plus ``extra``. An empty row stays zero."""
+        """The M-step: ``ℓ`` of each row of counts, each plus ``extra``.
+
+        A row without counts keeps its entries. Any would maximise, but the next step may use them.
+        """
         fitted, extra = list(parameters), arithmetic.number(extra)
         for cells in progress(self.free_rows(), "M-step"):
             row = [counts[i] + extra for i in cells]
             whole = arithmetic.total(row)
             if not is_zero(whole):
                 scale = arithmetic.divide(ONE, whole)
-                row = [w * scale for w in row]
-            fitted[cells.start : cells.stop] = row
+                fitted[cells.start : cells.stop] = [w * scale for w in row]
         return fitted
+
+    def unused_rows(self) -> list[str]:
+        """A note on the rows that no datum can have used. The zeros decide that for all steps."""
+        support = [ONE if w else ZERO for w in self.flattened(self.start)]
+        exact, used = Exact(Ledger(self.conditions)), set()
+        for piece in self.pieces:
+            _, ways = self.explained(piece, support, exact)
+            used |= {position for weight, uses in ways if weight for position, _ in uses}
+        unused = [row for row in self.free_rows() if used.isdisjoint(row)]
+        if not unused:
+            return []
+        (name, _), given = next(islice(self.events(), unused[0].start, None))
+        where = ", ".join(f"{v or 'the class'} = {label_text(x, inner=True)}" for v, x in given)
+        return [
+            f"no datum bears on {len(unused):,} of the rows, which keep their starting values; "
+            f"the first is for {name or 'the channel'}{' given ' * bool(where)}{where}"
+        ]
 
     def free_rows(self) -> list[range]:
         """The rows that are fitted."""

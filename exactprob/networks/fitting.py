@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from exactprob.core.outcomes import key_of
 from exactprob.display.progress import progress
-from exactprob.errors import SpaceError
+from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.learning.models import (
     Arithmetic,
     Event,
@@ -27,10 +27,9 @@ from exactprob.learning.models import (
 from exactprob.networks.counting import as_table, columns
 from exactprob.networks.elimination import Array, Plan
 from exactprob.networks.graphs import Graph
-from exactprob.networks.inference import rows_needed
-from exactprob.networks.variables import assignment_text, names_of, naming
+from exactprob.networks.variables import Variable, assignment_text, names_of, naming
 from exactprob.weights.arithmetic import Number
-from exactprob.weights.conditions import join_all
+from exactprob.weights.conditions import Conditions, join_all
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.scalars import total
 
@@ -72,14 +71,12 @@ class NetworkModel(Model):
             for group in groups(frozenset(v for v, j in enumerate(record) if j is None)):
                 counts.setdefault((group, tuple([record[v] for v in group[1]])), []).append(n)
         plans = cache(lambda tables, seen: Plan(graph.scopes(tables, seen), (), graph.sizes))
-        assumed = [network._conditions, table._conditions]
         for ((tables, seen), states), ns in progress(counts.items(), "pieces"):
             observed: dict[int, Any] = dict(zip(seen, states, strict=True))
             plan = plans(tables, seen)
             plan.check_room(0, integers=False)
-            assumed.append(rows_needed(graph, tables, observed, plan.scopes))
             self._add(tables, observed, plan, total(ns))
-        self.conditions = join_all(assumed)
+        self.conditions = join_all([table._conditions, *map(_complete, graph.variables)])
         hidden = (v for v in range(len(graph.sizes)) if all(r[v] is None for r, _ in records))
         self.notes = [note for v in hidden for note in self._inseparable(v)]
         self.arguments = {"data": table, "channel": network, "prior": None}
@@ -140,6 +137,16 @@ class NetworkModel(Model):
             for x, row in zip(child.channel._domain, child.channel._matrix.rows(), strict=True):
                 rows.get(x[axis] if len(child.parents) > 1 else x, []).append(row)
         return inseparable(f"the states of {variable.name}", rows)
+
+
+def _complete(variable: Variable) -> Conditions:
+    """What using every row assumes. A step can make possible a configuration that was not."""
+    if undefined := variable.channel._gaps.undefined:
+        raise ZeroProbabilityError(
+            f"EM needs a start for every row, but that for {variable.row_name(min(undefined))} is "
+            "undefined: learn the start with pseudo_counts=1, or supply it with with_row(...)"
+        )
+    return variable.channel._using()
 
 
 def _records(graph: Graph, table: Any, missing: Any) -> list[tuple[Record, Scalar]]:

@@ -39,7 +39,7 @@ def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]
     ]
     sums = plan.contract(arrays + likelihoods)
     asked = targets if any(sums) else ()
-    conditions &= rows_needed(graph, tables, observed, plan.scopes, likelihoods, asked)
+    conditions &= _rows_needed(graph, tables, observed, plan.scopes, likelihoods, asked)
     divisor = product([*(scale for _, scale in scaled), *(w.divisor for w in soft.values())])
     return Vector.of({i: ZERO + w for i, w in enumerate(sums) if w}, divisor), conditions
 
@@ -78,13 +78,13 @@ def _is_soft(seen: Any, states: Space) -> bool:
     )
 
 
-def rows_needed(
+def _rows_needed(
     graph: Graph,
     tables: Sequence[int],
     observed: Observed,
     scopes: Sequence[Scope],
-    likelihoods: Sequence[Any] = (),
-    targets: Scope = (),
+    likelihoods: Sequence[Any],
+    targets: Scope,
 ) -> Conditions:
     """The guards of the rows that the evidence leaves possible. An undefined one is an error.
 

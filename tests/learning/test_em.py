@@ -31,7 +31,7 @@ from exactprob import (
     tupled,
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*identical rows")
+pytestmark = pytest.mark.filterwarnings("ignore:.*identical rows", "ignore:no datum bears")
 
 COINS = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
 SYMBOLIC = Channel({0: "p|H> + (1-p)|T>", 1: "1/2|H> + 1/2|T>"})
@@ -193,14 +193,13 @@ def test_symbolic_steps_substitute(data):
         fit.channel.subs(p=2)
 
 
-def test_a_row_whose_counts_vanish_is_no_number():
+def test_a_row_without_counts_keeps_its_start_and_says_so():
     with pytest.raises(ZeroProbabilityError):
         em("1|H>", SYMBOLIC).channel.subs(p=0)(0)
     for digits in None, 3:
-        fit = em("1|H>", SYMBOLIC.subs(p=0), steps=2, digits=digits)
-        assert fit.channel(1).decimal(1).lstrip("≈") == "1.0|H>"
-        with pytest.raises(ZeroProbabilityError, match="undefined at 0"):
-            fit.channel(0)
+        with pytest.warns(UserWarning, match="1 of the rows.* given the class = 0"):
+            fit = em("1|H>", SYMBOLIC.subs(p=0), steps=2, digits=digits)
+        assert fit.channel.decimal(1).replace("≈", "") == "0 -> 1.0|T>\n1 -> 1.0|H>"
     assert em("1|H>", SYMBOLIC.subs(p=0), pseudo_counts=1).channel(1)["H"] == Rational(2, 3)
 
 
@@ -287,6 +286,19 @@ def test_a_step_on_a_network_equals_brute_force_and_the_likelihood_never_falls(m
         assert all(
             w.bounds[0] <= fit.network[name][y] <= w.bounds[1] for y, w in near[name].items()
         )
+
+
+def test_a_row_without_counts_may_be_needed_by_the_next_step():
+    coin = "1/2|0> + 1/2|1>"
+    net = Network({"a": coin, "b": coin, "c": (["a", "b"], lambda a, b: a * b)})
+    fit = em([{"c": 0}], net, steps=2)
+    assert [step.network.probability({"c": 1}) for step in fit.steps] == [
+        Rational(1, n * n) for n in (2, 3, 4)
+    ]
+    assert "c given a = 1, b = 1" in fit.notes[0]
+    unseen = Network.learn(net, [{"a": 0, "b": 0, "c": 0}])
+    with pytest.raises(ZeroProbabilityError, match="start for every row"):
+        em([{"c": 0}], unseen)
 
 
 def test_complete_data_are_counted_in_one_step():
