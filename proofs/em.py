@@ -7,16 +7,34 @@ those are checked at the listed sizes, for all weights.
 
 from __future__ import annotations
 
+import warnings
+from typing import Any
+
 from exactprob import Multiset, bl, disintegrate, em, flrn, ml, multinomial, multisets, point
 from exactprob.prover import Given
-from proofs.catalogue import Sides, checked
+from proofs.catalogue import Sides, checked, proved
 
 ORDER = 150
 
 SETS_AND_DRAWS = [(2, 2, 1), (2, 2, 3), (3, 2, 2), (2, 3, 2)]
 
 
-@checked("Section 6.3")
+def _step(data: Any, e: Any, omega: Any) -> Any:
+    """One step of EM. Some of the instances tried have a class without data, which is no news."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        return em(data, e, omega)
+
+
+@proved("Section 6.3")
+def the_coefficient_of_a_batch_cancels(given: Given) -> Sides:
+    """Conditioning on any multiple of a batch's likelihood, as its chance is, gives ml."""
+    X, Y, c = given.space("X"), given.space("Y"), given.scalar("c")
+    omega, e, psi = given.distribution("ω", X), given.channel("e", X, Y), given.multiset("ψ", Y)
+    return omega | c * (e**psi), ml(psi, e, omega)
+
+
+@proved("Section 6.3")
 def one_observation_needs_no_choice(given: Given) -> Sides:
     """On a single observation y, multiplicative and backtrack learning agree."""
     X, Y = given.space("X"), given.space("Y")
@@ -41,7 +59,7 @@ def em_on_observations_is_bl(given: Given) -> Sides:
     """
     X, Y = given.space("X"), given.space("Y")
     omega, e, psi = given.distribution("ω", X), given.channel("e", X, Y), given.multiset("ψ", Y)
-    fit = em(psi, e, omega)
+    fit = _step(psi, e, omega)
     return (fit.prior, fit.channel), (bl(psi, e, omega), e.dagger(omega).dagger(flrn(psi)))
 
 
@@ -52,7 +70,7 @@ def em_on_batches_is_ml(given: Given) -> Sides:
     omega, e = given.distribution("ω", X), given.channel("e", X, Y)
     a, b = (given.element(name, multisets(Y, k)) for name in "φψ")
     mean = flrn(ml(a, e, omega) + ml(b, e, omega))
-    return em([a, b], e, omega).prior, mean, bl(Multiset.count([a, b]), multinomial(e, k), omega)
+    return _step([a, b], e, omega).prior, mean, bl(Multiset.count([a, b]), multinomial(e, k), omega)
 
 
 @checked("Section 6.3", sizes=[(2, 2, 1), (2, 2, 2)])
@@ -62,4 +80,4 @@ def em_counts_batches_by_their_ml(given: Given) -> Sides:
     omega, e = given.distribution("ω", X), given.channel("e", X, Y)
     a, b = (given.element(name, multisets(Y, k)) for name in "φψ")
     expected = ml(a, e, omega) @ a + ml(b, e, omega) @ b
-    return em([a, b], e, omega).channel, disintegrate(flrn(expected))
+    return _step([a, b], e, omega).channel, disintegrate(flrn(expected))
