@@ -41,7 +41,7 @@ class Displayable:
         style = base.but(**dict(self._options)).but(**options)
         return self._view(style), style
 
-    def latex(self, *, fragment: bool = False, **options: Any) -> str:
+    def latex(self, places: int | None = None, *, fragment: bool = False, **options: Any) -> str:
         r"""LaTeX that fits the page. The options are those of ``display.style.Style``.
 
         Kets and equations are mathematics without dollars. Tables, derivations and pictures, and
@@ -51,7 +51,7 @@ class Displayable:
         >>> print(Distribution("1/3|H> + 2/3|T>").latex(places=2, name=r"\omega"))
         \omega \approx 0.33|H\rangle + 0.67|T\rangle
         """
-        view, style = self._styled(PLAIN, **options)
+        view, style = self._styled(PLAIN, **options, **{} if places is None else {"places": places})
         return view.math(style) if view.is_math and not fragment else as_fragment(view.block(style))
 
     def markdown(self, **options: Any) -> str:

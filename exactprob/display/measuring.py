@@ -221,7 +221,7 @@ def _ranks(atoms: list[Atom]) -> list[tuple[int, int]]:
     for atom in atoms:
         if before in (r"\bigl", r"\bigr", r"\big", r"\Bigl", r"\Bigr") or atom.tex.isspace():
             ranks.append((len(atoms), ANYWHERE))
-        elif before in _OPERATORS or before == "(":
+        elif before in _OPERATORS or before in ("(", "["):
             ranks.append((len(atoms) - 1, ANYWHERE))
         elif before in (r"\quad", r"\qquad"):
             ranks.append((depth, RELATION - 1))
@@ -229,10 +229,10 @@ def _ranks(atoms: list[Atom]) -> list[tuple[int, int]]:
             ranks.append((depth, _OPERATORS[atom.head]))
         elif before in (",", ";", "\\ ") or (atom.head in _TEXTS and before in _TEXTS):
             ranks.append((depth, COMMA))
-        elif before == r"\," or atom.head in ("(", r"\bigl", r"\left", "|"):
+        elif before == r"\," or atom.head in ("(", "[", r"\bigl", r"\left", "|"):
             ranks.append((depth, FACTOR))
         else:
             ranks.append((depth + 1, ANYWHERE))
-        depth += (atom.head == "(") - (atom.head == ")")
+        depth += (atom.head in ("(", "[")) - (atom.head in (")", "]"))
         before = before if atom.tex.isspace() else atom.head
     return ranks

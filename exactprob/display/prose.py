@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
+from exactprob.display.derivations import Derivation, Derivations
 from exactprob.display.escaping import for_web, text_latex, text_markdown
 from exactprob.display.measuring import broken
 from exactprob.display.style import Style
@@ -101,7 +103,11 @@ class Stack(View):
         return stacked(view.math(style.within(style.width - 1)) for view in self.views)
 
     def block(self, style: Style) -> str:
-        return joined_blocks(view.block(style) for view in self.views)
+        blocks: list[str] = []
+        for chained, run in groupby(self.views, key=lambda view: type(view) is Derivation):
+            views: list[Any] = list(run)
+            blocks += (view.block(style) for view in ([Derivations(views)] if chained else views))
+        return joined_blocks(blocks)
 
     def markdown(self, style: Style) -> str:
         return "\n\n".join(view.markdown(style) for view in self.views)

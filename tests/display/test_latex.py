@@ -44,7 +44,7 @@ def test_options(options, expected):
 
 
 def test_an_exact_decimal_is_not_marked():
-    assert E(0).latex(places=2) == r"0.60|H\rangle + 0.40|T\rangle"
+    assert E(0).latex(2) == r"0.60|H\rangle + 0.40|T\rangle"
     assert r"\rangle = 0.6|H" in E(0).latex(form="both", places=1)
 
 
