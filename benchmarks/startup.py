@@ -1,5 +1,6 @@
 """Importing, and proving Proposition 6.3, beside sympy."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from math import prod
 
 import sympy
 
+import exactprob
 from benchmarks.symbolic import forget
 from benchmarks.timing import best, check, duration, figure, row, table
 from exactprob import ml
@@ -48,6 +50,7 @@ def simplified():
 
 def run(rng, options):
     table("Importing and proving", ["work", "exactprob", "sympy", "our time over sympy's"])
+    compileall.compile_dir(exactprob.__path__[0], quiet=1)  # as pip does, and did for sympy
     statements = "from exactprob import *", "import sympy"
     rounds = [[import_time(statement) for statement in statements] for _ in range(ROUNDS)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))

@@ -21,6 +21,7 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.tables import Table
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.weights.limits import limits
 from exactprob.weights.scalars import free_symbols
 from exactprob.weights.vectors import Vector
 
@@ -102,6 +103,8 @@ class ShownKets(Stored, Displayable):
         >>> print(Distribution("1/3|a> + 2/3|b>").decimal(3))
         0.333|a> + 0.667|b>
         """
+        if isinstance(places, int):
+            limits.check("total_digits", places * len(self._shown()), "these decimals")
         return self._written(lambda i: decimal_text(self._weights.at(i), places))
 
 

@@ -78,7 +78,18 @@ class Matrix:
 
     def reordered(self, order: Sequence[int]) -> Matrix:
         """The matrix of these rows."""
-        return Matrix.of([self.row(i) for i in order], self.grid.width)
+        rows, divisors = ([some[i] for i in order] for some in (self.grid.rows, self.divisors))
+        grid = Grid(rows, self.grid.width, self.grid.integral)
+        limits.check("entries", grid.count, "this channel")
+        return Matrix(grid, divisors, self.columns)
+
+    def _function(self) -> list[int] | None:
+        """The column of the single 1 in each row, if the matrix is of that kind."""
+        if self.grid.count != len(self.divisors) or self.columns is not None:
+            return None
+        pairs = zip(self.grid.rows, self.divisors, strict=True)
+        places = [j for row, d in pairs if len(row) == 1 for j, w in row.items() if w == d]
+        return places if len(places) == len(self.divisors) else None
 
     @cached_property
     def _plain(self) -> Matrix:
@@ -192,6 +203,8 @@ class Matrix:
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
         first, width = self._plain, other.grid.width
+        if (places := first._function()) is not None:
+            return other.reordered(places)
         dense = first.integral and first.grid.is_dense and other.integral and other.grid.is_dense
         if dense and other.columns is None:
             right, common, right_bits = other._over_common
