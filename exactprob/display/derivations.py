@@ -112,6 +112,8 @@ def _two_sided(
 class Equations(Aligned):
     """Pairs of a left and a right side, aligned at the relation."""
 
+    compact: Callable[[], View] | None = None
+
     def __init__(
         self,
         pairs: Iterable[tuple[Any, Any]],

@@ -101,7 +101,7 @@ def _braced(depth: int) -> str:
     return r"(?:\\.|[^\\{}]" + (rf"|\{{{_braced(depth - 1)}\}})*" if depth else ")*")
 
 
-_TEXT = re.compile(rf"\\(text|textit|textbf)\{{({_braced(5)})\}}")
+_TEXT = re.compile(rf"\\(text|textit|textbf|texttt)\{{({_braced(5)})\}}")
 _ON_THE_WEB = dict(_SPECIAL.values())
 _ESCAPE = re.compile("|".join([rf"\\ensuremath\{{({_braced(3)})\}}", *map(re.escape, _ON_THE_WEB)]))
 _ACCENTED = re.compile(rf"\\([{re.escape(''.join(_MARKS))}])\{{(\w)\}}")

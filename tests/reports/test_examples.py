@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from typesetting import compiled
 
+from proofs.catalogue import sections
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -56,3 +58,10 @@ def test_the_notebook(monkeypatch, tmp_path):
     assert sum("image/png" in output for output in outputs) == 2
     assert "# Two coins" in outputs[-1]["text/markdown"]
     assert not any("Traceback" in str(output) for output in outputs)
+
+
+def test_every_verdict_has_a_notebook_form():
+    for section in sections():
+        for statement in section.statements:
+            tex = statement.verdict()._repr_latex_()
+            assert tex.startswith(r"$\displaystyle") and r"\ensuremath" not in tex
