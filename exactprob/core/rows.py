@@ -118,7 +118,10 @@ class Rows(Value):
 
     def items(self) -> list[tuple[Outcome, Any]]:
         """Each outcome of the domain that has a row, with that row."""
-        return [(x, self._row(i)) for i, x in self._defined()]
+        if self._gaps is not NO_GAPS:
+            return [(x, self._row(i)) for i, x in self._defined()]
+        make, row, codomain = self._row_type._make, self._matrix.row, self._codomain
+        return [(x, make(codomain, row(i), self._conditions)) for i, x in enumerate(self._domain)]
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self._domain)

@@ -145,11 +145,10 @@ class Stored(Value):
         """The outcomes in order with their weights: the support, or with ``zeros`` all."""
         labels, entries = self._space._outcomes, self._weights.entries
         if self._reader is None and self._weights.integral and not zeros:
+            if len(entries) == len(labels):
+                return list(zip(labels, self._weights.rationals(range(len(labels)))))  # noqa: B905
             order = sorted(entries)
-            written = self._weights.rationals(order)
-            if len(order) < len(labels):
-                labels = tuple(map(labels.__getitem__, order))
-            return list(zip(labels, written))  # noqa: B905
+            return list(zip(map(labels.__getitem__, order), self._weights.rationals(order)))  # noqa: B905
         read = self._read()
         if zeros:
             return [(x, read(i) if i in entries else S.Zero) for i, x in enumerate(labels)]

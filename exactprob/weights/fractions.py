@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from math import gcd
 
 from flint import fmpz
@@ -15,11 +15,12 @@ _SHORT_BITS = 320  # up to here Python's own gcd, on its own integers, is the fa
 coprime = Rational.from_coprime_ints
 
 
-def lowest_terms(numerators: Collection[fmpz], divisor: fmpz, smooth: int = 0) -> list[Expr]:
+def lowest_terms(numerators: Iterable[fmpz], divisor: fmpz, smooth: int = 0) -> list[Expr]:
     """Each numerator over the divisor. ``smooth``, unless 0, bounds the numerators' primes."""
     d, bits = int(divisor), divisor.bit_length()
     if bits <= (64 if smooth else _SHORT_BITS):
         return [coprime(n // (g := gcd(n, d)), d // g) for n in map(int, numerators)]
+    numerators = list(numerators)
     bound = shared_with(divisor, numerators, smooth) if smooth or len(numerators) > 3 else divisor
     if bound == 1:
         return [coprime(n, d) for n in map(int, numerators)]

@@ -259,8 +259,7 @@ class Vector:
 
     def rationals(self, positions: Iterable[int]) -> list[Expr]:
         """Some non-zero entries of an integral vector, as sympy rationals."""
-        numerators = list(map(self.entries.__getitem__, positions))
-        return lowest_terms(numerators, self.divisor, self.smooth)
+        return lowest_terms(map(self.entries.__getitem__, positions), self.divisor, self.smooth)
 
     def reader(self, display: bool = False, totals_one: bool = False) -> Callable[[int], Any]:
         """A function from a position with an entry to that entry as a sympy value."""
