@@ -14,6 +14,7 @@ from exactprob.errors import MissingExtraError, TooLargeError, UsageError
 _LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded one
 _LONGEST_IN_CELL = 9
 _LONGEST_NAME = 30
+_CHARACTERS_PER_INCH = 11
 _MOST_MARKS = 60  # more bars or ticks than this cannot each carry a text
 _MOST_MARKED_SIDE = 16
 _MOST_BARS = 5000
@@ -59,7 +60,8 @@ def _mark(weight: Weight, style: Style, longest: int) -> str:
 def _ticks(axis: Any, names: Sequence[str], upright: bool = False) -> None:
     step = -(-len(names) // (_MOST_MARKS // 2)) or 1
     shown = names[::step]
-    crowded = not upright and max(map(len, shown), default=0) * len(shown) > 60
+    room = _CHARACTERS_PER_INCH * axis.axes.bbox.width / axis.figure.dpi
+    crowded = not upright and max(map(len, shown), default=0) * len(shown) > room
     slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axis.set_ticks(range(0, len(names), step), shown, **slant)
 
