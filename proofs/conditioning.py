@@ -32,6 +32,14 @@ def bayes_rule(given: Given) -> Sides:
     return (omega | p).validity(q), (omega | q).validity(p) * omega.validity(q) / omega.validity(p)
 
 
+@proved("Proposition 5.1")
+def uniform_explicit(given: Given) -> Sides:
+    """The uniform distribution on n outcomes gives each the probability 1/n."""
+    X = given.space("X")
+    x = given.element("x", X)
+    return uniform(X)[x], 1 / sum_over(X, lambda y: 1)
+
+
 @proved("Proposition 5.1 (i)")
 def flrn_is_conditioning(given: Given) -> Sides:
     """Learning is conditioning the uniform distribution, on the support or on the whole set."""

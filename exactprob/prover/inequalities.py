@@ -12,6 +12,7 @@ from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import Term, opened
 from exactprob.weights.signs import evident_sign
+from exactprob.weights.writing import to_sympy
 
 _DISTANCE = sympy.Dummy("s", positive=True)
 
@@ -47,7 +48,8 @@ def least_point(gap: Expr) -> Expr | None:
     without_log = gap.xreplace({sympy.log(t): _DISTANCE})
     if not (t.is_positive and without_log.is_rational_function()):
         return None
-    if not (slope := gap.diff(t)).is_rational_function(t):
+    slope = to_sympy(WeightReader().weight(gap.diff(t)))
+    if not slope.is_rational_function(t):
         return None
     divisors = [power.base for power in gap.atoms(sympy.Pow) if power.exp.is_negative]
     if any(_sign(divisor) != (1, True) for divisor in divisors):

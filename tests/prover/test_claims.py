@@ -173,6 +173,56 @@ TRUE = lines("""
     point(x0, X)[x1] ≡ point(x1, X)[x0]
     sum([a, b, a]) ≡ 2 * a + b + Multiset()
     [a + b, (c >> w).total] ≡ [b + a, 1]
+    (1 - p) ≡ ~p
+    (c << m) + (c << n) ≡ c << (m + n)
+    identity(X) ** (a + b) ≡ identity(X) ** a & identity(X) ** b
+    al(m + n, c) ≡ flrn((c << m) + (c << n))
+    bl(m + n, c) ≡ flrn(m.total * bl(m, c) + n.total * bl(n, c))
+    disintegrate(j3.marginal(0, 1)) >> w ≡ (disintegrate(j3) >> w).marginal(0)
+    disintegrate(j3, given=1) >> j3.marginal(1) ≡ j3.marginal(0, 2)
+    disintegrate(j3, given=(2, 0)) >> j3.marginal(2, 0) ≡ j3.marginal(1)
+    (T @ T) >> (w @ w) ≡ (T >> w) @ (T >> w)
+    ((T @ T) >> jj).marginal(1, 0) ≡ (T @ T) >> jj.marginal(1, 0)
+    (T @ T @ T @ T >> (w @ w @ w @ w)).validity(p @ p @ p @ p) ≡ w.validity(T << p) ** 4
+    c.dagger(flrn(a + b)).dagger(c >> flrn(a + b)) ≡ c
+    bl(m, c, w | ~p).validity(X) ≡ 1
+    c.dagger(w | ~p).dagger(c >> (w | ~p)) ≡ c
+    lift(f, X).dagger(w).dagger(w.map(f)) ≡ lift(f, X)
+    lift(f, X).after(lift(f, X).dagger(w)) >> w.map(f) ≡ w.map(f)
+    lift(f, X, Y).after(lift(f, X, Y).dagger(w)) ≡ identity(Y)
+    al(m, lift(f, X)) ≡ flrn(lift(f, X) << m)
+    al(m, lift(f, X, Y), w).map(f) ≡ w.map(f) | m
+    (d >> a.map(f)) ≡ d.after(lift(f, X)) >> a
+    (c >> a).map(g) ≡ lift(g, Y).after(c) >> a
+    (c >> a).map(g).validity(o) ≡ a.validity(c << (lift(g, Y) << o))
+    (a.map(f) + b.map(f)) ** r ≡ (a + b).map(f) ** r
+    ml((a + b).map(f), c, w) ≡ ml(a.map(f), c, ml(b.map(f), c, w))
+    d ** (m + n).map(g) ≡ d ** m.map(g) & d ** n.map(g)
+    c ** (c >> (a + b)) ≡ c ** (c >> a) & c ** (c >> b)
+    w.map(f).likelihood(m + n) ≡ w.map(f).likelihood(m) * w.map(f).likelihood(n)
+    w.validity(c ** (m + n)) ≡ w.validity(c ** m) * ml(m, c, w).validity(c ** n)
+    w.validity(p2) ≡ (w | p).validity(p2) * w.validity(p) + (w | ~p).validity(p2) * w.validity(~p)
+    1 / (1 + w.validity(~p) / w.validity(p)) ≡ w.validity(p)
+    flrn(r * w + s * v) ≡ r / (r + s) * w + s / (r + s) * v
+    a ** (r / (r + s)) & a ** (s / (r + s)) ≡ a
+    (a ** (r + s)) ** (1 / (r + s)) ≡ a
+    c ** flrn(m + n) ≡ (c ** (m + n)) ** (1 / (m.total + n.total))
+    c ** ((m + n).total * flrn(m + n)) ≡ c ** m & c ** n
+    (a ** half + b ** half) ** 2 ≡ a + b + 2 * (a & b) ** half
+    (a + b) ** half & (a + b) ** half ≡ a + b
+    (a + b) ** (r + 1) ≡ (a & (a + b) ** r) + (b & (a + b) ** r)
+    ((a + b) @ (m + n)) ** r ≡ (a @ m + a @ n + b @ m + b @ n) ** r
+    ~(r * p + (1 - r) * p2) ≡ r * ~p + (1 - r) * ~p2
+    ~(p @ q) ≡ ~p @ q + Predicate(X) @ ~q
+    (~p) ** r & (~p) ** s ≡ (~p) ** (r + s)
+    c ** ~q & c ** q ≡ c ** Predicate(Y)
+    w | p ** r | p ** s ≡ w | p ** (r + s)
+    uniform((a & b).support) | a | b ≡ flrn(a & b)
+    uniform((a + b).support) | (a + b) ≡ flrn(a + b)
+    uniform((c << m).support) | (c << m) ≡ al(m, c)
+    uniform((c ** m).support) | (c ** m) ≡ ml(m, c)
+    uniform(a.support) ≡ uniform((2 * a).support)
+    uniform(a.support) ≡ uniform(flrn(a ** 2).support)
     AtMost(w.validity(p), w.validity(p + p2))
     AtMost(u.likelihood(m + n), flrn(m + n).likelihood(m + n))
     AtMost(w.validity(a.support), 1)
@@ -218,6 +268,7 @@ FALSE_ONLY_WITH_ZEROS = lines("""
     w.validity(a.support) ≡ 1
     sum_over(a.support, lambda x: a[x] * b[x] / a[x]) ≡ b.total
     (0 * a) ** r ≡ 0 * a
+    (a.map(f) & m) ** r ≡ a.map(f) ** r & m**r
     (0 * w).likelihood(a) ≡ 0
     w.validity(lambda x: 0 ** a(x)) ≡ 0
     identity(a.support) ≡ identity(X)

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Index, Indices, Renaming
-from exactprob.prover.algebra.terms import Atom, Term, opened, renamed
+from exactprob.prover.algebra.terms import Atom, Term, closed, opened, renamed, single
 
 _DEPTH = 3  # of rules used within rules, and of case splits within case splits
+_STEPS = 600  # for one question, after which the answer is "not known"
 
 
 class Rule(NamedTuple):
@@ -31,17 +32,33 @@ class Knowledge:
         self._tick = tick
         self._nonzero: set[Atom] = set()
         self._rules: list[Rule] = []
+        self._spellings: set[Atom] = set()  # of the rules
+        self._answers: dict[tuple[Atom, frozenset[Atom]], bool] = {}
+        self._steps: Iterator[int] = iter(())
         self._cases: list[Atom] = []  # sums of terms, one of which is not zero
         self._indices: frozenset[Index] = frozenset()  # elements that are known to exist
         self._signs: list[tuple[Indices, Atom, int]] = []
 
     def add(self, rule: Rule) -> None:
         """Take a rule as true."""
-        if rule.variables or rule.premises:
+        variables, premises, conclusion = rule
+        spelling = closed(
+            Op.SUM, variables, Term.of(1, ((p, 1) for p in premises)), single(conclusion)
+        )
+        if spelling in self._spellings:
+            return
+        self._spellings.add(spelling)
+        self._answers.clear()
+        if variables or premises:
             self._rules.append(rule)
         else:
-            self._learn(rule.conclusion)
-            self._cases.clear()
+            cases = len(self._cases) + (conclusion.op is Op.PLUS and bool(conclusion.free))
+            self._learn(conclusion)
+            del self._cases[cases:]  # only those about a given element are worth a split
+
+    def equations(self) -> list[Atom]:
+        """The atoms [a = b] that are known to be 1."""
+        return sorted(atom for atom in self._nonzero if atom.op is Op.SAME)
 
     def add_sign(self, variables: Indices, term: Term) -> None:
         """Take it as true that a term is never negative."""
@@ -69,12 +86,19 @@ class Knowledge:
 
     def nonzero(self, goal: Atom, context: Iterable[Atom] = ()) -> bool:
         """Whether an atom is known not to be zero wherever none of the context is."""
-        return goal in self._nonzero or self._with(context)._by_cases(goal, _DEPTH)
+        if goal in self._nonzero:
+            return True
+        question = goal, frozenset(context)
+        if question not in self._answers:
+            self._steps = iter(range(_STEPS, 0, -1))
+            self._answers[question] = self._with(sorted(question[1]))._by_cases(goal, _DEPTH)
+        return self._answers[question]
 
     def _with(self, atoms: Iterable[Atom]) -> Knowledge:
         more = Knowledge(self._tick)
         more._nonzero, more._rules = set(self._nonzero), list(self._rules)
         more._cases, more._indices = list(self._cases), self._indices
+        more._steps = self._steps
         for atom in atoms:
             more._learn(atom)
         return more
@@ -111,11 +135,17 @@ class Knowledge:
             return bool(goal.data)
         if goal.op is Op.SAME and goal.indices[0] == goal.indices[1]:
             return True
+        return self._by_form(goal, depth) or self._by_rule(goal, depth)
+
+    def _by_rule(self, goal: Atom, depth: int) -> bool:
         for variables, premises, conclusion in self._rules if depth else ():
             for found in _matches(variables, conclusion, goal):
                 rest = [v for v in variables if v not in found]
                 if self._exists(rest, [renamed(p, found) for p in premises], goal, depth - 1):
                     return True
+        return False
+
+    def _by_form(self, goal: Atom, depth: int) -> bool:
         if goal.op is Op.PRODUCT:
             _, [base, exponent] = opened(goal)
             return self._with(exponent.atoms)._by_cases(base.atoms[0], 1)
@@ -135,13 +165,25 @@ class Knowledge:
             return False
         if not variables:
             return True
-        first, *rest = variables
-        waiting = [atom for atom in atoms if atom not in ready]
+        waiting = sorted((atom for atom in atoms if atom not in ready), key=len)
+        first, values = self._candidates(variables, waiting, goal)
+        rest = [v for v in variables if v != first]
         return any(
-            self._exists(rest, [renamed(atom, {first: index}) for atom in waiting], goal, depth)
-            for index in sorted(self._indices | goal.free)
-            if index.sort == first.sort
+            self._exists(rest, [renamed(atom, {first: value}) for atom in waiting], goal, depth)
+            for value in sorted(values, reverse=True)
+            if value.sort == first.sort and next(self._steps, 0)
         )
+
+    def _candidates(
+        self, variables: Sequence[Index], atoms: list[Atom], goal: Atom
+    ) -> tuple[Index, Iterable[Index]]:
+        """A variable and the values worth trying: an entry is non-zero only if it is known to be."""
+        derived = {rule.conclusion.shape for rule in self._rules}
+        for atom in (a for a in atoms if a.op is Op.ENTRY and a.shape not in derived):
+            for place, index in enumerate(atom.indices):
+                if index in variables:
+                    return index, {k.indices[place] for k in self._nonzero if k.shape == atom.shape}
+        return variables[0], self._indices | goal.free
 
 
 def _matches(variables: Indices, pattern: Atom, atom: Atom) -> Iterator[Renaming]:

@@ -41,7 +41,8 @@ class Normaliser(Powers):
 
     def equal(self, left: Term, right: Term) -> bool:
         """Whether two normal forms are shown to have the same value."""
-        terms = [left, right.scaled(-1)]
+        equations = [single(atom) for atom in self.known.equations()]
+        terms = [self.product(side, *equations) for side in (left, right.scaled(-1))]
         return self.add(terms) == ZERO or (
             self.add(part for term in terms for part in self.expanded(term)) == ZERO
         )
@@ -74,8 +75,8 @@ class Normaliser(Powers):
             if not premises:
                 raise Unsupported("it divides by something that is always zero")
             return [Fact(formula_of(term), variables, premises)]
-        new = [atom for atom in term.atoms if not self.known.nonzero(atom, guards)]
-        for atom in term.atoms:
+        new = [a for a in term.atoms if not (fact.evident or self.known.nonzero(a, guards))]
+        for atom in (atom for atom in term.atoms if atom.signed or not fact.evident):
             self.known.add(Rule(variables, guards, atom))
         return [Fact(formula_of(single(atom)), variables, premises) for atom in new]
 

@@ -86,7 +86,7 @@ class Polynomials(Products):
         groups: dict[Atom, dict[int, tuple[Atom, Indices, Indices, Term]]] = {}
         for place, term in enumerate(terms):
             for bound, inner in self._unsummed(term):
-                for atom in _divisors(inner):
+                for atom in divisors(inner):
                     key, order = standard(
                         Op.SUM, [v for v in bound if v in atom.free], single(atom)
                     )
@@ -111,12 +111,13 @@ class Polynomials(Products):
     def _unsummed(self, term: Term) -> Iterator[tuple[Indices, Term]]:
         yield (), term
         for atom, rest in term.peeled(Op.SUM):
-            if _divisors(atom.parts[0]):
+            if divisors(atom.parts[0]):
                 bound, [body] = opened(atom)
                 yield bound, self.product(rest, body)
 
 
-def _divisors(term: Term) -> list[Atom]:
+def divisors(term: Term) -> list[Atom]:
+    """The brackets that a term divides by, or has the indicator of."""
     return [atom for atom, exponent in term.factors if atom.op is Op.PLUS and exponent <= 0]
 
 

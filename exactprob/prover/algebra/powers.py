@@ -6,11 +6,13 @@ if a and b are not negative or x is not zero: 0^(1 - 1) is 1. Any other exponent
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.algebra.polynomials import divisors
 from exactprob.prover.algebra.products import POINT_MASSES, pinned
 from exactprob.prover.algebra.sums import Sums
 from exactprob.prover.algebra.terms import (
@@ -34,7 +36,8 @@ class Powers(Sums):
 
     def power(self, bound: Indices, base: Term, exponent: Term) -> Term:
         """The product over some variables of ``|base| ** exponent``."""
-        factors = [*_primes(base.coefficient), *base.factors]
+        factors = _primes(base.coefficient)
+        factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
         if len(factors) != 1:
             self.use(POWERS)
         found = []
@@ -92,30 +95,40 @@ class Powers(Sums):
                     return self.product(
                         term.without(atom), single(base.atoms[0], times).scaled(sign)
                     )
-            elif times > 0 and not _splits(exponent) and (joined := self._joined(atom, term)):
+            elif times > 0 and _unsplit(exponent) and (joined := self._joined(atom, term)):
                 self.use(POWERS)
                 return joined
         return None
 
     def _joined(self, whole: Atom, term: Term) -> Term | None:
-        """x^(1 - r) x^r is x: an exponent that stayed whole takes in the others of its base."""
-        bound, [base, _] = opened(whole)
-        if self.known.nonzero(base.atoms[0]):
-            return None
-        exponents: dict[Atom, Term] = {}
-        for atom, times in (factor for factor in term.factors if factor[1] > 0):
-            if not bound and single(atom) == base and not atom.signed:
-                exponents[atom] = Term(times)
-            elif atom.op is Op.PRODUCT and len(atom.indices) == len(bound):
-                for order in permutations(bound):
-                    names = dict(zip(atom.indices, order, strict=True))
-                    fits = all(old.sort == new.sort for old, new in names.items())
-                    if fits and atom.parts[0].renamed(names) == base:
-                        exponents[atom] = atom.parts[1].renamed(names).scaled(times)
+        """x^(1 - r) x^r is x, and so is x^(r/(r + s)) x^(s/(r + s))."""
+        bound, [base, own] = opened(whole)
+        exponents = dict(_exponents_of(base, bound, term))
         if len(exponents) < 2:
             return None
-        joined = self._raised(bound, base.atoms[0], self.add(exponents.values()))
-        return self.product(term.without(*exponents), joined)
+        exponent = self.add(exponents.values())
+        splits = _splits(own) or self.known.nonzero(base.atoms[0])
+        if splits and _unsplit(exponent):
+            return None
+        return self.product(term.without(*exponents), self._raised(bound, base.atoms[0], exponent))
+
+
+def _exponents_of(base: Term, bound: Indices, term: Term) -> Iterator[tuple[Atom, Term]]:
+    """The factors that are a product of powers of a base, each with its exponent."""
+    for atom, times in (factor for factor in term.factors if factor[1] > 0):
+        if not bound and single(atom) == base and not atom.signed:
+            yield atom, Term(times)
+        elif atom.op is Op.PRODUCT and len(atom.indices) == len(bound):
+            for order in permutations(bound):
+                names = dict(zip(atom.indices, order, strict=True))
+                fits = all(old.sort == new.sort for old, new in names.items())
+                if fits and atom.parts[0].renamed(names) == base:
+                    yield atom, atom.parts[1].renamed(names).scaled(times)
+
+
+def _unsplit(exponent: Term) -> bool:
+    """Whether an exponent has a part that adding another exponent may remove."""
+    return not _splits(exponent) or bool(divisors(exponent))
 
 
 def _splits(exponent: Term) -> bool:
