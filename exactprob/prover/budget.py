@@ -5,8 +5,9 @@ from __future__ import annotations
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
+from types import FrameType
 
 _AGAIN = 0.25  # seconds until a claim that swallowed the interruption is interrupted again
 
@@ -35,23 +36,32 @@ class Budget:
         if monotonic() >= self._end:
             raise OutOfTime
 
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+        if frame and frame.f_globals.get("__name__") not in (__name__, "contextlib"):
+            self.check()  # but never while the timer is being put back
+
     @contextmanager
     def enforced(self) -> Iterator[Budget]:
         """Also interrupt code that never calls ``check``, where the platform has a timer.
 
         The timer counts processor time, which leaves the program's own alarms alone.
         """
-        self.check()
         if (
             not hasattr(signal, "SIGVTALRM")
             or threading.current_thread() is not threading.main_thread()
         ):
             yield self
             return
-        handler = signal.signal(signal.SIGVTALRM, lambda *_: self.check())
+        handler = signal.signal(signal.SIGVTALRM, self._interrupt) or signal.SIG_DFL
         timer = signal.setitimer(signal.ITIMER_VIRTUAL, min(self.left + 0.001, _AGAIN), _AGAIN)
         try:
             yield self
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
             signal.signal(signal.SIGVTALRM, handler)
+
+    @contextmanager
+    def optional(self, share: float, most: float = float("inf")) -> Iterator[Budget]:
+        """A part of the time, for work that is simply cut short when that runs out."""
+        with suppress(OutOfTime), self.part(share, most).enforced() as part:
+            yield part

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from traceback import walk_tb
 from typing import Any
 
@@ -11,17 +10,19 @@ from exactprob.errors import UsageError
 from exactprob.prover.abstract.runs import INSPECTED
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
-from exactprob.prover.claims import AT_MOST, Claim, runner, source_of, title_of
+from exactprob.prover.claims import AT_MOST, Claim, runner
 from exactprob.prover.comparing import UNDEFINED, conditions_in
 from exactprob.prover.concrete import concrete_steps
 from exactprob.prover.deriving import Derivation
 from exactprob.prover.givens import ClaimError
 from exactprob.prover.instances import Sizes
+from exactprob.prover.quoting import source_of, title_of
 from exactprob.prover.trials import Refuted, Trials
 from exactprob.prover.verdicts import Step, Verdict
 
 _CROSS_CHECK = (1, 2, (2, 3), (3, 2), 3)  # the sizes at which a proof meets random numbers
-_SYMBOLIC_SECONDS = 1.0  # for each size that is not needed for a verdict
+_SPARE_SECONDS = 1.0  # for each piece of work that a verdict can do without
+_NOT_ABSTRACT = "it uses an operation that does not run on abstract sets"
 
 
 def prove(claim: Claim, seconds: float = 10) -> Verdict:
@@ -61,13 +62,9 @@ def check(claim: Claim, sizes: Iterable[Sizes] = (1, 2, 3), seconds: float = 10)
 
 
 def _are_sizes(sizes: Any) -> bool:
-    each = (
-        sizes.values()
-        if isinstance(sizes, dict)
-        else sizes
-        if isinstance(sizes, (list, tuple))
-        else [sizes]
-    )
+    if isinstance(sizes, dict):
+        sizes = list(sizes.values())
+    each = sizes if isinstance(sizes, (list, tuple)) else [sizes]
     return bool(each) and all(type(size) is int and size >= 0 for size in each)
 
 
@@ -85,7 +82,8 @@ class _Attempt:
             with self._budget.enforced():
                 return decide()
         except Refuted as refuted:
-            return self._verdict("refuted", counterexample=refuted.counterexample)
+            found = self._trials.simplest(refuted.counterexample, self._budget)
+            return self._verdict("refuted", counterexample=found)
         except OutOfTime:
             reason = f"The {self._seconds:g} seconds ran out: give more with seconds=."
             return self._verdict("undecided", reason=reason)
@@ -108,8 +106,10 @@ class _Attempt:
         self._trials.declared.update(derivation.given.declared)
         if not obstacle:
             return self._cross_checked(tuple(derivation.conditions), tuple(derivation.steps))
-        with suppress(OutOfTime), self._budget.part(0.6).enforced() as budget:
+        with self._budget.optional(0.6) as budget:
             self._trials.search(self._trials.mixes(), budget)
+        with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
+            self._trials.search([*self._trials.mixes()] * 4, budget)
         return self._symbolically(obstacle, branches)
 
     def _derivation(self) -> tuple[Derivation, str, bool]:
@@ -136,14 +136,11 @@ class _Attempt:
     def _cross_checked(self, conditions: tuple[Any, ...], steps: tuple[Step, ...]) -> Verdict:
         """A proof stands once the ordinary calculator agrees, and has a value somewhere."""
         trials = self._trials
-        with suppress(OutOfTime), self._budget.part(0.5).enforced() as budget:
+        with self._budget.optional(0.5) as budget:
             trials.search(_CROSS_CHECK, budget)
             if not trials.passed:
                 trials.search(trials.mixes(), budget)
-        with (
-            suppress(OutOfTime),
-            self._budget.part(0.5, _SYMBOLIC_SECONDS / 4).enforced() as budget,
-        ):
+        with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
             if trials.symbolic(2, budget) is False and trials.goals[0].relation != AT_MOST:
                 trials.search(trials.mixes(), budget)
         if not (trials.passed or trials.sizes):
@@ -154,7 +151,7 @@ class _Attempt:
     def _symbolically(self, obstacle: str, branches: bool) -> Verdict:
         trials, held, size = self._trials, None, 0
         for size in range(1, 5 if trials.sized else 2):
-            most = _SYMBOLIC_SECONDS if size > 2 and trials.sizes else self._seconds
+            most = _SPARE_SECONDS if size > 2 and trials.sizes else self._seconds
             try:
                 with self._budget.part(0.8, most).enforced() as budget:
                     held = trials.symbolic(size, budget)
@@ -165,8 +162,6 @@ class _Attempt:
             if held is None and size > 1 and not (trials.passed or trials.sizes):
                 break
             if held is False:
-                with suppress(OutOfTime), self._budget.part(0.8, 2).enforced() as budget:
-                    trials.search([*trials.mixes()] * 3, budget)
                 trials.one_sided()
                 return self._undecided(held, size)
         if not trials.sizes:
@@ -186,10 +181,8 @@ class _Attempt:
         )
 
     def _undecided(self, held: bool | None, size: Sizes | None = None) -> Verdict:
-        error, where = (
-            self._trials.error,
-            f" at size {size}" * bool(self._trials.sized and size is not None),
-        )
+        error = self._trials.error
+        where = f" at size {size}" if self._trials.sized and size is not None else ""
         if held is False:
             reason = f"It was not shown with symbolic entries{where}, but no instance refutes it."
         elif isinstance(error, UNDEFINED):
@@ -201,6 +194,3 @@ class _Attempt:
     def _verdict(self, status: str, **findings: Any) -> Verdict:
         givens, source = tuple(self._trials.declared.values()), tuple(source_of(self._claim))
         return Verdict(status, title_of(self._claim), givens, source, **findings)
-
-
-_NOT_ABSTRACT = "it uses an operation that does not run on abstract sets"

@@ -21,6 +21,7 @@ from exactprob.prover.verdicts import Counterexample
 _LARGEST = 4  # every mix of sizes up to this is tried, and some beyond
 _BEYOND = (5, 6, 7)
 _MOST_MIXES = 64
+_RETRIES = 12
 _STYLES = ((0, 3), (0.4, 2), (0, 7), (0.6, 4))  # the chance of a zero, and the largest count
 _PROBABILITIES = [Rational(n, d) for d in (2, 3, 5, 7, 11) for n in range(1, d // 2 + 1)]
 _NUMBERS = [*map(Rational, (0, 0, 1, 1, 2, 3, 5, -1, -2)), *(1 - p for p in _PROBABILITIES)]
@@ -86,6 +87,19 @@ class Trials:
                 except Exception as error:
                     if not (self.error and isinstance(error, (*UNDEFINED, TooLargeError))):
                         self.error = error
+
+    def simplest(self, found: Counterexample, budget: Budget) -> Counterexample:
+        """The shortest of a counterexample and of others with small numbers at its sizes."""
+        others = [found]
+        with budget.optional(0.5, 0.25):
+            for turn in range(_RETRIES):
+                try:
+                    self._try(Drawn(found.sizes, self._random, turn % 2 / 4, 2))
+                except Refuted as refuted:
+                    others.append(refuted.counterexample)
+                except Exception:  # the instance has no value, which says nothing
+                    continue
+        return min(others, key=lambda each: len(repr(each)))
 
     def one_sided(self) -> None:
         """Refute a claim of which just one side divides by zero, though no given has a zero."""

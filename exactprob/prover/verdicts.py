@@ -10,7 +10,7 @@ from exactprob.display import derivations
 from exactprob.display.displayable import Displayable
 from exactprob.display.prose import Paragraph, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import Formula, Tex, View
+from exactprob.display.views import Aligned, Formula, Tex, View
 from exactprob.errors import UsageError
 from exactprob.prover.givens import Declaration
 from exactprob.prover.stating import Code, equation, preamble
@@ -121,7 +121,7 @@ class Verdict(Shown):
         return Theorem(heading, Stack(*parts), _chains(self.steps))
 
 
-class _Indented(derivations.Equations):
+class _Indented(Aligned):
     """One condition on its own line."""
 
     def __init__(self, part: Any) -> None:

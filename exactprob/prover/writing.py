@@ -9,7 +9,7 @@ from itertools import count
 from exactprob.display.expressions import symbol_latex
 from exactprob.display.measuring import width
 from exactprob.display.views import Tex
-from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op
+from exactprob.prover.algebra.formulas import ONE, Definition, Fact, Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.weights.integers import integer_text
 
@@ -145,6 +145,8 @@ class Writer:
             return filled("|%s|", None, self.formula(operands[0], names)), _CLOSED
         if op is Op.PLUS:
             return self._terms(operands, names), _TERMS
+        if op is Op.POWER and operands[1] is ONE:
+            return self._formula(operands[0], names)
         if op is Op.POWER:
             return self._power(operands[0], operands[1], names), _POWER
         return self._binder(formula, names) if formula.binds else self._product(formula, names)

@@ -256,6 +256,8 @@ FALSE = lines("""
     (a + b) ** r ≡ a**r + b**r
     ((r - s) ** 2) ** half ≡ r - s
     w[x0] ≡ w[x1]
+    (-1) ** r ≡ 1
+    (r - 1) ** sympy.Symbol("i", integer=True, positive=True) ≡ abs(r - 1) ** 2
     ml(a, identity(X)) ≡ flrn(a)
     AtMost(w.likelihood(a), flrn(b).likelihood(a))
     AtMost(w.validity(p), 1)

@@ -33,7 +33,7 @@ def additive(given):
 def test_a_proof_prints_its_statement_conditions_and_steps():
     verdict = prove(additive)
     assert verdict.conditions == ("|X| ≠ 0", "Σ_x (Π_y e(x)(y)^φ(y)) Π_y e(x)(y)^ψ(y) ≠ 0")
-    assert "ml(φ + ψ, e)  =  ml(φ, e) | e ** ψ" in verdict.statement
+    assert "ml(φ + ψ, e)  =  ml(φ, e) | e**ψ" in verdict.statement
     text = str(verdict)
     assert text.startswith("ml is additively compositional: proved for all finite sets")
     assert all(part in text for part in (*verdict.conditions, *(s.right for s in verdict.steps)))

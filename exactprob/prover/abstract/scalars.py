@@ -143,6 +143,8 @@ def _expression(run: Run, e: Expr) -> Formula:
         run.stop(f"it uses {e.func.__name__}, which has no laws on abstract sets")
     operands = [_expression(run, operand) for operand in e.args]
     if e.is_Pow:
+        if e.exp.is_integer and not (e.exp.is_Integer or e.base.is_nonnegative):
+            run.stop("it raises what may be negative to an unknown whole power")
         return _power(run, *operands)
     return formulas.plus(*operands) if e.is_Add else formulas.times(*operands)
 

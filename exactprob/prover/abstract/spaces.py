@@ -42,7 +42,8 @@ def whole(run: Run, sorts: Sorts) -> AbstractSpace:
 class AbstractSpace(Space):
     """The tuples at which ``members`` is 1. It is 0 at the others, as for a support or an image."""
 
-    def __init__(self, members: Vector) -> None:
+    def __init__(self, members: Vector, parts: tuple[AbstractSpace, ...] = ()) -> None:
+        self._parts = parts  # some spaces that this one is known to contain
         self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, None
         self.is_open = members.body is not formulas.ONE
 
@@ -66,7 +67,7 @@ class AbstractSpace(Space):
         """Whether the other space is evidently part of this one."""
         if self._abstract(other).sorts != self.sorts:
             self.run.stop(MIXED)
-        return other is self or not self.is_open
+        return other is self or not self.is_open or any(p._contains(other) for p in self._parts)
 
     def _only_abstract(self, other: Space) -> AbstractSpace:
         if not isinstance(other, AbstractSpace):
@@ -101,7 +102,10 @@ class AbstractSpace(Space):
         if self._contains(other):
             return self
         other = self._abstract(other)
-        return self.support(self.members.plus(other.members)) if other.is_open else other
+        if other._contains(self):
+            return other
+        either = self.members.plus(other.members).each(formulas.nonzero)
+        return AbstractSpace(either, (self, other))
 
     def lacking_in(self, other: Space) -> list[int]:
         if not self._abstract(other)._contains(self):

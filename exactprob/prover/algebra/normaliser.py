@@ -68,6 +68,8 @@ class Normaliser(Powers):
         if not fact.nonzero:
             if self.known.nonnegative(term):
                 return []
+            if not (premises or term.factors):
+                raise Unsupported("it needs a negative number not to be negative")
             if not premises:
                 self.known.add_sign(variables, term)
             return [Fact(formula_of(term), variables, premises, False)]
