@@ -223,6 +223,7 @@ TRUE = lines("""
     uniform((c ** m).support) | (c ** m) ≡ ml(m, c)
     uniform(a.support) ≡ uniform((2 * a).support)
     uniform(a.support) ≡ uniform(flrn(a ** 2).support)
+    bl(m, c, bl(n**r, lift(f, X), al(n, lift(f, X), v))).validity(X) ≡ 1
     AtMost(w.validity(p), w.validity(p + p2))
     AtMost(u.likelihood(m + n), flrn(m + n).likelihood(m + n))
     AtMost(w.validity(a.support), 1)

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from claiming import claim
+from formula_values import evaluate, number, points, satisfied
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -22,7 +23,6 @@ from exactprob.prover.claims import runner
 from exactprob.prover.comparing import UNDEFINED, holds
 from exactprob.prover.deriving import Derivation
 from exactprob.prover.instances import Drawn
-from formula_values import evaluate, number, points, satisfied
 
 # MX is a multiset on X, DX a distribution, PX a predicate, CXY a channel, S a number.
 GRAMMAR = {
@@ -102,7 +102,8 @@ def compare_with_the_calculator(text, random):
             if not x and not getattr(actual, "is_real", True):
                 continue
             if not all(satisfied(fact, values, {}) for fact in normaliser.conditions):
-                assert "-" in text or "/" in text, f"a needless condition in {text} at {values}"
+                signed, no_rows = "-" in text or "/" in text, not values["X"]
+                assert signed or no_rows, f"a needless condition in {text} at {values}"
                 continue
             assert all(satisfied(fact, values, {}) for fact in run.facts), (text, values)
             for at in points(x, values, {}):

@@ -91,7 +91,9 @@ class Knowledge:
         question = goal, frozenset(context)
         if question not in self._answers:
             self._steps = iter(range(_STEPS, 0, -1))
-            self._answers[question] = self._with(sorted(question[1]))._by_cases(goal, _DEPTH)
+            self._answers[question] = self._with(sorted(question[1]))._by_cases(
+                goal, _DEPTH, _DEPTH
+            )
         return self._answers[question]
 
     def _with(self, atoms: Iterable[Atom]) -> Knowledge:
@@ -119,13 +121,13 @@ class Knowledge:
             variables, [base, exponent] = opened(atom)
             self._rules.append(Rule(variables, tuple(exponent.atoms), base.atoms[0]))
 
-    def _by_cases(self, goal: Atom, depth: int) -> bool:
-        if self._shows(goal, _DEPTH):
+    def _by_cases(self, goal: Atom, depth: int, splits: int) -> bool:
+        if self._shows(goal, depth):
             return True
-        if not (depth and self._cases):
+        if not (splits and self._cases):
             return False
         terms = self._cases.pop().parts
-        return all(self._with(term.atoms)._by_cases(goal, depth - 1) for term in terms)
+        return all(self._with(term.atoms)._by_cases(goal, depth, splits - 1) for term in terms)
 
     def _shows(self, goal: Atom, depth: int) -> bool:
         self._tick()
@@ -148,7 +150,7 @@ class Knowledge:
     def _by_form(self, goal: Atom, depth: int) -> bool:
         if goal.op is Op.PRODUCT:
             _, [base, exponent] = opened(goal)
-            return self._with(exponent.atoms)._by_cases(base.atoms[0], 1)
+            return self._with(exponent.atoms)._by_cases(base.atoms[0], depth, 1)
         if goal.op is Op.PLUS and not goal.signed:
             return any(self._exists((), term.atoms, goal, depth) for term in goal.parts)
         if goal.op is Op.SUM and not goal.signed:
@@ -177,7 +179,7 @@ class Knowledge:
     def _candidates(
         self, variables: Sequence[Index], atoms: list[Atom], goal: Atom
     ) -> tuple[Index, Iterable[Index]]:
-        """A variable and the values worth trying: an entry is non-zero only if it is known to be."""
+        """A variable and the values worth trying: for an entry, those where it is known."""
         derived = {rule.conclusion.shape for rule in self._rules}
         for atom in (a for a in atoms if a.op is Op.ENTRY and a.shape not in derived):
             for place, index in enumerate(atom.indices):
