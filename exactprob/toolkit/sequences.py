@@ -81,10 +81,10 @@ def arrangement(phi: Any) -> Any:
         data = as_data(one)
         counts = whole_counts(data)
         size = sum(counts.values())
-        limits.check("entries", size, "the arrangements")
+        limits.check("entries", size, "listing the arrangements")
         orders = int(orders_of(counts.values()))
-        limits.check("outcomes", orders, "the arrangements")
-        limits.check("entries", orders * size // 2, "the arrangements")
+        limits.check("outcomes", orders, "listing the arrangements")
+        limits.check("entries", orders * size // 2, "listing the arrangements")
         parts = [components(x) for x in data._space]
         space = Space.of(
             [bare(tuple(x for i in order for x in parts[i])) for order in _orders(counts)]
