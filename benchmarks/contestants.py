@@ -1,11 +1,9 @@
 """The rational workloads, as each library's user would write them.
 
 A contestant's method returns its answer fully read out, as rows of that library's reduced
-fractions. ``plain`` turns an entry into a Fraction for the comparison, outside the timing.
+fractions. ``plain`` turns an entry into two integers for the comparison, outside the timing.
 A peer without a method has no way to say that workload.
 """
-
-from fractions import Fraction
 
 import efprob
 import icepool
@@ -20,7 +18,7 @@ CHAIN = 20
 
 
 def plain(rows):
-    return [{j: Fraction(int(w.numerator), int(w.denominator)) for j, w in r if w} for r in rows]
+    return [{j: (int(w.numerator), int(w.denominator)) for j, w in r if w} for r in rows]
 
 
 class ExactProb:

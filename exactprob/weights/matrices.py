@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from operator import mul
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpz
 
 from exactprob.weights.cancelling import reciprocal
 from exactprob.weights.conditions import Ledger
-from exactprob.weights.exponentiation import EXPANDED_BITS, power_of_numbers
 from exactprob.weights.grids import Grid
 from exactprob.weights.integers import ONE, ZERO, Scalar, common_multiple
+from exactprob.weights.likelihoods import whole_powers
 from exactprob.weights.limits import limits
 from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
 
 _CACHED_BITS = 2**28
 _UNREDUCED_BITS = 2048
-_COMMON_DIVISORS = 5000
 _INTEGERS = frozenset([fmpz])
 
 
@@ -166,39 +164,15 @@ class Matrix:
         """``Π_j (column j) ^ v[j]``, pointwise."""
         plain = self._plain
         if plain.integral and v.integral:
-            if v.divisor == 1:
-                return plain._whole_powers({j: int(n) for j, n in v.entries.items()})
-            if not any(n % v.divisor for n in v.entries.values()):
-                return plain._whole_powers({j: int(n // v.divisor) for j, n in v.entries.items()})
+            whole = v.entries
+            if v.divisor != 1:
+                whole = {j: n // v.divisor for j, n in whole.items() if not n % v.divisor}
+            if len(whole) == len(v.entries):
+                counts = {j: int(n) for j, n in whole.items()}
+                return whole_powers(plain.grid, plain.divisors, counts, plain._largest)
         return Vector.of(
             {i: row.product_of_powers(v, ledger) for i, row in enumerate(plain.rows())}
         )
-
-    def _whole_powers(self, counts: dict[int, int]) -> Vector:
-        size, grid, rows = sum(counts.values()), self.grid, self.grid.rows_with(counts)
-        divisors = list(map(self.divisors.__getitem__, rows))
-        distinct = set(map(int, divisors))
-        bits = size * self._largest.bit_length()
-        common = ZERO
-        if bits <= EXPANDED_BITS and len(distinct) < _COMMON_DIVISORS:
-            common = common_multiple(map(fmpz, distinct))
-            bits = max(bits, size * common.bit_length())
-        if not _fits(bits, len(rows)) or size * self._largest.bit_length() > EXPANDED_BITS:
-            powers = (
-                power_of_numbers([(d, -size), *((grid.rows[i][j], n) for j, n in counts.items())])
-                for i, d in zip(rows, divisors, strict=True)
-            )
-            return Vector.of(dict(zip(rows, powers, strict=True)))
-        products = grid.powers(rows, counts)
-        if not common:
-            fractions = (fmpq(n, d**size) for n, d in zip(products, divisors, strict=True))
-            return Vector.of(dict(zip(rows, fractions, strict=True)))
-        whole = common**size
-        if len(distinct) > 1:
-            scales = {d: whole / fmpz(d) ** size for d in distinct}
-            products = list(map(mul, products, map(scales.__getitem__, map(int, divisors))))
-        smooth = int(self._largest) if self._largest < SMOOTH else 0
-        return Vector(dict(zip(rows, products, strict=True)), whole, True, smooth)
 
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
@@ -267,11 +241,6 @@ def collected(rows: Iterable[Vector], width: int) -> Matrix:
             limits.check("entries", entries, "this channel")
             limits.check("total_digits", bits * 3 // 10, "this channel")
     return Matrix.of(kept, width)
-
-
-def _fits(bits: int, count: int) -> bool:
-    """Whether so many numbers leave room, within the limits, for the steps that follow."""
-    return bits <= 2 * limits.digits and bits * count <= 2 * limits.total_digits
 
 
 def _combine(grid: Grid, v: Vector) -> Vector:

@@ -132,7 +132,7 @@ def test_text_and_pickles_read_back(c, omega):
         assert type(value)(str(value)) == value == pickle.loads(pickle.dumps(value))
 
 
-@pytest.mark.parametrize("size", [12, 40])
+@pytest.mark.parametrize("size", [12, 60])
 def test_dense_channels_with_long_answers(size):
     """Large enough for flint's matrices and for the shortcuts in reducing long fractions."""
     rows = {x: {y: (x * x + 7 * y * x + y**3) % 97 + 1 for y in range(size)} for x in range(size)}
