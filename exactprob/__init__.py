@@ -8,6 +8,8 @@
 
 from importlib import import_module
 
+import sympy  # noqa: F401  (it loads measurably faster from here than from deep in our imports)
+
 from exactprob import files, learning, networks, reports, toolkit
 from exactprob.core.channels import Channel, Kernel, identity, tupled
 from exactprob.core.disintegration import disintegrate

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from exactprob.weights.cancelling import reciprocal
 from exactprob.weights.conditions import Ledger
@@ -18,6 +18,7 @@ from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
 
 _CACHED_BITS = 2**28
 _UNREDUCED_BITS = 2048
+_SHORT = fmpz(2) ** 64
 _INTEGERS = frozenset([fmpz])
 
 
@@ -129,6 +130,22 @@ class Matrix:
         first = self.divisors[0] if self.integral and self.divisors else ZERO
         return first if self.divisors.count(first) == len(self.divisors) else ZERO
 
+    @cached_property
+    def _by_column(self) -> tuple[Grid, list[Scalar]] | None:
+        """Integers over a denominator for each column, if those are far shorter than a common one.
+
+        They are in a sparse matrix whose rows have different totals.
+        """
+        scales, grid = self._reciprocals, self.grid
+        if scales is None or self.columns is not None or scales.divisor < _SHORT:
+            return None
+        if 3 * max(map(len, grid.transposed.rows)) > len(grid.rows):
+            return None
+        below = [common_multiple(map(self.divisors.__getitem__, c)) for c in grid.transposed.rows]
+        pairs = zip(grid.rows, self.divisors, strict=True)
+        rows = [{j: w * (below[j] // d) for j, w in row.items()} for row, d in pairs]
+        return Grid(rows, grid.width, True), below
+
     def _over_divisors(self, v: Vector) -> Vector:
         """Entry i of ``v`` over the divisor of row i."""
         if v.integral and self._only_divisor:
@@ -150,6 +167,11 @@ class Matrix:
 
     def sum_of_rows(self, v: Vector) -> Vector:
         """``Σ_i v[i] · row i``."""
+        short = v.integral and v.divisor < _SHORT and 2 * len(v.entries) >= len(self.divisors)
+        if short and self._by_column is not None:
+            grid, below = self._by_column
+            sums, over = grid.combine(v.entries, True, 0), v.divisor
+            return Vector({j: fmpq(n, over * below[j]) for j, n in sums.items()}, ONE, False)
         result = _combine(self.grid, self._over_divisors(v))
         if self.columns is None:
             return result

@@ -188,7 +188,7 @@ def polynomial(ring: Ring, p: Polynomial) -> Scalar:
 
 def content(coefficients: list[Scalar]) -> fmpq:
     """The positive rational that leaves coprime integers when it is divided out."""
-    denominators = {c.denominator for c in coefficients}
+    denominators = [d for c in coefficients if (d := c.denominator) != 1]
     return fmpq(common_factor(c.numerator for c in coefficients), common_multiple(denominators))
 
 

@@ -25,12 +25,13 @@ class Ring:
     Generators are sorted, so that a polynomial has the same leading term in every ring.
     """
 
-    __slots__ = ("context", "generators", "probe")
+    __slots__ = ("context", "generators", "only_symbols", "probe")
 
     def __init__(self, generators: frozenset[Expr]) -> None:
         limits.check("symbols", len(generators), "this weight", "Put in numbers for some")
         self.generators = tuple(sorted(generators, key=_sort_key))
         self.context: Any = context_of(len(generators))
+        self.only_symbols = all(g.is_Symbol for g in generators)
         self.probe = tuple(map(_probe, self.generators))
         names: dict[str, Expr] = {}
         for generator in self.generators:

@@ -87,4 +87,6 @@ def free_symbols(w: Scalar) -> set[Symbol]:
 
 def is_constant(w: Scalar) -> bool:
     """Whether a scalar is a number."""
+    if type(w) is RationalFunction and w.ring.only_symbols:
+        return False
     return isinstance(w, RATIONAL) or not any(g.free_symbols for g in generators(w))

@@ -76,6 +76,6 @@ def expanded(p: Polynomial, ring: Ring) -> Expr:
             term = Mul._from_args([number, *factors], True)
             keyed.append(((len(key) + 1, above != -1, above, key), term))
     terms = [term for _, term in sorted(keyed, key=lambda pair: pair[0])]
-    if not all(g.is_Symbol for g in ring.generators):
+    if not ring.only_symbols:
         return Add(*constant, *(Mul(*Mul.make_args(term)) for term in terms))
     return Add._from_args(constant + sorted(terms, key=_CANONICAL), True)

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any
 
-from flint import fmpz
+from flint import fmpq, fmpz
 from sympy import Expr
 
 from exactprob.weights.cancelling import common_content, reciprocal
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.exponentiation import power, power_of_all
-from exactprob.weights.fractions import lowest_terms
+from exactprob.weights.fractions import coprime, lowest_terms
 from exactprob.weights.integers import (
     MODULUS,
     ONE,
@@ -265,6 +265,8 @@ class Vector:
         """A function from a position with an entry to that entry as a sympy value."""
         if self.integral:
             return dict(zip(self.entries, self.rationals(self.entries), strict=True)).__getitem__
+        if self.divisor is ONE and {fmpq}.issuperset(map(type, self.entries.values())):
+            return {i: coprime(int(w.p), int(w.q)) for i, w in self.entries.items()}.__getitem__
         writer = Writer(display)
         if totals_one:
             writer.share(list(self.entries.values()), self.divisor)

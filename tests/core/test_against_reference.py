@@ -145,3 +145,15 @@ def test_dense_channels_with_long_answers(size):
     for _ in range(12):
         state, omega = e >> state, ref.push(c, omega)
     assert plain(state) == omega
+
+
+def test_a_sparse_channel_whose_rows_have_different_totals():
+    size = 40
+    rows = {x: {(x + k * k) % size: 31 * x + k + 1 for k in range(3)} for x in range(size)}
+    c = {x: ref.flrn(dict.fromkeys(range(size), 0) | row) for x, row in rows.items()}
+    omega = ref.flrn({x: x % 7 for x in range(size)})
+    e, state = Channel(c), Distribution(omega)
+    for _ in range(3):
+        state, omega = e >> state, ref.push(c, omega)
+        assert plain(state) == nonzero(omega)
+        assert (state, hash(state)) == (Distribution(omega), hash(Distribution(omega)))
