@@ -52,7 +52,7 @@ class Learner:
     def __init__(self, rng, learner, coins):
         self.name, self.learner = f"{learner.__name__}, {coins} coins", learner
         self.biases = sympy.symbols(f"p:{coins}")
-        self.data = {0: rng.randint(5, 12), 1: rng.randint(5, 12)}
+        self.data = dict(enumerate(rng.sample(range(5, 13), 2)))
 
     def ours(self):
         e = Channel({i: coin(x) for i, x in enumerate(self.biases)})

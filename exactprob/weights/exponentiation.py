@@ -78,6 +78,15 @@ def _check_nesting(level: list[Scalar]) -> None:
         level = [getattr(part, "exponent", part) for m in monomials for part in m.symbolic]
 
 
+def powers_of(values: dict[int, Scalar], exponent: Scalar, ledger: Ledger) -> dict[int, Scalar]:
+    """Each value to one power. What one shows about the sign of a shared factor serves all."""
+    if not is_integer(exponent):
+        for w in values.values():
+            if not isinstance(w, RATIONAL):
+                _oriented(w, ledger)
+    return {i: power(w, exponent, ledger) for i, w in values.items()}
+
+
 def power_of_all(pairs: list[tuple[Scalar, Scalar]], ledger: Ledger) -> Scalar:
     """The product of some powers of non-zero scalars, which stay powers if together too long."""
     whole = [isinstance(w, RATIONAL) and is_integer(n) for w, n in pairs]
@@ -142,9 +151,10 @@ def _oriented(w: Scalar, ledger: Ledger) -> tuple[fmpq, Factors]:
     signs = {base: _known_sign(base, known) for base, _ in signed}
     unknown = [base for base, k in signed if k % 2 and not signs[base]]
     guessed = signs | {base: usual_sign(base) for base in unknown}
-    if len(unknown) == 1:  # the others' signs decide this one's
-        others = [signs[base] for base, k in signed if k % 2 and signs[base]]
-        guessed[unknown[0]] = sign(constant * product(others))
+    left = [base for base in unknown if len(unknown) == 1 or not guessed[base]]
+    if len(left) == 1:  # the others' signs decide this one's
+        others = [guessed[base] for base, k in signed if k % 2 and base is not left[0]]
+        guessed[left[0]] = sign(constant * product(others))
     if constant * product([guessed[base] for base, k in signed if k % 2]) >= 0:
         signs = guessed
         for base in unknown:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 
-from flint import fmpq
 from sympy import Expr
 
 from exactprob.weights.balls import sign
@@ -82,13 +81,16 @@ def may_be_negative(base: Base, exponent: Scalar) -> bool:
 
 
 def usual_sign(w: Scalar) -> int:
-    """The sign that a polynomial keeps while its symbols are probabilities, or else 0."""
+    """1 for a factor that is nearly always meant to be ≥ 0, as p, p + q or 1 - pq is; else 0."""
     if is_constant(w):
         return sign(w)
     if type(w) is not RationalFunction:
-        return int(all(usual_sign(c) > 0 for c in w.num.values()))
-    size = len(w.ring.generators)
-    small = [fmpq(1, 100 + 7 * i) for i in range(size)]
-    points = [small, small[::-1], [1 - x for x in small], [1 - x for x in reversed(small)]]
-    signs = {sign(w.at(tuple(point))) for point in points}
-    return signs.pop() if len(signs) == 1 else 0
+        return int(all(_is_positive_sum(c) for c in w.num.values()))
+    is_complement = w.num.coeffs() == [-1, 1] and not any(w.num.monomial(1))
+    return int(is_complement or _is_positive_sum(w))
+
+
+def _is_positive_sum(w: Scalar) -> bool:
+    if type(w) is not RationalFunction:
+        return bool(w > 0)
+    return all(c > 0 for p in (w.num, w.den) if p is not None for c in p.coeffs())

@@ -14,7 +14,7 @@ from sympy import Expr
 
 from exactprob.weights.cancelling import common_content, reciprocal
 from exactprob.weights.conditions import Ledger
-from exactprob.weights.exponentiation import power, power_of_all
+from exactprob.weights.exponentiation import power, power_of_all, powers_of
 from exactprob.weights.fractions import coprime, lowest_terms
 from exactprob.weights.integers import (
     MODULUS,
@@ -150,8 +150,8 @@ class Vector:
         if isinstance(r, RATIONAL) and r:
             bits = min(self.bits() * (int(r.numerator) // int(r.denominator)), 2**20)
             limits.check_bits(bits, "this power", len(self.entries))
-            return Vector.of({i: power(w, r, ledger) for i, w in self.scalars().items()})
-        return self.map(lambda w: power(w, r, ledger), space)
+            return Vector.of(powers_of(self.scalars(), r, ledger))
+        return Vector.of(powers_of({i: self.at(i) for i in range(len(space))}, r, ledger))
 
     def product_of_powers(self, counts: Vector, ledger: Ledger) -> Scalar:
         """``Π_i self[i] ^ counts[i]``."""

@@ -117,3 +117,10 @@ def test_symbolic_results_read_back(program, inputs):
 def close(a, b):
     """Equal; nested radicals have no normal form, so for those 40 digits stand in."""
     return a == b or (a.decimal(40) == b.decimal(40) and not all(w.is_Rational for w in b.values()))
+
+
+def test_the_sign_of_a_shared_total_is_deduced_and_not_guessed():
+    counts = Multiset({0: h - t, 1: h + t}) + Multiset({0: h - 1, 1: p * q})
+    root = flrn(counts) ** HALF
+    assert Multiset(str(root)) == root
+    assert root.subs(h=3, t=1, p=1, q=1).values() == [Rational(2, 3), sqrt(5) / 3]
