@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from math import prod
 from typing import Any
 
 from exactprob.core.outcomes import key_of, on_outcomes
@@ -21,7 +22,8 @@ from exactprob.poly.polynomials import Polynomial, as_polynomial
 from exactprob.poly.presenting import Corollas, Leaf, drawn_tree, formula
 from exactprob.poly.relabelling import relabelling
 from exactprob.poly.stacks import Stack, read_tree
-from exactprob.poly.trees import Action, beneath, leaves, unfolded
+from exactprob.poly.trees import Action, beneath, lazily_beneath, leaves, unfolded
+from exactprob.weights.limits import limits
 
 _CHECKED_AT_ONCE = 1000  # a map from more positions than this is checked as it is used
 _MAPS_TO = Node(Tex(r"\mapsto", "↦"), is_position=False)
@@ -129,8 +131,9 @@ class PolyMap(Displayable):
         for g in map(as_map, others):
             depth = f._target._stack.depth
             action = g._steps[0] if len(g._steps) == 1 else g._act
-            above = [partial(beneath, depth, action)] if g._steps else []
             ends = f._source.substitute(g._source), f._target.substitute(g._target)
+            apply = lazily_beneath if g._steps and _may_be_huge(ends[1]) else beneath
+            above = [partial(apply, depth, action)] if g._steps else []
             f = PolyMap._natural(*ends, *f._steps, *above)
         return f
 
@@ -218,6 +221,12 @@ def isomorphism(source: Any, target: Any) -> PolyMap:
     mine, theirs = (sorted(r.positions, key=lambda x: len(r._stack.directions(x))) for r in (p, q))
     images = {key_of(x): image for x, image in zip(mine, theirs, strict=True)}
     return PolyMap._natural(p, q, partial(_in_order, p._stack, q._stack, images))
+
+
+def _may_be_huge(p: Polynomial) -> bool:
+    """Whether its finite factors alone can give a tree too many leaves to build unchecked."""
+    degrees = (max(factor.coefficients, default=0) for factor in p.factors if factor.is_finite)
+    return prod(max(degree, 1) for degree in degrees) > limits.outcomes
 
 
 def _in_order(source: Stack, target: Stack, images: dict[Any, Any], element: Any) -> Any:

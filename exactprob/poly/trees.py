@@ -56,6 +56,14 @@ def beneath(depth: int, f: Action, tree: Any) -> Any:
     return Tree(position, tuple([beneath(depth - 1, f, branch) for branch in branches]))
 
 
+def lazily_beneath(depth: int, f: Action, tree: Any) -> Any:
+    """As ``beneath``, but computed only as ``unfolded`` follows it and checks its size."""
+    if depth:
+        tree = Tree(tree.position, Unfolding(len(tree.branches), tree.branches.__getitem__))
+        return beneath(1, lambda branch: lazily_beneath(depth - 1, f, branch), tree)
+    return f(tree)
+
+
 def leaves(depth: int, tree: Any) -> list[Any]:
     """Whatever stands ``depth`` levels from the root, from left to right."""
     level = [tree]

@@ -32,6 +32,8 @@ REQUESTS = [
     "dice(10**7)",
     "binomial(10**6, '1/3')",
     "em([Multiset({'H': h, 'T': 10 - h}) for h in (5, 9, 8, 4, 7)], coins, steps=50)",
+    "(g := poly.stacked(*[poly.PolyMap(poly.y, poly.y**1000, {0: 0}, {0: [0] * 1000})] * 3))"
+    ".at(*g.source.positions)",
     "repeat(lambda p: p.substitute(p), poly.y**3 + poly.y + 1)",
 ]
 
