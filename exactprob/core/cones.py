@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Set
-from typing import Any, TypeVar
+from typing import Any
 
 from exactprob.core.converting import ConvertedKets
 from exactprob.core.habits import KetHabits
@@ -15,8 +15,6 @@ from exactprob.errors import UsageError
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.vectors import Vector
-
-C = TypeVar("C", bound="Cone")
 
 # One operation on weights, which serves a value's own outcomes and those beyond them alike.
 Unary = Callable[[Vector, Space, Ledger], Vector]

@@ -276,3 +276,10 @@ def test_learning_refuses_what_counting_cannot_do():
         Network.learn({"a": [], "b": "a"}, [{"a": 0, "b": 1}, {"a": 1}])
     with pytest.raises(UsageError, match="name for each column"):
         Network.learn(STRUCTURE, Multiset("1|x,0,u>"))
+
+
+def test_a_whole_table_is_replaced():
+    net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/3|0> + 2/3|1>"})})
+    changed = net.with_table("b", {0: "1/2|0> + 1/2|1>", 1: "1|1>"})
+    assert changed.query("a", {"b": 1}) == Distribution("1/7|0> + 6/7|1>")
+    assert net.query("a", {"b": 1}) == Distribution("1|1>")
