@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from sympy import Symbol
 
+from exactprob.core.cones import Cone
 from exactprob.core.converting import ConvertedRows
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import ChannelHabits
@@ -96,11 +97,16 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         3/5|0> + 1/2|1>
         """
         if isinstance(q, Multiset):
-            weights, assumed = q._on(self._codomain, NOT_EMITTED), q._conditions
+            weights, assumed = self._counts(q), q._conditions
         else:
             weights, assumed = evidence(q, self._codomain, reached=self._reached)
         conditions = self._using() & assumed
         return Predicate._make(self._domain, self._matrix.sum_of_columns(weights), conditions, None)
+
+    def _counts(self, data: Cone) -> Vector:
+        """Data on the codomain. A predicate as data must be known wherever a row has weight."""
+        data._check_covers(self._codomain, self._reached)
+        return data._on(self._codomain, NOT_EMITTED)
 
     def _reached(self) -> Vector:
         return self._matrix.sum_of_rows(self._domain.ones())
@@ -117,7 +123,7 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
                 "write e.iterate(n), and for copies side by side write e @ e"
             )
         data = as_data(psi)
-        counts = data._on(self._codomain, NOT_EMITTED)
+        counts = self._counts(data)
         ledger = Ledger(self._using() & data._conditions)
         weights = self._matrix.product_of_columns(counts, ledger)
         return Predicate._make(self._domain, weights, ledger.close(), None)

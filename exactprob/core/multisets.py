@@ -133,6 +133,7 @@ class Multiset(Cone):
         p**h*(1 - p)**t
         """
         data = as_data(phi)
+        data._check_covers(self._space, lambda: self._weights)
         counts = data._on(self._space, "the data have {}, which is not among the outcomes")
         ledger = Ledger(self._conditions & data._conditions)
         return to_sympy(self._weights.product_of_powers(counts, ledger))

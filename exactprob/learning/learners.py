@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactprob.core.channels import NO_ROW, NOT_EMITTED, Kernel, normalised_rows
+from exactprob.core.channels import NO_ROW, Kernel, normalised_rows
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.multisets import (
     Distribution,
@@ -81,7 +81,7 @@ def _prior(e: Kernel, prior: Any) -> Distribution:
 def _observed(psi: Any, e: Kernel) -> Multiset:
     """The data on the channel's codomain."""
     data = as_data(psi)
-    return Multiset._make(e._codomain, data._on(e._codomain, NOT_EMITTED), data._conditions)
+    return Multiset._make(e._codomain, e._counts(data), data._conditions)
 
 
 def _row_by_row(table: Kernel) -> Any:

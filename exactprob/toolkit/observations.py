@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from exactprob.core.channels import NO_ROW, NOT_EMITTED, Channel
+from exactprob.core.channels import NO_ROW, Channel
 from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space
@@ -66,7 +66,7 @@ def observations(data: Any, along: Any, space: Space, ledger: Ledger) -> Observa
         return Observations(tuple(map(counts.at, range(len(space)))), [], [])
     rows = rows_along(along, space, ledger)
     direct, constants, forms = [ZERO] * len(space), [], []
-    for y, n in psi._on(along._codomain, NOT_EMITTED).scalars().items():
+    for y, n in along._counts(psi).scalars().items():
         causes = {x: row.at(y) for x, row in enumerate(rows) if y in row.entries}
         name = label_text(along._codomain[y], inner=True)
         if len(causes) == 1:
