@@ -160,11 +160,10 @@ class Rows(Value):
             j = other._domain.index.get(key_of(theirs[i]))
             if j is None or j in other._gaps.undefined:
                 return False
-            row = self._matrix.row(i)
-            lost = moved is not other._matrix and len(other._matrix.row(j).entries) != len(
-                row.entries
-            )
-            if lost or not same_weights(self._codomain, row, self._codomain, moved.row(j)):
+            row = moved.row(j)
+            if moved is not other._matrix and len(row.entries) < len(other._matrix.row(j).entries):
+                return False  # the other row has weight outside this codomain
+            if not same_weights(self._codomain, self._matrix.row(i), self._codomain, row):
                 return False
         return True
 

@@ -22,7 +22,7 @@ from exactprob.poly.streams import observations
 from exactprob.poly.traces import HELL, Hell, Trace
 from exactprob.poly.trees import Tree
 from exactprob.weights.conditions import ALWAYS, Conditions
-from exactprob.weights.limits import limits
+from exactprob.weights.limits import digits_in, limits
 
 
 class Machine(Displayable):
@@ -104,7 +104,7 @@ class Machine(Displayable):
                 beliefs.append(as_belief(state, self.hypotheses))
                 actions.append(action)
                 bits += len(state.branches) * beliefs[-1]._weights.bits()
-                limits.check("total_digits", bits * 3 // 10, "this trace", "Use run or follow")
+                limits.check("total_digits", digits_in(bits), "this trace", "Use run or follow")
         return Trace(beliefs, seen, actions if self._acts else ())
 
     def _view(self, style: Style) -> View:

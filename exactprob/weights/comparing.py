@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from exactprob.errors import WeightError
+from exactprob.weights.balls import sign
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.integers import RATIONAL, Scalar
 from exactprob.weights.scalars import free_symbols, is_constant
@@ -14,7 +15,7 @@ from exactprob.weights.signs import evident_sign
 def certain_sign(w: Scalar, ledger: Ledger) -> int | None:
     """-1, 0 or 1, or None if that does not show from the terms and the ledger's facts."""
     if isinstance(w, RATIONAL):
-        return int(w > 0) - int(w < 0)
+        return sign(w)
     found, strict = evident_sign(w, ledger.nonnegative())
     return (found or None) if strict else 0 if is_constant(w) else None
 

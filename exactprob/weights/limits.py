@@ -56,7 +56,7 @@ class Limits:
     def check_bits(self, bits: int, what: str, count: int = 1, remedy: str = "") -> None:
         """Check the room for ``count`` numbers of ``bits`` bits each."""
         if bits > self.digits or bits * count > self.total_digits:
-            digits = bits * 30103 // 100000
+            digits = digits_in(bits)
             self.check("digits", digits, what, remedy)
             self.check("total_digits", digits * count, what, remedy)
 
@@ -71,6 +71,11 @@ class Limits:
         finally:
             for name, size in before.items():
                 setattr(self, name, size)
+
+
+def digits_in(bits: int) -> int:
+    """The decimal digits that take so many bits."""
+    return bits * 30103 // 100000
 
 
 def magnitude(size: float) -> int:

@@ -13,7 +13,7 @@ from exactprob.weights.conditions import Ledger
 from exactprob.weights.grids import Grid
 from exactprob.weights.integers import ONE, ZERO, Scalar, common_multiple
 from exactprob.weights.likelihoods import whole_powers
-from exactprob.weights.limits import limits
+from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.vectors import SMOOTH, Entries, Places, Vector
 
 _CACHED_BITS = 2**28
@@ -261,7 +261,7 @@ def collected(rows: Iterable[Vector], width: int) -> Matrix:
         bits += len(row.entries) * (row.divisor.bit_length() if row.integral else 0)
         if entries > limits.entries or bits > limits.total_digits:
             limits.check("entries", entries, "this channel")
-            limits.check("total_digits", bits * 3 // 10, "this channel")
+            limits.check("total_digits", digits_in(bits), "this channel")
     return Matrix.of(kept, width)
 
 

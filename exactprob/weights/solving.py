@@ -18,7 +18,7 @@ from exactprob.weights.integers import (
     common_multiple,
     product,
 )
-from exactprob.weights.limits import limits
+from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.scalars import divide
 from exactprob.weights.vectors import Entries, Vector
 
@@ -53,7 +53,7 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Scal
             _add(solved[i], w, solved.get(j, {j: ONE}))
         tally.add(solved[i].values())
         bits += _bits(solved[i])
-        limits.check("total_digits", bits * 3 // 10, _WHAT)
+        limits.check("total_digits", digits_in(bits), _WHAT)
     return solved, ONE if numeric else product(pivots)
 
 
@@ -82,7 +82,7 @@ class _System:
         pivot = ONE - own.pop(i, ZERO)
         row = {j: divide(w, pivot) for j, w in own.items()}
         self._bits += _bits(row)
-        limits.check("total_digits", self._bits * 3 // 10, _WHAT)
+        limits.check("total_digits", digits_in(self._bits), _WHAT)
         for user in sorted(self.users.pop(i)):
             _add(self.rows[user], self.rows[user].pop(i), row)
             self._note(user, row)
