@@ -10,11 +10,12 @@ from sympy import Symbol
 
 from exactprob.core.cones import Cone
 from exactprob.core.converting import ConvertedRows
+from exactprob.core.functions import on_outcomes
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import ChannelHabits
 from exactprob.core.markov import Markov
 from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
-from exactprob.core.outcomes import Outcome, on_outcomes
+from exactprob.core.outcomes import Outcome
 from exactprob.core.predicates import Predicate, evidence
 from exactprob.core.presenting import ShownRows
 from exactprob.core.row_reading import read_rows

@@ -1,8 +1,8 @@
-"""Outcomes: when two are the same, how tuples join, and how functions are called on them."""
+"""Outcomes: when two are the same, and how tuples come apart."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -70,20 +70,6 @@ def bare(parts: tuple[Outcome, ...]) -> Outcome:
     return parts[0] if len(parts) == 1 else parts
 
 
-def on_outcomes(f: Any) -> Callable[[Outcome], Any]:
-    """A function of one outcome, from a mapping or from a function of its components."""
-    if isinstance(f, Mapping):
-        table = {key_of(x): y for x, y in f.items()}
-
-        def look_up(x: Outcome) -> Any:
-            if key_of(x) not in table:
-                raise SpaceError(f"the mapping says nothing about the outcome {x!r}: add it")
-            return table[key_of(x)]
-
-        return look_up
-    if not callable(f):
-        raise UsageError(f"expected a function of the outcome or a dict, not {f!r:.80}")
-    code = getattr(f, "__code__", None)
-    if code and code.co_argcount - len(f.__defaults__ or ()) - hasattr(f, "__self__") > 1:
-        return lambda x: f(*components(x))
-    return f  # type: ignore[no-any-return]
+def as_argument(outcome: Outcome) -> Outcome:
+    """An outcome as a user's function receives it."""
+    return outcome

@@ -8,7 +8,8 @@ from typing import Any
 from sympy import Expr, Symbol
 
 from exactprob.core.cones import Binary, Cone, Unary
-from exactprob.core.outcomes import Outcome, on_outcomes
+from exactprob.core.functions import on_outcomes
+from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Value, is_mapping, substituted

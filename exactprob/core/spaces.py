@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any
 
 from exactprob.core.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
-from exactprob.core.outcomes import Outcome, components, depth_of, key_of, on_outcomes, plain
+from exactprob.core.functions import on_outcomes
+from exactprob.core.outcomes import Outcome, components, depth_of, key_of, plain
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, UsageError, did_you_mean
 from exactprob.weights.integers import Scalar

@@ -7,7 +7,8 @@ from typing import Any
 
 from sympy import Expr, Lambda
 
-from exactprob.core.outcomes import Outcome, components, on_outcomes
+from exactprob.core.functions import on_outcomes
+from exactprob.core.outcomes import Outcome, components
 from exactprob.core.predicates import evidence
 from exactprob.core.stored import Stored, is_mapping
 from exactprob.display.text import label_text

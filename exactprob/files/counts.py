@@ -9,6 +9,7 @@ from typing import Any
 
 from sympy import Symbol
 
+from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.outcomes import Outcome, bare
 from exactprob.core.reading import short_text
@@ -17,7 +18,6 @@ from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.cells import Cells, find_column, is_blank, is_numeral, is_total, located
 from exactprob.files.delimited import Row, Sheet, is_delimited, open_sheet
-from exactprob.files.frames import Frame
 from exactprob.weights.integers import ZERO
 from exactprob.weights.limits import limits
 from exactprob.weights.scalars import total

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sympy import Symbol
 
 from exactprob.core.channels import Channel
+from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import short_text
@@ -16,7 +17,6 @@ from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError, WeightError
 from exactprob.files.cells import Cells, is_blank, is_total, located
 from exactprob.files.delimited import is_delimited, open_sheet
-from exactprob.files.frames import Frame
 from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix

@@ -11,7 +11,8 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from exactprob.core.outcomes import key_of, on_outcomes
+from exactprob.core.functions import on_outcomes
+from exactprob.core.outcomes import key_of
 from exactprob.core.spaces import Space
 from exactprob.display.displayable import Displayable
 from exactprob.display.forests_layout import Node

@@ -9,7 +9,7 @@ from typing import Any
 
 from sympy import Add, Expr, Integer, Symbol
 
-from exactprob.core.outcomes import on_outcomes
+from exactprob.core.functions import on_outcomes
 from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.notation import TEXT

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from exactprob.core.outcomes import on_outcomes
+from exactprob.core.functions import on_outcomes
 from exactprob.core.spaces import Space
 from exactprob.errors import SpaceError
 from exactprob.poly.notation import TEXT, Notation

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from exactprob.core.outcomes import Outcome, on_outcomes
+from exactprob.core.functions import on_outcomes
+from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
 from exactprob.prover.abstract.scalars import Scalar, formula_for

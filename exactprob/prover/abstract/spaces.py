@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from exactprob.core.functions import on_outcomes
 from exactprob.core.multisets import Multiset, check_total
-from exactprob.core.outcomes import Outcome, bare, components, on_outcomes
+from exactprob.core.outcomes import Outcome, bare, components
 from exactprob.core.spaces import Space
 from exactprob.prover.abstract.matrices import Matrix, rows_of
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
