@@ -69,6 +69,10 @@ class Evaluator:
         if e is sympy.E:
             return self.exponential(ONE)
         limits.check("nesting", depth, "this expression")
+        if isinstance(e, sympy.Piecewise) and (divisors := _assumed_nonzero(e)):
+            for divisor in divisors:
+                self.divisor(self.expression(divisor, depth + 1))
+            return self.expression(e.args[0].expr, depth + 1)
         if not (e.is_Add or e.is_Mul or e.is_Pow or isinstance(e, Application)):
             return self._opaque(e)
         if not all(isinstance(arg, Expr) for arg in e.args):
@@ -181,6 +185,17 @@ class Evaluator:
                     powers[i, n] = power(point[i], fmpq(n), self.ledger)
             terms.append(product([coefficient, *(powers[key] for key in used)]))
         return total(terms)
+
+
+def _assumed_nonzero(e: sympy.Piecewise) -> list[Expr]:
+    """What must not be zero, if ``e`` is one formula that has no value elsewhere."""
+    (_, condition), *others = e.args
+    parts = sympy.And.make_args(condition)
+    if any(other.expr is not sympy.nan for other in others):
+        return []
+    if not all(isinstance(part, sympy.Ne) for part in parts):
+        return []
+    return [part.lhs - part.rhs for part in sympy.ordered(parts)]
 
 
 def _float(value: sympy.Float) -> Scalar:
