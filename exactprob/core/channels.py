@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -13,6 +13,12 @@ from exactprob.core.converting import ConvertedRows
 from exactprob.core.functions import on_outcomes
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import ChannelHabits
+from exactprob.core.inputs import (
+    Kind,
+    declare,
+    is_row,
+    kind_of,
+)
 from exactprob.core.markov import Markov
 from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
 from exactprob.core.outcomes import Outcome
@@ -20,7 +26,7 @@ from exactprob.core.predicates import Predicate, evidence
 from exactprob.core.presenting import ShownRows
 from exactprob.core.row_reading import read_rows
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.stored import Stored
 from exactprob.errors import SpaceError, UsageError
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.matrices import Matrix
@@ -47,8 +53,10 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         rows: Any,
         codomain: Iterable[Outcome] | None = None,
         symbols: Iterable[Symbol] = (),
+        *,
+        domain: Iterable[Outcome] | None = None,
     ) -> None:
-        self._fill(*read_rows(rows, codomain, symbols, self._row_type._totals_one))
+        self._fill(*read_rows(rows, domain, codomain, symbols, self._row_type._totals_one))
 
     @classmethod
     def from_function(
@@ -68,7 +76,7 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         known = space.function_matrix(f, codomain, cls._row_type._totals_one)
         if known is not None:
             return cls._make(space, *known)
-        function = on_outcomes(f)
+        function = on_outcomes(f, space.axes)
         channel = cls(_Rows((x, _as_row(function(x))) for x in space), codomain)
         channel._domain = space
         return channel
@@ -118,7 +126,7 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         >>> Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"}) ** Multiset("2|H> + 1|T>")
         18/125|0> + 1/8|1>
         """
-        if not isinstance(psi, Iterable):
+        if kind_of(psi) is Kind.SINGLE:
             raise UsageError(
                 f"e ** psi is the likelihood of data, and {psi!r:.80} is not data: for n steps "
                 "write e.iterate(n), and for copies side by side write e @ e"
@@ -198,31 +206,41 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
 class Channel(Kernel, Markov):
     """A distribution for each outcome of a domain, from a dict of rows or from its own text.
 
+    A matrix or a dataframe serves too. ``domain`` and ``codomain`` label a matrix's rows and
+    columns, which are otherwise numbered from 0.
+
     >>> e = Channel({0: "3/5|H> + 2/5|T>", 1: {"H": "1/2", "T": 0.5}})
     >>> e(0)
     3/5|H> + 2/5|T>
     >>> e.domain, e.codomain
     ({0, 1}, {H, T})
+    >>> Channel([[0.5, 0.5], [0.25, 0.75]], domain="ab", codomain="ab").stationary()
+    1/3|a> + 2/3|b>
     """
 
     __slots__ = ()
     _row_type: Any = Distribution
 
 
+declare(Kernel, Kind.CHANNEL)
+
+
 class _Rows:
     """Rows that are made one by one as they are read."""
 
     def __init__(self, pairs: Iterable[tuple[Outcome, Any]]) -> None:
-        self.items = lambda: pairs
+        self._pairs = pairs
+
+    def items(self) -> Iterable[tuple[Outcome, Any]]:
+        return self._pairs
 
 
 def _as_row(value: Any) -> Any:
-    is_ket = isinstance(value, str) and "|" in value and value.rstrip().endswith((">", "⟩"))
-    return value if is_ket or is_mapping(value) else {value: 1}
+    return {value: 1} if isinstance(value, Hashable) and not is_row(value) else value
 
 
 def _state(omega: Any) -> Multiset:
-    if isinstance(omega, Stored) or not (isinstance(omega, str) or is_mapping(omega)):
+    if isinstance(omega, Stored) or kind_of(omega) in (Kind.SINGLE, Kind.FUNCTION):
         raise UsageError(
             f"e >> omega pushes a distribution or a multiset, not {omega!r:.80}: "
             "a predicate is pulled back with e << q, and one row is e(x)"
@@ -233,7 +251,10 @@ def _state(omega: Any) -> Multiset:
 
 def _check_channel(other: Any, operation: str) -> None:
     if not isinstance(other, Kernel):
-        raise UsageError(f"{operation} joins two channels, not a {type(other).__name__}")
+        raise UsageError(
+            f"{operation} joins two channels, not a {type(other).__name__}: "
+            "make one with Channel(rows)"
+        )
 
 
 def normalised_rows(

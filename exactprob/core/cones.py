@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable
 from typing import Any
 
 from exactprob.core.converting import ConvertedKets
 from exactprob.core.habits import KetHabits
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    misplaced,
+)
 from exactprob.core.presenting import ShownKets
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
@@ -104,7 +109,7 @@ class Cone(ShownKets, ConvertedKets, KetHabits):
         2|a,0> + 6|a,1>
         """
         if not isinstance(other, Stored):
-            raise UsageError(f"@ joins two multisets or predicates, not {other!r:.80}")
+            raise misplaced(other, "a Multiset or a Predicate on each side of @")
         space, conditions = self._space.product(other._space), self._conditions & other._conditions
         make = self._make if other._totals_one else self._unscaled
         return make(space, self._weights.outer(other._weights, other._space), conditions)
@@ -128,8 +133,7 @@ class Cone(ShownKets, ConvertedKets, KetHabits):
         return self.tensor(other)
 
     def __truediv__(self, r: Any) -> Any:
-        is_function = callable(r) and not hasattr(r, "is_Symbol")
-        if is_function or isinstance(r, (Set, Mapping)) or (isinstance(r, str) and "|" in r):
+        if kind_of(r) in (Kind.FUNCTION, Kind.SET, Kind.WEIGHTS):
             raise UsageError("/ divides by a number: to condition, write omega | p")
         reader = Reader(self._conditions)
         scalar = reader.quotient(ONE, reader.nonnegative(r, "the divisor"))

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sized
 from itertools import islice
 from typing import Any
 
 from sympy import Expr, Symbol
 
 from exactprob.core.cones import Cone
+from exactprob.core.inputs import (
+    Kind,
+    declare,
+    kind_of,
+    misplaced,
+    observations_in,
+)
 from exactprob.core.outcomes import Outcome
 from exactprob.core.predicates import Predicate, as_predicate, evidence
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.spaces import Axis, Space
 from exactprob.core.statistics import Statistics
-from exactprob.core.stored import Value, is_mapping
+from exactprob.core.stored import Value
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.limits import limits
@@ -60,25 +67,25 @@ class Multiset(Cone):
         >>> Multiset.count("HTHH")
         3|H> + 1|T>
         """
-        if isinstance(observations, Set):
-            observations = Space.of(observations)
+        is_set = kind_of(observations) is Kind.SET
+        stream = iter(Space.of(observations) if is_set else observations_in(observations))
         counts: Counter[Outcome] = Counter()
         try:
-            stream = iter(observations)
             while batch := list(islice(stream, 100_000)):
                 counts.update(batch)
                 limits.check("outcomes", len(counts), "counting these observations")
         except TypeError as error:
-            raise UsageError(f"observations are counted from hashable values: {error}") from error
+            raise UsageError(
+                f"an observation must be hashable ({error}): for rows that are observations "
+                "write map(tuple, rows), and for the rows of a channel Channel(rows)"
+            ) from error
         return Multiset(counts, axes=axes)
 
     def _unscaled(self, space: Space, weights: Vector, conditions: Conditions) -> Multiset:
         return Multiset._make(space, weights, conditions)
 
     def _operand(self, other: Any, space: Space) -> Cone:
-        if not isinstance(other, Cone) and not (
-            isinstance(other, (str, Set)) or callable(other) or is_mapping(other)
-        ):
+        if not isinstance(other, Cone) and kind_of(other) is Kind.SINGLE:
             raise UsageError(
                 f"a multiset combines with a multiset or a predicate, not {other!r:.80}: "
                 "to change the outcomes, use .map(f)"
@@ -166,6 +173,9 @@ class Distribution(Multiset, Statistics):
         check_total(self._weights, "a distribution")
 
 
+declare(Value, Kind.SINGLE)
+declare(Cone, Kind.WEIGHTS)
+
 _IMPOSSIBLE = "the evidence has probability 0 on the outcomes {}, so it cannot be conditioned on"
 _DISJOINT = f"{_IMPOSSIBLE} (| conditions; the sum of two random numbers is convolve(a, b))"
 
@@ -189,12 +199,20 @@ def normalised(space: Space, weights: Vector, conditions: Conditions, problem: s
 
 
 def uniform(outcomes: Iterable[Outcome]) -> Distribution:
-    """The same probability for each distinct outcome.
+    """The same probability for each outcome. None may be listed twice.
 
     >>> uniform(["H", "T"])
     1/2|H> + 1/2|T>
     """
+    if kind_of(outcomes) is Kind.OBSERVATIONS and not isinstance(outcomes, Sized):
+        outcomes = list(islice(outcomes, limits.outcomes + 1))
+        limits.check("outcomes", len(outcomes), "this iterator")
     space = Space.of(outcomes)
+    if space is not outcomes and isinstance(outcomes, Sized) and len(space) < len(outcomes):
+        raise UsageError(
+            "some outcomes are listed more than once: to weigh each by how often it is listed "
+            "write flrn(list(items)), and for equal chances uniform(set(items))"
+        )
     weights, size = space.ones().normalised()
     if size == 0:
         raise WeightError("a uniform distribution needs at least one outcome: give some")
@@ -215,9 +233,12 @@ def as_data(phi: Any) -> Cone:
     """Whatever serves as data: a value with weights, a dict, ket text or a list of observations."""
     if isinstance(phi, Cone):
         return phi
-    if isinstance(phi, Value) or not isinstance(phi, Iterable):
-        raise UsageError(f"expected data such as Multiset('9|H> + 1|T>'), not {phi!r:.80}")
-    return Multiset(phi) if isinstance(phi, str) or is_mapping(phi) else Multiset.count(phi)
+    kind = kind_of(phi)
+    if kind in (Kind.WEIGHTS, Kind.TEXT):
+        return Multiset(phi)
+    if kind in (Kind.OBSERVATIONS, Kind.SET):
+        return Multiset.count(phi)
+    raise misplaced(phi, "data such as Multiset('9|H> + 1|T>')")
 
 
 def as_distribution(omega: Any) -> Distribution:

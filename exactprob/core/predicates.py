@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Set
 from typing import Any
 
-from sympy import Expr, Symbol
+from sympy import Symbol
 
 from exactprob.core.cones import Binary, Cone, Unary
 from exactprob.core.functions import on_outcomes
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    misplaced,
+)
 from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping, substituted
+from exactprob.core.stored import substituted
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.weights.conditions import ALWAYS, Conditions, Ledger
@@ -192,19 +197,22 @@ def evidence(
 def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> Cone:
     if isinstance(p, Cone):
         return p
-    if isinstance(p, Set):
+    kind = kind_of(p)
+    if kind is Kind.SET:
         members = Space.of(p)
         return Predicate._make(members, members.ones())
-    if not isinstance(p, Value) and (isinstance(p, str) or is_mapping(p)):
+    if kind in (Kind.WEIGHTS, Kind.EITHER) or (kind is Kind.TEXT and p.strip() == "0"):
         return Predicate._make(*reader.parts(p, Predicate), reader.ledger.close())
-    if not callable(p) or isinstance(p, (Value, Expr)):
+    if kind in (Kind.SINGLE, Kind.TEXT):
         hint = ", since == on outcomes gives a bare bool" if isinstance(p, bool) else ""
         raise UsageError(
             f"{p!r:.80} is not a predicate{hint}: give a set of outcomes such as {{'H'}}, "
             "a function such as lambda x: x == 'H', or a Predicate"
         )
+    if kind is not Kind.FUNCTION:
+        raise misplaced(p, "a predicate: a set, a function or weights")
     if space is None:
         raise UsageError("a function needs its outcomes: Predicate(f, outcomes=[...])")
-    f = on_outcomes(p)
+    f = on_outcomes(p, space.axes)
     weights = space.tabulate(lambda x: reader.nonnegative(f(x), "the predicate at", x), where)
     return Predicate._make(space, weights, reader.ledger.close())

@@ -7,11 +7,15 @@ from typing import Any
 
 from sympy import Symbol, false, true
 
+from exactprob.core.inputs import (
+    Kind,
+    weights_in,
+)
 from exactprob.core.outcomes import Outcome
 from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.stored import Stored
 from exactprob.display.text import expression_text, label_text
-from exactprob.errors import ParseError, UsageError, WeightError
+from exactprob.errors import ParseError, WeightError
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.kets import KetReader, Pairs
 from exactprob.weights.conditions import ALWAYS, Conditions
@@ -50,16 +54,17 @@ class Reader(WeightReader):
     def vector(self, source: Any, builder: SpaceBuilder, nest: Callable[[Any], Hashable]) -> Vector:
         """The weights in a mapping, ket text or list of read kets, placed by the builder."""
         if isinstance(source, str):
+            if "|" not in source and source.strip() != "0":
+                raise ParseError(f"{source!r:.80} has no kets: {Kind.TEXT.value}")
             source = ReadKets(self.kets(nest).read(source))
         read: Callable[[Any, str, Outcome], Scalar]
+        pairs: Iterable[tuple[Hashable, Any]]
         if isinstance(source, ReadKets):
             pairs, read = source, self.checked
-        elif is_mapping(source):
-            pairs, read = source.items(), self.nonnegative
         else:
-            raise UsageError(
-                f"expected a dict of weights or ket text such as '9|H> + 1|T>', not "
-                f"{source!r:.80}. For a list of observations use Multiset.count(...)"
+            pairs, read = (
+                source.items() if type(source) is dict else weights_in(source),
+                self.nonnegative,
             )
         entries: Entries = {}
         for outcome, value in pairs:

@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sympy import Symbol
 
+from exactprob.core.axes import Axes
+from exactprob.core.frames import Frame
 from exactprob.core.gaps import Gaps
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    matrix_rows,
+    pairs_in,
+)
 from exactprob.core.multisets import Multiset, check_total
 from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader, ReadKets
 from exactprob.core.rows import Rows
 from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.stored import Stored
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
 from exactprob.weights.conditions import ALWAYS, Conditions
@@ -25,14 +33,19 @@ _UNDEFINED = object()
 
 
 def read_rows(
-    source: Any, codomain: Iterable[Outcome] | None, symbols: Iterable[Symbol], stochastic: bool
+    source: Any,
+    labels: Iterable[Outcome] | None,
+    codomain: Iterable[Outcome] | None,
+    symbols: Iterable[Symbol],
+    stochastic: bool,
 ) -> tuple[Space, Space, Matrix, Conditions, Gaps]:
     """The domain, codomain, weights, conditions and gaps of a channel."""
     reader = _RowReader(codomain, symbols)
     domain = SpaceBuilder()
     rows: list[Vector] = []
     needs: list[Conditions | None] = []
-    for x, row in reader.pairs(source):
+    pairs, axes = reader.pairs(source, labels, stochastic)
+    for x, row in pairs:
         if domain.add(x) < len(rows):
             raise SpaceError(f"there are two rows for {label_text(x, inner=True)}: keep one")
         needs.append(None if row is _UNDEFINED else ALWAYS)
@@ -42,10 +55,21 @@ def read_rows(
             if type(error).__str__ is not BaseException.__str__:
                 raise
             raise type(error)(f"in the row for {label_text(x, inner=True)}, {error}") from None
-    axes = source._domain.axes if isinstance(source, Rows) else None
-    targets = reader.codomain()
-    matrix = Matrix.of(rows, len(targets))
-    return domain.space(axes), targets, matrix, reader.ledger.close(), Gaps.of(needs)
+    inputs, targets = domain.space(axes), reader.codomain()
+    if codomain is None and not targets.same(ordered := targets.ordered_like(inputs)):
+        places = list(map(ordered.position, targets))
+        rows, targets = [row.reindexed(places) for row in rows], ordered
+    return inputs, targets, Matrix.of(rows, len(targets)), reader.ledger.close(), Gaps.of(needs)
+
+
+def _in_order(labels: Iterable[Outcome] | None, size: int, option: str) -> Space:
+    """The labels of a matrix's rows or columns."""
+    if isinstance(labels, (set, frozenset)):
+        raise UsageError(f"a set has no order: give {option}= as a list")
+    space = Space.of(range(size) if labels is None else labels)
+    if len(space) != size:
+        raise SpaceError(f"there are {size} to label, but {option}= has {len(space)} outcomes")
+    return space
 
 
 class _RowReader(Reader):
@@ -54,24 +78,60 @@ class _RowReader(Reader):
     def __init__(self, codomain: Iterable[Outcome] | None, symbols: Iterable[Symbol]) -> None:
         super().__init__(symbols=symbols)
         self._declared = None if codomain is None else Space.of(codomain)
+        self._given = codomain if isinstance(codomain, (set, frozenset)) else self._declared
         self._named_space = self._declared if self._declared and self._declared.axes else None
         self._targets, self._entries = SpaceBuilder(), 0
         self._last: tuple[Space | None, Places] = (None, ())
         for y in self._declared or ():
             self._targets.add(y)
 
-    def pairs(self, source: Any) -> Iterable[tuple[Outcome, Any]]:
+    def pairs(
+        self, source: Any, labels: Iterable[Outcome] | None, stochastic: bool
+    ) -> tuple[Iterable[tuple[Outcome, Any]], Axes]:
+        """Each outcome of the domain with its row, and the names of the domain's axes."""
+        kind = kind_of(source)
+        if kind in (Kind.MATRIX, Kind.OBSERVATIONS):
+            rows = matrix_rows(source)
+            domain = _in_order(labels, len(rows), "domain")
+            return zip(domain, self._labelled(rows), strict=True), domain.axes
+        if labels is not None:
+            raise UsageError("domain= labels the rows of a matrix, and these rows have labels")
         if isinstance(source, str):
-            rows = self.kets(Multiset).read_rows(source)
-            return [(x, _UNDEFINED if row is None else ReadKets(row)) for x, row in rows]
+            read = self.kets(Multiset).read_rows(source)
+            return [(x, _UNDEFINED if row is None else ReadKets(row)) for x, row in read], None
         if isinstance(source, Rows):
-            return [(x, _UNDEFINED if x in source.undefined else source[x]) for x in source]
-        if isinstance(source, Stored) or not is_mapping(source):
-            raise UsageError(
-                f"a channel is made from a dict of rows such as {{0: '1/2|H> + 1/2|T>'}}, not "
-                f"{source!r:.80}. For a function use Channel.from_function(f, domain)"
-            )
-        return source.items()  # type: ignore[no-any-return]
+            pairs = [(x, _UNDEFINED if x in source.undefined else source[x]) for x in source]
+            return pairs, source._domain.axes
+        if kind is Kind.FRAME and stochastic:
+            return self._frame_pairs(source)
+        wanted = "rows such as {0: '1/2|H> + 1/2|T>'}"
+        if isinstance(source, Stored):
+            raise UsageError(f"expected {wanted}: for a joint table write disintegrate(table)")
+        return pairs_in(source, wanted), None
+
+    def _labelled(self, rows: list[Any]) -> Iterator[Any]:
+        """Rows that list their weights in order, as weights by outcome."""
+        columns = None
+        for row in rows:
+            if kind_of(row) is not Kind.OBSERVATIONS:
+                yield row
+                continue
+            columns = columns or _in_order(self._given, len(row), "codomain")
+            if len(row) != len(columns):
+                raise SpaceError(
+                    f"the rows have {len(columns)} and {len(row)} entries: give all as many"
+                )
+            yield dict(zip(columns, row, strict=True))
+
+    def _frame_pairs(self, source: Any) -> tuple[Iterable[tuple[Outcome, Any]], Axes]:
+        frame = Frame(source)
+        (_, *titles), rows = frame.table(stochastic=True)
+        if len(Space.of(titles)) < len(titles):
+            raise SpaceError("two columns have one label: rename one")
+        names = frame.axes()
+        self._named_space = self._named_space or (names and Space((), names[1:]))
+        pairs = [(x, dict(zip(titles, row, strict=True))) for x, *row in rows]
+        return pairs, names and names[:1]
 
     def row(self, source: Any, stochastic: bool) -> Vector:
         if isinstance(source, Stored):

@@ -8,9 +8,12 @@ from typing import Any
 
 from exactprob.core.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
 from exactprob.core.functions import on_outcomes
-from exactprob.core.outcomes import Outcome, components, depth_of, key_of, plain
+from exactprob.core.inputs import (
+    outcomes_in,
+)
+from exactprob.core.outcomes import Outcome, bare, components, depth_of, key_of, plain
 from exactprob.display.text import label_text, listing
-from exactprob.errors import SpaceError, UsageError, did_you_mean
+from exactprob.errors import SpaceError, did_you_mean
 from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix
@@ -47,8 +50,8 @@ class Space(Set[Outcome]):
         """The space of some outcomes. A set, which has no order, is sorted."""
         if isinstance(outcomes, Space):
             return outcomes
-        if not isinstance(outcomes, Iterable):
-            raise UsageError(f"expected outcomes such as ['H', 'T'] or range(6), not {outcomes!r}")
+        if type(outcomes) not in (list, tuple):
+            outcomes = outcomes_in(outcomes)
         if isinstance(outcomes, range):
             size = (outcomes.stop - outcomes.start) // outcomes.step
             limits.check("outcomes", size, "this range")
@@ -180,6 +183,12 @@ class Space(Set[Outcome]):
         order = [theirs.index(name) for name in mine]
         return Space(tuple(tuple(x[i] for i in order) for x in other._outcomes), mine)
 
+    def ordered_like(self, other: Space) -> Space:
+        """These outcomes in the other's order if it has them all, as a chain's domain has."""
+        if len(self) > len(other) or not all(map(other.__contains__, self)):
+            return self
+        return Space(tuple(sorted(self, key=other.position)), self._axes)
+
     def same(self, other: Space) -> bool:
         """Whether weights on the other space can be used on this one as they stand."""
         return self is other or (
@@ -265,13 +274,19 @@ class Space(Set[Outcome]):
 
         Given some weights, the function need not have a value ``where`` they are zero.
         """
-        builder, function, places = SpaceBuilder(), on_outcomes(f), {}
+        builder, function, places = SpaceBuilder(), on_outcomes(f, self._axes), {}
         for i, x in enumerate(self._outcomes):
             try:
                 places[i] = builder.add(function(x))
             except (LookupError, ArithmeticError, ValueError, TypeError):
                 if where is None or i in where.entries:
                     raise
+        return builder.space(), places
+
+    def relabelled(self, label: Callable[[Outcome], Outcome]) -> tuple[Space, Places]:
+        """The image under one of the library's own functions, which takes outcomes as they are."""
+        builder = SpaceBuilder()
+        places = [builder.add(label(x)) for x in self]
         return builder.space(), places
 
     def product(self, other: Space) -> Space:
@@ -298,11 +313,7 @@ class Space(Set[Outcome]):
         """The image under keeping only the numbered axes."""
         if len(numbers) == 1 and self._axes is not None and len(self._axes) == 1:
             return self, range(len(self))
-        if len(numbers) == 1:
-            [number] = numbers
-            space, places = self.image(lambda x: components(x)[number])
-        else:
-            space, places = self.image(lambda x: tuple([components(x)[i] for i in numbers]))
+        space, places = self.relabelled(lambda x: bare(tuple([components(x)[i] for i in numbers])))
         axes = self._axes and tuple(self._axes[i] for i in numbers)
         return Space(space._outcomes, axes or None, space._index), places
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
 from typing import Any
 
-from sympy import Expr, Lambda
+from sympy import Expr
 
 from exactprob.core.functions import on_outcomes
+from exactprob.core.inputs import (
+    Kind,
+    is_mapping,
+    kind_of,
+)
 from exactprob.core.outcomes import Outcome, components
 from exactprob.core.predicates import evidence
-from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.stored import Stored
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
@@ -27,20 +31,22 @@ def variable(state: Stored, f: Any, reader: WeightReader) -> Entries:
     space, support = state._space, state._weights.entries
     if f is None:
         return {i: number(space[i], reader) for i in support}
-    if isinstance(f, (Stored, Set)) or (isinstance(f, str) and "|" in f):
+    kind, is_axis = kind_of(f), isinstance(f, str) and f in (space.axes or ())
+    is_predicate = kind is Kind.SET or (kind is Kind.WEIGHTS and isinstance(f, (Stored, str)))
+    if is_predicate and not is_axis:
         weights, conditions = evidence(f, space, state._weights)
         reader.ledger.inherit(conditions)
         return {i: weights.at(i) for i in support}
-    if isinstance(f, str) or hasattr(f, "__index__"):
+    if isinstance(f, str) or (kind is Kind.SINGLE and hasattr(f, "__index__")):
         [axis] = space.axis_numbers(f)
         whole = space.width() == 1
         return {
             i: number(space[i] if whole else components(space[i])[axis], reader) for i in support
         }
-    if isinstance(f, Expr) and not isinstance(f, Lambda):
+    if kind is Kind.SINGLE:
         raise UsageError(f"give a function of the outcome, such as lambda x: x**2, not {f}")
     table = is_mapping(f)
-    function = on_outcomes(dict(f.items()) if table else f)
+    function = on_outcomes(f, space.axes)
     values = {i: function(space[i]) for i in support}
     for i, value in values.items():
         # Text in a dict is a formula. From a function it may be a label, and is no symbol.

@@ -71,7 +71,10 @@ def bl(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
 def _prior(e: Kernel, prior: Any) -> Distribution:
     """The prior on the channel's domain: uniform if none is given."""
     if not isinstance(e, Kernel):
-        raise UsageError(f"the second argument is the channel, as in ml(data, e), not {e!r:.80}")
+        raise UsageError(
+            f"the second argument is the channel, as in ml(data, e), not {e!r:.80}: "
+            "make one with Channel(rows)"
+        )
     if prior is None:
         return uniform(e._domain)
     omega = as_distribution(prior)

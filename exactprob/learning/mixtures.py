@@ -6,16 +6,21 @@ observation of a tuple of channels is a batch with one draw from each.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from math import prod
 from typing import Any
 
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
+from exactprob.core.inputs import (
+    Kind,
+    is_row,
+    kind_of,
+    observations_in,
+)
 from exactprob.core.multisets import Multiset, as_data
 from exactprob.core.outcomes import Outcome, bare, components
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError
 from exactprob.learning.learners import _prior
@@ -36,7 +41,7 @@ class Mixture(Model):
         if not given or not all(isinstance(c, Channel) for c in given):
             raise UsageError(
                 "the second argument of em is a Channel, a tuple of Channels or a Network, "
-                f"not {channel!r:.80}"
+                f"not {channel!r:.80}: make one with Channel(rows)"
             )
         self._channels = channels = [_on_domain(c, given[0]._domain) for c in given]
         omega = _prior(channels[0], prior)
@@ -71,14 +76,15 @@ class Mixture(Model):
 
     def _read(self, data: Any) -> Multiset | list[Any]:
         """A multiset of observations or batches, or a list of them."""
-        if isinstance(data, (Value, str)) or is_mapping(data) or not isinstance(data, Iterable):
+        if kind_of(data) is not Kind.OBSERVATIONS:
             return Multiset(as_data(data))
-        return [Multiset(as_data(d)) if self._is_batch(d) else d for d in data]
+        listed = observations_in(data)
+        return [Multiset(as_data(d)) if self._is_batch(d) else d for d in listed]
 
     def _is_batch(self, datum: Any) -> bool:
-        if isinstance(datum, str):
-            return "|" in datum and datum not in self._channels[0]._codomain
-        return isinstance(datum, list) or is_mapping(datum)
+        if isinstance(datum, str) and datum in self._channels[0]._codomain:
+            return False
+        return is_row(datum) or not isinstance(datum, Hashable)
 
     def _add(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> None:
         """Add a datum as its number of draws of each outcome of each channel."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from exactprob.core.channels import normalised_rows
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+)
 from exactprob.core.multisets import Multiset
 from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError
 from exactprob.networks.variables import (
@@ -29,7 +32,7 @@ def as_table(data: Any) -> Multiset:
     """Counts with named axes, or those of records. What a record lacks, or has as NaN, is None."""
     if isinstance(data, Multiset) and data.axes is not None:
         return data
-    if isinstance(data, Iterable) and not isinstance(data, (Value, str)) and not is_mapping(data):
+    if kind_of(data) is Kind.OBSERVATIONS:
         records = list(data)
         if records and all(isinstance(record, Mapping) for record in records):
             axes = names_of(dict.fromkeys(name for record in records for name in record))

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from exactprob.core.inputs import (
+    Kind,
+    is_mapping,
+    kind_of,
+)
 from exactprob.core.predicates import evidence
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping
+from exactprob.core.stored import Value
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.networks.elimination import Plan, Scope
 from exactprob.networks.graphs import Graph, Observed
@@ -69,13 +74,7 @@ def _read_evidence(
 def _is_soft(seen: Any, states: Space) -> bool:
     if isinstance(seen, (str, frozenset, Value)) and seen in states:
         return False
-    if isinstance(seen, str):
-        return "|" in seen
-    return (
-        isinstance(seen, (Set, list))
-        or is_mapping(seen)
-        or (callable(seen) and not hasattr(seen, "is_Symbol"))
-    )
+    return kind_of(seen) not in (Kind.SINGLE, Kind.TEXT) and not isinstance(seen, tuple)
 
 
 def _rows_needed(

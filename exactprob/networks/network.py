@@ -9,11 +9,14 @@ from sympy import Expr, Symbol
 
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
+from exactprob.core.inputs import (
+    is_mapping,
+)
 from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.outcomes import Outcome, bare
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping
+from exactprob.core.stored import Value
 from exactprob.display.prose import Paragraph, Stack
 from exactprob.display.style import Style
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
@@ -229,10 +232,10 @@ class Network(Value, ShownNetwork):
     def _row(self, name: str, given: Any) -> tuple[Variable, int]:
         variable = self._variable(name)
         if is_mapping(given) and not isinstance(given, Value):
-            if set(given) != set(variable.parents):
+            if set(given.keys()) != set(variable.parents):
                 raise SpaceError(
                     f"a row of {name} is chosen by a state for each of its parents "
-                    f"{list(variable.parents)}, not by {list(given)}"
+                    f"{list(variable.parents)}, not by {list(given.keys())}"
                 )
             spaces = ((parent, self.states(parent)) for parent in variable.parents)
             given = bare(tuple(s[state_position(s, parent, given[parent])] for parent, s in spaces))

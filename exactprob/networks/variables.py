@@ -14,11 +14,17 @@ from sympy import Symbol
 
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import NO_GAPS, Gaps
+from exactprob.core.inputs import (
+    Kind,
+    is_mapping,
+    is_row,
+    kind_of,
+)
 from exactprob.core.multisets import Distribution
 from exactprob.core.outcomes import Outcome, bare, plain
 from exactprob.core.rows import Rows
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored, Value, is_mapping
+from exactprob.core.stored import Stored, Value
 from exactprob.display.text import label_text, listing
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, did_you_mean
 from exactprob.networks.elimination import Array
@@ -162,7 +168,11 @@ def read_variables(source: Any, symbols: Iterable[Symbol]) -> list[Variable]:
 
 
 def _described(name: str, given: Any) -> tuple[tuple[str, ...], Any]:
-    if isinstance(given, (tuple, list)) and len(given) == 2:
+    if (
+        isinstance(given, (tuple, list))
+        and len(given) == 2
+        and kind_of(given[0]) is not Kind.SINGLE
+    ):
         return names_of(given[0]), given[1]
     if isinstance(given, Rows):
         if given._domain.axes is None and given._domain != [()]:
@@ -203,18 +213,19 @@ def _channel(table: Any, domain: Space, states: Space | None, symbols: Iterable[
     if isinstance(table, Channel) and (states is None or states.same(table._codomain)):
         return table
     if domain.axes is None and not isinstance(table, Rows):
-        if is_mapping(table) and any(_is_row(row) for _, row in table.items()):
+        if is_mapping(table) and any(is_row(row) for _, row in table.items()):
             raise UsageError("there are rows but no parents: give (parents, rows)")
         return Channel({(): Distribution(table, states, symbols=symbols)})
     if isinstance(table, Stored):
         raise UsageError("a variable with parents needs a row for each configuration of them")
-    if callable(table) and not isinstance(table, Rows):
+    if kind_of(table) is Kind.FUNCTION:
         return Channel.from_function(table, domain, states)
+    if kind_of(table) in (Kind.MATRIX, Kind.OBSERVATIONS):
+        raise UsageError(
+            "a matrix does not say which row is for which states: write "
+            "Channel(matrix, domain=[...], codomain=[...])"
+        )
     return Channel(table, states, symbols)
-
-
-def _is_row(value: Any) -> bool:
-    return is_mapping(value) or (isinstance(value, str) and "|" in value)
 
 
 @contextmanager

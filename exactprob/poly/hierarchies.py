@@ -6,9 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from exactprob.core.channels import Channel, Kernel
+from exactprob.core.channels import Channel
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+)
 from exactprob.core.spaces import Space
-from exactprob.core.stored import is_mapping
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_channel, gather, landing_in, prediction, priors
 from exactprob.poly.lotteries import Lottery, lott
@@ -104,8 +107,7 @@ def hierarchical_machine(likelihoods: Iterable[Any]) -> Machine:
     >>> hierarchical_machine([toss, pick]).step("1/2|honest> + 1/2|cheat>", "H")
     2/5|honest> + 3/5|cheat>
     """
-    is_one = isinstance(likelihoods, (Kernel, str)) or is_mapping(likelihoods)
-    given = [] if is_one or not isinstance(likelihoods, Iterable) else list(likelihoods)
+    given = list(likelihoods) if kind_of(likelihoods) is Kind.OBSERVATIONS else []
     if not given:
         raise UsageError("a hierarchy is a list [e0, e1, ...] of channels: give at least one")
     es = [as_channel(e, f"the likelihood e{k}") for k, e in enumerate(given)]

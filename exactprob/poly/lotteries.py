@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from sympy import Expr, S, Symbol
 
+from exactprob.core.inputs import (
+    Kind,
+    is_mapping,
+    kind_of,
+)
 from exactprob.core.multisets import Distribution, as_distribution, check_total
 from exactprob.core.presenting import weights_of
 from exactprob.core.reading import Reader
 from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Value, is_mapping, same_weights, substituted
+from exactprob.core.stored import Value, same_weights, substituted
 from exactprob.display.conditions import Provided
 from exactprob.display.displayable import Displayable
 from exactprob.display.kets import Kets
@@ -48,11 +53,7 @@ class Lottery(Value, Displayable):
         if isinstance(weights, Lottery):
             self._tickets, self._conditions = weights._tickets, weights._conditions
             return
-        if (
-            isinstance(weights, (str, Set))
-            or is_mapping(weights)
-            or not isinstance(weights, Iterable)
-        ):
+        if kind_of(weights) not in (Kind.OBSERVATIONS, Kind.EITHER) or is_mapping(weights):
             raise UsageError(
                 f"a lottery is made from a list of weights, not {weights!r:.80}: "
                 "for a distribution use as_lottery(omega)"

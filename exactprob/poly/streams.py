@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set, Sized
+from collections.abc import Iterator, Sized
 from itertools import chain, repeat
 from typing import Any
 
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    misplaced,
+    observations_in,
+)
 from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, is_mapping
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError
 from exactprob.weights.integers import is_integer
@@ -20,22 +25,19 @@ _REMEDY = "For counts, ml(data, likelihood, prior) gives a closed form"
 
 def observations(data: Any, known: Space, ordered: bool = False) -> Iterator[Any]:
     """A sequence as it stands; a multiset, a dict of counts or ket text, one count at a time."""
-    text = data if isinstance(data, str) else ""
-    if not isinstance(data, Iterable) or (len(text) > 1 and text in known):
+    kind = kind_of(data)
+    if kind is Kind.SINGLE or (kind is Kind.TEXT and len(data) > 1 and data in known):
         raise UsageError(f"expected a list of data, not {data!r:.80}: for one, write [datum]")
-    if is_mapping(data) and not isinstance(data, (Mapping, Value)):
-        raise UsageError(
-            f"a {type(data).__name__} could hold data or their counts: "
-            "give list(...) of it for data in order, or dict(...) of it for counts"
-        )
-    is_counted = is_mapping(data) or (text.rstrip().endswith((">", "⟩")) and "|" in text)
-    if ordered and (is_counted or isinstance(data, Set)):
+    if ordered and kind in (Kind.WEIGHTS, Kind.SET):
         raise UsageError("this machine acts between data, so their order matters: give a list")
-    if is_counted:
+    if kind is Kind.WEIGHTS:
         return _repeated(as_data(data))
-    if isinstance(data, Sized):
-        limits.check("outcomes", len(data), "this run", _REMEDY)
-    return iter(Space.of(data) if isinstance(data, Set) else data)
+    if kind is Kind.EITHER:
+        raise misplaced(data, "a list of data")
+    listed = Space.of(data) if kind is Kind.SET else observations_in(data)
+    if isinstance(listed, Sized):
+        limits.check("outcomes", len(listed), "this run", _REMEDY)
+    return iter(listed)
 
 
 def _repeated(data: Any) -> Iterator[Any]:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from exactprob.core.channels import Kernel
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    observations_in,
+)
 from exactprob.core.multisets import Distribution, as_data
 from exactprob.core.presenting import shown_symbols
-from exactprob.core.stored import Value, is_mapping
 from exactprob.core.tabulating import weights_of
 from exactprob.display import plots
 from exactprob.display.conditions import Provided, SideConditions
@@ -134,14 +138,17 @@ def compare(datasets: Any, e: Kernel, prior: Any = None, **options: Any) -> Comp
 
 def _named(datasets: Any) -> list[tuple[str | None, Any]]:
     """Each data set with its name. One data set may stand alone."""
-    if isinstance(datasets, (str, Value)) or not isinstance(datasets, Iterable):
-        return [(None, datasets)]
-    if not is_mapping(datasets):
-        return [(None, data) for data in datasets]
-    pairs = list(cast(Any, datasets).items())
-    if all("|" in d if isinstance(d, str) else isinstance(d, Iterable) for _, d in pairs):
-        return [(str(name), data) for name, data in pairs]
+    if kind_of(datasets) is Kind.OBSERVATIONS:
+        listed = list(observations_in(datasets))
+        several = not listed or any(map(_is_collection, listed))
+        return [(None, data) for data in listed] if several else [(None, listed)]
+    if isinstance(datasets, Mapping) and all(map(_is_collection, datasets.values())):
+        return [(str(name), data) for name, data in datasets.items()]
     return [(None, datasets)]
+
+
+def _is_collection(data: object) -> bool:
+    return kind_of(data) not in (Kind.SINGLE, Kind.TEXT)
 
 
 def _row(name: str | None, data: Any, e: Kernel, prior: Any) -> Row:

@@ -7,11 +7,16 @@ from typing import Any
 
 from sympy import Add, Expr, Mul, S, Symbol, gamma
 
+from exactprob.core.inputs import (
+    Kind,
+    is_row,
+    kind_of,
+    observations_in,
+)
 from exactprob.core.multisets import Multiset
 from exactprob.core.outcomes import Outcome, components
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.spaces import Space
-from exactprob.core.stored import is_mapping
 from exactprob.errors import UsageError, WeightError
 from exactprob.toolkit.tilted import Tilted
 from exactprob.weights.conditions import Conditions
@@ -71,12 +76,13 @@ def _subscript(x: Outcome) -> str:
 def _point(space: Space, given: Sequence[Any], reader: Reader) -> list[Scalar]:
     """The chance of each outcome."""
     first = given[0]
-    if len(given) == 1 and (is_mapping(first) or (isinstance(first, str) and "|" in first)):
+    if len(given) == 1 and is_row(first):
         own, weights = reader.parts(first, Multiset)
         weights = space.adopt(weights, own, "there is a chance for {}, which is not among")
         point = [weights.at(i) for i in range(len(space))]
     else:
-        values = first if len(given) == 1 and isinstance(first, (list, tuple)) else given
+        is_list = len(given) == 1 and kind_of(first) is Kind.OBSERVATIONS
+        values = list(observations_in(first)) if is_list else given
         if len(values) not in (len(space), len(space) - 1):
             raise UsageError(
                 f"the density takes a chance for each of {space}, or for all but the last, "

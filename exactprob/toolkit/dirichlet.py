@@ -7,11 +7,14 @@ from typing import Any
 
 from sympy import Symbol
 
+from exactprob.core.inputs import (
+    is_mapping,
+    is_row,
+)
 from exactprob.core.multisets import Distribution, Multiset, check_total, normalised
 from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.spaces import Space
-from exactprob.core.stored import is_mapping
 from exactprob.display.conditions import Provided
 from exactprob.display.displayable import Displayable
 from exactprob.display.style import BOUNDED, Style
@@ -169,7 +172,7 @@ class Beta(Dirichlet):
     __slots__ = ()
 
     def __init__(self, a: Any, b: Any = None, outcomes: Iterable[Outcome] = TRUTHS) -> None:
-        if b is None and not (is_mapping(a) or isinstance(a, str)):
+        if b is None and not is_row(a):
             raise UsageError("Beta takes two pseudo-counts, as Beta(2, 3) or Beta('2|H> + 3|T>')")
         super().__init__(a if b is None else dict(zip(two_outcomes(outcomes), (a, b), strict=True)))
         two_outcomes(self._space)

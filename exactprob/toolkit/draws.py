@@ -6,7 +6,7 @@ urns such as ``multisets("RB", 4)``, and then gives the channel from those urns.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -14,11 +14,16 @@ import sympy
 
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
+from exactprob.core.inputs import (
+    Kind,
+    kind_of,
+    observations_in,
+)
 from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
 from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored, is_mapping
+from exactprob.core.stored import Stored
 from exactprob.core.variables import whole_number
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
@@ -193,8 +198,8 @@ def for_each_urn(
         urns = [None if need is None else source._row(i) for i, need in enumerate(source._needs())]
         rows = (None if urn is None else draw(urn) for urn in urns)
         return _channel(source._domain, rows, widen, source._conditions)
-    if isinstance(source, Iterable) and not (isinstance(source, str) or is_mapping(source)):
-        source = source if isinstance(source, Set) else list(source)
+    if (kind := kind_of(source)) in (Kind.OBSERVATIONS, Kind.SET):
+        source = source if kind is Kind.SET else list(observations_in(source))
         if source and all(isinstance(urn, Multiset) for urn in source):
             domain = Space.of(source)
             shared = join_all(urn._conditions for urn in domain)

@@ -31,7 +31,7 @@ def copy_channel(outcomes: Iterable[Outcome], n: int = 2) -> Channel:
     """
     space, n = Space.of(outcomes), whole_number(n, "the number of copies")
     limits.check("entries", n * sum(len(components(x)) for x in space), "these copies")
-    copies, places = space.image(lambda x: bare(components(x) * n))
+    copies, places = space.relabelled(lambda x: bare(components(x) * n))
     if len(space) ** min(n, 64) <= min(SMALL_SPACE, limits.outcomes) and n > 1:
         everything = power_space(space, n)
         return function_channel(space, everything, map(everything.position, copies))
