@@ -29,6 +29,7 @@ from exactprob.weights.conditions import ALWAYS, Conditions
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.scalars import rational
 from exactprob.weights.vectors import Vector
+from exactprob.weights.writing import to_sympy
 
 
 class Inexact(CantSympify, Displayable):  # type: ignore[misc]
@@ -67,7 +68,7 @@ class Approximate(Inexact):
     @property
     def bounds(self) -> tuple[Rational, Rational]:
         """Two rationals between which the true value lies."""
-        return Rational(self._low, self._unit), Rational(self._high, self._unit)
+        return to_sympy(rational(self._low, self._unit)), to_sympy(rational(self._high, self._unit))
 
     def decimal(self, places: int | None = None) -> str:
         """The true value correctly rounded. One too near a tie to round gets one place more."""
@@ -82,7 +83,8 @@ class Approximate(Inexact):
 
     def to_exact(self) -> Rational:
         """The rational with ``digits`` places that is nearest."""
-        return Rational(rounded(rational(self._high, self._unit), self.digits)[0], 10**self.digits)
+        units = rounded(rational(self._high, self._unit), self.digits)[0]
+        return to_sympy(rational(units, 10**self.digits))
 
     def __float__(self) -> float:
         return self._high / self._unit

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -11,18 +10,17 @@ from exactprob.core.reading import Reader
 from exactprob.display.progress import progress
 from exactprob.errors import UsageError
 from exactprob.learning.approximations import Approximate, Inexact
+from exactprob.learning.convergence import Course
 from exactprob.learning.fits import Fit, Step
-from exactprob.learning.likelihoods import log_likelihood_bounds
+from exactprob.learning.likelihoods import log_likelihood_ball
 from exactprob.learning.mixtures import Mixture
 from exactprob.learning.models import Model
-from exactprob.weights.arithmetic import GUARD_PLACES, Enclosing, Exact
+from exactprob.weights.arithmetic import Enclosing, Exact
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 
 _SPARE_BITS = 64
-_SETTLED = 10 ** (GUARD_PLACES - 2)  # a hundredth of the last place shown
-_STILL = 10**3  # a change that the bounds cannot tell from none
 
 
 def em(
@@ -60,11 +58,11 @@ def em(
     most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
     _check_history(model, steps or 1, 0)
     if digits is None:
-        taken = _exactly(model, extra, most)
+        taken, settled = _exactly(model, extra, most), False
     else:
-        taken = _enclosed(model, extra, most, digits, steps is None)
+        taken, settled = _enclosed(model, extra, most, digits, steps is None)
     options = {"fixed_prior": fixed_prior, "pseudo_counts": pseudo_counts, "missing": missing}
-    fit = Fit(taken, options | {"digits": digits}, _settled(taken) if steps is None else None)
+    fit = Fit(taken, options | {"digits": digits}, settled if steps is None else None)
     for note in fit.notes:
         warnings.warn(note, stacklevel=2)
     return fit
@@ -126,53 +124,41 @@ def _exactly(model: Model, extra: Scalar, steps: int) -> list[Step]:
     return taken
 
 
-def _enclosed(model: Model, extra: Scalar, most: int, digits: int, settle: bool) -> list[Step]:
-    """The steps in balls. They widen as they go, so start again with more bits when they must."""
+def _enclosed(
+    model: Model, extra: Scalar, most: int, digits: int, settle: bool
+) -> tuple[list[Step], bool]:
+    """The steps in balls, and whether they settled. Balls widen: it may take several tries."""
     if model.conditions.symbols:
         names = ", ".join(model.conditions.symbols)
         raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
     spare = 4 * _SPARE_BITS + 8 * min(most, 128)  # up to about a thousand bits cost little
     while True:
-        taken = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
-        if len(taken) > most or (settle and _settled(taken)):
-            return taken
+        taken, settled = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
+        if settled or len(taken) > most:
+            return taken, settled
         growth = 1.1 * (most + 1) / max(len(taken), 1)  # the loss is about the same in each step
         spare = int(spare * min(growth, 3 if settle else 20)) + _SPARE_BITS
 
 
 def _attempt(
     model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool
-) -> list[Step]:
-    """The steps as far as the balls stay narrow enough."""
+) -> tuple[list[Step], bool]:
+    """The steps as far as the balls stay narrow enough, and whether they settled."""
     taken: list[Step] = []
+    start = model.flattened(model.start)
     with balls.working():
-        parameters = list(map(balls.number, model.flattened(model.start)))
-        for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
+        parameters, course = list(map(balls.number, start)), Course(balls, digits)
+    for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
+        with balls.working():  # step by step, so that other threads have their turn
             probabilities, counts = model.expectation(parameters, balls)
-            bounds = [log_likelihood_bounds(model, probabilities, balls)]
-            bounds += map(balls.bounds, parameters)
+            likelihood = log_likelihood_ball(model, probabilities, balls)
+            bounds = list(map(balls.bounds, [likelihood, *parameters]))
             numbers = [Approximate(*pair, digits) for pair in bounds if pair is not None]
-            if len(numbers) < len(bounds):
+            if len(numbers) < len(bounds) or (settle and not all(map(balls.is_sharp, parameters))):
                 break
             taken.append(Step(model, numbers[1:], model.conditions, numbers[0]))
             _check_history(model, len(taken), digits)
-            if settle and _settled(taken):
-                break
+            if settle and course.settles_with(likelihood, parameters):
+                return taken, True
             parameters = model.maximisation(parameters, counts, extra, balls)
-    return taken
-
-
-def _settled(taken: Sequence[Step]) -> bool:
-    """Whether the last change, and all later ones at its rate of shrinking, would not show."""
-    if len(taken) < 2:
-        return False
-    last = _change(taken[-2], taken[-1])
-    if last <= _STILL:
-        return True
-    before = _change(taken[-3], taken[-2]) if len(taken) > 2 else 0
-    return bool(last * before < _SETTLED * (before - last))
-
-
-def _change(a: Step, b: Step) -> int:
-    pairs = zip(a._entries, b._entries, strict=True)
-    return int(max(abs(x._high - y._high) for x, y in pairs))
+    return taken, False

@@ -14,24 +14,24 @@ from exactprob.display.text import decimal_text
 from exactprob.display.views import Weight
 from exactprob.learning.approximations import Approximate
 from exactprob.learning.models import Model, Parameters
-from exactprob.weights.arithmetic import Bounds, Enclosing, Exact, Number
-from exactprob.weights.balls import sign
+from exactprob.weights.arithmetic import Enclosing, Exact, Number
+from exactprob.weights.balls import Ball, sign
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.exponentiation import power_of_all
 from exactprob.weights.integers import ZERO, Scalar
+from exactprob.weights.long_numbers import printable
 from exactprob.weights.scalars import is_rational
 from exactprob.weights.writing import to_sympy
 
 _SHOWN_PLACES = 6
+_FLOAT_PLACES = (17, 340)
 _COMPARED_PLACES = (20, 2000)
 
 
-def log_likelihood_bounds(
-    model: Model, probabilities: list[Number], balls: Enclosing
-) -> Bounds | None:
+def log_likelihood_ball(model: Model, probabilities: list[Number], balls: Enclosing) -> Ball:
     """The logarithm of equation (3): each piece's count times the logarithm of its probability."""
     pairs = zip(model.pieces, probabilities, strict=True)
-    return balls.bounds(balls.total([balls.number(p.count) * balls.log(w) for p, w in pairs]))
+    return balls.total([balls.number(p.count) * balls.log(w) for p, w in pairs])
 
 
 @total_ordering
@@ -60,7 +60,7 @@ class LogLikelihood(Displayable):
         logarithms = (
             to_sympy(n) * sympy.log(to_sympy(w), evaluate=is_rational(w)) for w, n in self._powers
         )
-        return sympy.Add(*logarithms)
+        return printable(sympy.Add(*logarithms))
 
     def _sympy_(self) -> Expr:
         return self.expression
@@ -70,7 +70,8 @@ class LogLikelihood(Displayable):
         while True:
             balls = Enclosing(places, spare)
             with balls.working():
-                bounds = log_likelihood_bounds(self._model, self._probabilities(balls), balls)
+                probabilities = self._probabilities(balls)
+                bounds = balls.bounds(log_likelihood_ball(self._model, probabilities, balls))
             if bounds is not None:
                 return Approximate(*bounds, places)
             spare *= 4
@@ -81,7 +82,11 @@ class LogLikelihood(Displayable):
         return self._approximate(places).decimal()
 
     def __float__(self) -> float:
-        return float(self._approximate(17))
+        for places in _FLOAT_PLACES:  # a log-likelihood near 0 needs more for its leading digits
+            value = float(self._approximate(places))
+            if abs(value) > 10.0**-places:
+                break
+        return value
 
     def _compared(self, other: LogLikelihood) -> int:
         for places in _COMPARED_PLACES:

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from math import comb
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpz
+from flint import arb, fmpz
 
 from exactprob.weights.balls import Ball, ball
 from exactprob.weights.conditions import NONZERO, Ledger
@@ -18,6 +18,7 @@ from exactprob.weights.exponentiation import power
 from exactprob.weights.integers import RATIONAL, Scalar, is_integer
 from exactprob.weights.limits import BITS_PER_DIGIT, limits
 from exactprob.weights.power_forms import written_out
+from exactprob.weights.precision import precision
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.scalars import divide, total
 
@@ -71,7 +72,7 @@ class Enclosing:
 
     def working(self) -> AbstractContextManager[Any]:
         """A block in which flint works at this precision."""
-        return ctx.workprec(self.bits)
+        return precision(self.bits)
 
     def number(self, w: Scalar) -> Ball:
         """A ball around a scalar without symbols."""
@@ -91,8 +92,12 @@ class Enclosing:
 
     def log(self, w: Ball) -> Ball:
         """The natural logarithm, to no more bits than its bounds can use."""
-        with ctx.workprec(min(self.bits, max(w.rel_accuracy_bits(), 0) + 64)):
+        with precision(min(self.bits, max(w.rel_accuracy_bits(), 0) + 64)):
             return w.log()
+
+    def is_sharp(self, w: Ball) -> bool:
+        """Whether a ball is narrow beside its own size, however small that is."""
+        return bool(w.rel_accuracy_bits() > self._unit.bit_length())
 
     def bounds(self, w: Ball) -> Bounds | None:
         """Integers around ``w`` in units of the last guard place, or None if it is too wide."""

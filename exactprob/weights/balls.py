@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-import sympy
 from flint import arb, ctx, fmpq, fmpz
-from sympy.core.evalf import PrecisionExhausted
 
 from exactprob.errors import WeightError
 from exactprob.weights.caches import cached
+from exactprob.weights.enclosures import enclosure as enclosed
 from exactprob.weights.integers import RATIONAL, Scalar, bit_size, product
-from exactprob.weights.limits import BITS_PER_DIGIT, limits
+from exactprob.weights.limits import limits
 from exactprob.weights.monomials import EULER, Base, Terms, Vanishing
-from exactprob.weights.power_forms import PowerForm
+from exactprob.weights.power_forms import PowerForm, power_product
+from exactprob.weights.precision import precision
 from exactprob.weights.rational_functions import RationalFunction
 from exactprob.weights.rings import Polynomial
 from exactprob.weights.scalars import free_symbols, generators
@@ -22,11 +22,11 @@ from exactprob.weights.scalars import free_symbols, generators
 Ball = Any  # arb
 
 # Radicals are known to differ from zero, so more precision always finds their sign. An opaque
-# expression may be zero in disguise, and sympy evaluates it slowly.
+# expression may be zero in disguise, and special functions are slow at many bits.
 _MOST_BITS = 2**18
-_MOST_OPAQUE_BITS = 2**12
+_MOST_OPAQUE_BITS = 2**14
 _UNDECIDED = (
-    "a number here cannot be told from zero, and may be zero in disguise: "
+    "a number here cannot be told from zero, and may be zero in disguise or not real: "
     "simplify the expression before using it as a weight"
 )
 
@@ -37,7 +37,7 @@ def ball(w: Scalar) -> Ball:
         return arb(w)
     if type(w) is RationalFunction:
         used = set(w.generators())
-        point = [_opaque(g) if g in used else arb() for g in w.ring.generators]
+        point = [enclosed(g) if g in used else arb() for g in w.ring.generators]
         return _polynomial(w.num, point) / (1 if w.den is None else _polynomial(w.den, point))
     return _sum(w.num) / (1 if w.den is None else _denominator(_Shared(w.den), ctx.prec))
 
@@ -56,7 +56,7 @@ class _Shared:
 
 
 @cached(8)
-def _denominator(shared: _Shared, precision: int) -> Ball:
+def _denominator(shared: _Shared, bits: int) -> Ball:
     return _sum(shared.terms)
 
 
@@ -82,22 +82,6 @@ def _power(base: Base, exponent: Scalar) -> Ball:
     return ball(exponent).exp() if base is EULER else ball(base) ** ball(exponent)
 
 
-def _opaque(expression: sympy.Expr) -> Ball:
-    if expression is sympy.pi:
-        return arb.pi()
-    if isinstance(expression, sympy.log) and expression.args[0].is_Integer:
-        return arb(int(expression.args[0])).log()
-    try:
-        value = expression.evalf(int(ctx.prec / BITS_PER_DIGIT) + 10, strict=True)
-    except PrecisionExhausted:
-        return arb("nan")
-    if not value.is_Float and value != 0:
-        raise WeightError(f"{expression} has no real numerical value: use a real number")
-    negative, mantissa, exponent, _ = sympy.Float(value)._mpf_ if value == 0 else value._mpf_
-    middle = arb(-int(mantissa) if negative else int(mantissa)) * arb(2) ** int(exponent)
-    return middle * arb(1, arb(2) ** -ctx.prec)
-
-
 def _precisions(w: Scalar, bits: int) -> Iterator[int]:
     """The rising precisions, from ``bits``, at which to try to enclose ``w``."""
     symbols = free_symbols(w)
@@ -115,7 +99,7 @@ def sign(w: Scalar) -> int:
     if isinstance(w, RATIONAL):
         return int(w > 0) - int(w < 0)
     for bits in _precisions(w, 128):
-        with ctx.workprec(bits):
+        with precision(bits):
             enclosure = ball(w)
         if enclosure > 0 or enclosure < 0 or enclosure.is_zero():
             return int(enclosure > 0) - int(enclosure < 0)
@@ -131,10 +115,10 @@ def rounded(w: Scalar, places: int) -> tuple[int, bool]:
         below, rest = divmod(w.numerator * scale.p, divisor)
         up = 2 * rest > divisor or (2 * rest == divisor and below % 2 == 1)
         return int(below) + up, rest == 0
-    size = max(scientific(w, 1)[1], 0)
+    size = whole_digits(w)
     limits.check("digits", size, "this decimal")
     for bits in _precisions(w, 128 + 4 * (abs(places) + size)):
-        with ctx.workprec(bits):
+        with precision(bits):
             enclosure = ball(w) * scale
             if enclosure.is_finite() and enclosure.rad() < 2**-30:
                 below = _floor(enclosure)
@@ -152,17 +136,44 @@ def _floor(x: Ball) -> int:
     return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, 2**40)
 
 
+def whole_digits(w: Scalar) -> int:
+    """About the power of ten of a scalar without symbols, or 0 for one below 1."""
+    for bits in _precisions(w, 128):
+        with precision(bits):
+            enclosure = abs(ball(w))
+            if enclosure < 10:
+                return 0
+            if enclosure.is_finite() and enclosure.rel_accuracy_bits() > 10:
+                return _floor(enclosure.log() / arb(10).log())
+    raise WeightError(_UNDECIDED)
+
+
+def floor(w: Scalar) -> Scalar:
+    """The greatest integer that is not above a scalar without symbols."""
+    if isinstance(w, RATIONAL):
+        return fmpq(w).floor()
+    nearest = fmpz(rounded(w + fmpq(1, 2**40 + 15), 0)[0])  # any near integer will do: avoid ties
+    return nearest - (sign(w - nearest) < 0)
+
+
 def scientific(w: Scalar, digits: int) -> tuple[int, int]:
     """``(m, e)`` with ``m * 10**e`` nearest to a non-zero ``w``, and ``digits`` digits in m."""
+    limits.check("digits", digits, "this decimal")
     for bits in _precisions(w, 128 + 4 * digits):
-        with ctx.workprec(bits):
+        with precision(bits):
             enclosure = ball(w)
-            if not enclosure.is_finite() or enclosure.rel_accuracy_bits() < 4 * digits + 40:
+            size = abs(enclosure).log() / arb(10).log()
+            if not size.is_finite() or not size.rad() < arb(2) ** -(4 * digits + 40):
                 continue
-            power = _floor(abs(enclosure).log() / arb(10).log()) - digits + 1
-            if isinstance(w, RATIONAL):
-                nearest = rounded(w, -power)[0]
-            else:
-                nearest = _floor(enclosure / arb(10) ** power + 0.5)
+            power = _floor(size) - digits + 1
+            scaled = enclosure / arb(10) ** power
+            below = _floor(scaled)
+            offset = scaled - below
+        if offset > 0.5 or offset < 0.5:
+            nearest = below + (offset > 0.5)
+        else:
+            tie = power_product(fmpq(2 * below + 1, 2), dict.fromkeys((2, 5), fmpq(power)))
+            side = sign(w - tie)
+            nearest = below + (side > 0 if side else below % 2)
         return (nearest // 10, power + 1) if abs(nearest) == 10**digits else (nearest, power)
     raise WeightError(_UNDECIDED)

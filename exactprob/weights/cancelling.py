@@ -8,6 +8,7 @@ from flint import fmpq
 
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, product
 from exactprob.weights.monomials import (
+    EULER,
     Base,
     Monomial,
     Powers,
@@ -21,6 +22,7 @@ from exactprob.weights.monomials import (
 from exactprob.weights.rational_functions import (
     RationalFunction,
     content,
+    factor,
     polynomial,
     polynomial_gcd,
 )
@@ -30,6 +32,8 @@ from exactprob.weights.rings import Polynomial, context_of, join, ring_of
 # costs brevity and never correctness: equality is decided by cross-multiplying.
 _GCD_DEGREE = 300
 _GCD_VARIABLES = 60
+_FACTORED_TERMS = 200
+_FACTORED_STEP = 12
 
 
 def reciprocal(c: Scalar) -> Scalar:
@@ -114,20 +118,50 @@ def _without_common_sum(num: Terms, den: Terms) -> tuple[Terms, Terms]:
     return encoding.decode(a / shared), encoding.decode(b / shared)
 
 
-class _Encoding:
-    """Terms as one polynomial, with a variable for each base and each part of its exponents."""
+def split_sum(terms: Terms) -> tuple[tuple[Monomial, Scalar], list[tuple[Terms, int]]] | None:
+    """A sum as one term times powers of sums that split no further, if that is quick to find."""
+    if len(terms) > _FACTORED_TERMS or not all(map(_splits_safely, terms)):
+        return None
+    encoding = _Encoding(list(terms.items()), finely=True)
+    if not encoding.is_practical:
+        return None
+    constant, factors = factor(encoding.encode(0, len(terms)))
+    sums = [(encoding.decode(f), k) for f, k in factors]
+    return term(constant * reciprocal(encoding.below), encoding.least), sums
 
-    def __init__(self, terms: list[tuple[Scalar, Scalar]]) -> None:
+
+def _splits_safely(monomial: Monomial) -> bool:
+    """Whether no base that can be zero would become a divisor, as p would from p^(n-k)."""
+    return not monomial.wholes and all(
+        type(base) is int
+        or base is EULER
+        or (type(base) is not Vanishing and min(linear_parts(e).values()) > 0)
+        for base, e in monomial.powers.items()
+    )
+
+
+class _Encoding:
+    """Terms as one polynomial, with a variable for each base and each part of its exponents.
+
+    The polynomial is the terms times ``below``, over the powers ``least``. With ``finely``, 8^h is
+    the cube of a variable even where 2^h does not occur.
+    """
+
+    def __init__(self, terms: list[tuple[Scalar, Scalar]], finely: bool = False) -> None:
         parts = [
             {(base, part): c for base, e in m.powers.items() for part, c in linear_parts(e).items()}
             for m, _ in terms
         ]
         self.variables: list[tuple[Base, Scalar]] = []
+        self.least: Powers = {}
         columns = []
         for base, part in _keys(parts):
             column = [some.get((base, part), fmpq()) for some in parts]
             least = fmpq() if type(base) is Vanishing else min(column)
             step = content([c - least for c in column])
+            self.least[base] = self.least.get(base, 0) + part * least
+            if finely and part is not ONE and 1 < step.p <= _FACTORED_STEP:
+                step = fmpq(1, step.q)
             if step:
                 self.variables.append((base, part * step))
                 columns.append([int(((c - least) / step).p) for c in column])
@@ -137,8 +171,8 @@ class _Encoding:
         )
         functions = [c for _, c in terms if type(c) is RationalFunction]
         self.ring = reduce(join, (c.ring for c in functions), ring_of(frozenset()))
-        below = product(list(dict.fromkeys(c.bottom for c in functions)))
-        self.coefficients = [c * below for _, c in terms]
+        self.below = product(list(dict.fromkeys(c.bottom for c in functions)))
+        self.coefficients = [c * self.below for _, c in terms]
         self.context = context_of(len(columns) + len(self.ring.generators))
 
     def encode(self, start: int, stop: int) -> Polynomial:

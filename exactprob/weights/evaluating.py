@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import sympy
@@ -11,8 +12,9 @@ from sympy import Expr, Symbol
 from sympy.core.function import Application, AppliedUndef
 
 from exactprob.errors import SymbolClashError, WeightError, ZeroProbabilityError
-from exactprob.weights.balls import scientific, sign
+from exactprob.weights.balls import floor, sign, whole_digits
 from exactprob.weights.conditions import NONNEGATIVE, NONZERO, Ledger
+from exactprob.weights.enclosures import delicate_parts
 from exactprob.weights.exponentiation import power
 from exactprob.weights.integers import (
     ONE,
@@ -30,11 +32,26 @@ from exactprob.weights.numbers import decimal_value, exact_float, exact_number
 from exactprob.weights.power_forms import power_product, written_out
 from exactprob.weights.rational_functions import RationalFunction, generator
 from exactprob.weights.scalars import AbstractScalar, divide, is_constant, total
+from exactprob.weights.signs import evident_sign
 from exactprob.weights.writing import LongExponent, to_display, to_sympy
 
 # sympy computes these at any argument without writing out a long number.
 _TAME = (sympy.log, sympy.Abs, sympy.Max, sympy.Min, sympy.sign, sympy.atan, sympy.tanh, sympy.erf)
 _FACTORIALS = (sympy.factorial, sympy.gamma, sympy.binomial, sympy.rf, sympy.ff, sympy.beta)
+# These have a real value at every real argument.
+_TOTAL = (
+    *(sympy.Abs, sympy.Max, sympy.Min, sympy.sign, sympy.floor, sympy.ceiling, sympy.erf),
+    *(sympy.erfc, sympy.sin, sympy.cos, sympy.atan, sympy.sinh, sympy.cosh, sympy.tanh),
+)
+# Of numbers, sympy would decide these by evalf.
+_DECIDED: dict[object, Callable[..., Scalar]] = {
+    sympy.Abs: lambda x: x * sign(x),
+    sympy.sign: lambda x: fmpq(sign(x)),
+    sympy.floor: floor,
+    sympy.ceiling: lambda x: -floor(-x),
+    sympy.Max: lambda *xs: reduce(lambda a, b: a if sign(a - b) >= 0 else b, xs),
+    sympy.Min: lambda *xs: reduce(lambda a, b: a if sign(a - b) <= 0 else b, xs),
+}
 
 
 class Evaluator:
@@ -109,24 +126,27 @@ class Evaluator:
 
     def raised(self, base: Scalar, exponent: Scalar) -> Scalar:
         """``base ** exponent``, assuming that base ≥ 0 unless the exponent is an integer."""
-        if isinstance(exponent, RATIONAL) and exponent < 0:
+        if is_constant(exponent) and sign(exponent) < 0:
             self.divisor(base)
         if is_integer(exponent) or self.ledger.assume(NONNEGATIVE, base):
+            if not self.values and _may_divide_by_zero(base, exponent):
+                self._defined(_unevaluated(sympy.Pow, [base, exponent]))
             return power(base, exponent, self.ledger)
         if is_constant(exponent):
             raise WeightError(
                 f"({to_display(base)})**({to_display(exponent)}) is not a real number: "
                 "only whole powers of a negative number are"
             )
-        return generator(sympy.Pow(to_sympy(base), to_sympy(exponent), evaluate=False))
+        self._defined(whole_only := _unevaluated(sympy.Pow, [base, exponent]))
+        return generator(whole_only)
 
     def exponential(self, exponent: Scalar) -> Scalar:
         """``e ** exponent``."""
         exponent, factors = written_out(exponent), []
         for part, c in linear_parts(exponent).items():
             inner = to_sympy(part) if type(part) is RationalFunction else None
-            if isinstance(inner, sympy.log) and is_constant(part):
-                factors.append(self.raised(self.expression(inner.args[0]), c))
+            if isinstance(inner, sympy.log):
+                factors.append(self.raised(Evaluator(self.ledger).expression(inner.args[0]), c))
                 exponent = exponent - part * c
         return product([*factors, power_product(ONE, {EULER: exponent})])
 
@@ -136,13 +156,41 @@ class Evaluator:
             return self.exponential(*args)
         if function is sympy.log and len(args) == 1 and isinstance(args[0], RATIONAL):
             return _logarithm(fmpq(args[0]))
+        if function is sympy.log and len(args) == 2:
+            return self.quotient(*(self.call(function, [arg]) for arg in args))
+        numeric = all(map(is_constant, args))
+        if numeric and function in _DECIDED:
+            return _DECIDED[function](*args)
         if function not in _TAME:
             for arg in args:
-                _check_argument(function, arg, all(map(is_constant, args)))
-        result = function(*map(to_sympy, args))
+                _check_argument(function, arg, numeric)
+        written = list(map(to_sympy, args))
+        hidden = {e: sympy.Dummy(real=True) for arg in written for e in delicate_parts(arg)}
+        result = function(*(arg.xreplace(hidden) for arg in written))
+        if not numeric and function not in _TOTAL and not isinstance(result, AppliedUndef):
+            self._defined(_unevaluated(function, args))
+        if not self._within_domain(function, args):
+            raise WeightError(f"{_unevaluated(function, args)} is not a finite real number")
         if result.func == function:
-            return self._atom(result)
-        return Evaluator(self.ledger).expression(result)
+            return self._atom(_unevaluated(function, args) if hidden else result)
+        values = {dummy: Evaluator(self.ledger).expression(e) for e, dummy in hidden.items()}
+        return Evaluator(self.ledger, values).expression(result)
+
+    def _defined(self, e: Expr) -> None:
+        """Record that ``e`` has a value, which substituting checks even once ``e`` has cancelled.
+
+        The fact e² + 1 ≥ 0 says so: it is evident, and can only fail for want of a value.
+        """
+        self.ledger.assume(NONNEGATIVE, generator(e) ** 2 + 1)
+
+    def _within_domain(self, function: object, args: Sequence[Scalar]) -> bool:
+        """Record the inequalities that a function needs, or say whether numbers meet them."""
+        assume = self.ledger.assume
+        if function is sympy.log:
+            return assume(NONNEGATIVE, args[0]) and assume(NONZERO, args[0])
+        if function in (sympy.asin, sympy.acos):
+            return assume(NONNEGATIVE, 1 - args[0]) and assume(NONNEGATIVE, 1 + args[0])
+        return True
 
     def _opaque(self, e: Expr) -> Scalar:
         exact = e.xreplace({f: to_sympy(_float(f)) for f in e.atoms(sympy.Float)})
@@ -153,7 +201,8 @@ class Evaluator:
         return self._atom(exact)
 
     def _atom(self, e: Expr) -> Scalar:
-        if e is sympy.nan or e.is_finite is False or e.is_extended_real is False:
+        unreal = e.is_finite is False or e.is_extended_real is False
+        if e is sympy.nan or (unreal and not delicate_parts(e)):
             raise WeightError(f"{e} is not a finite real number: give a weight such as 1/2")
         if not e.is_commutative or (not e.free_symbols and e.has(AppliedUndef)):
             raise WeightError(f"{e} has no numerical value: use a symbol for an unknown number")
@@ -198,6 +247,16 @@ def _assumed_nonzero(e: sympy.Piecewise) -> list[Expr]:
     return [part.lhs - part.rhs for part in sympy.ordered(parts)]
 
 
+def _unevaluated(function: Callable[..., Expr], args: Sequence[Scalar]) -> Expr:
+    return function(*map(to_sympy, args), evaluate=False)
+
+
+def _may_divide_by_zero(base: Scalar, exponent: Scalar) -> bool:
+    if is_constant(base) or is_constant(exponent):
+        return False
+    return evident_sign(exponent)[0] != 1 and evident_sign(base) != (1, True)
+
+
 def _float(value: sympy.Float) -> Scalar:
     """A sympy Float of double precision follows the rule for floats; a longer one was typed."""
     return exact_float(float(value)) if value._prec <= 53 else decimal_value(str(value))
@@ -215,9 +274,9 @@ def _logarithm(r: fmpq) -> Scalar:
 
 
 def _check_argument(function: Any, arg: Scalar, numeric: bool) -> None:
-    if not is_constant(arg) or not sign(arg):
+    if not is_constant(arg):
         return
-    places = max(scientific(arg, 1)[1], 0)
+    places = whole_digits(arg)
     what = f"{function.__name__} of so large a number"
     limits.check("degree", places, what)
     size = abs(int(arg.numerator // arg.denominator)) if isinstance(arg, RATIONAL) else 10**places

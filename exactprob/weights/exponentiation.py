@@ -6,7 +6,7 @@ from flint import fmpq
 
 from exactprob.errors import ZeroProbabilityError
 from exactprob.weights.balls import sign
-from exactprob.weights.cancelling import common_content
+from exactprob.weights.cancelling import common_content, split_sum
 from exactprob.weights.conditions import NONNEGATIVE, Ledger
 from exactprob.weights.integers import (
     ONE,
@@ -19,8 +19,22 @@ from exactprob.weights.integers import (
     product,
 )
 from exactprob.weights.limits import limits
-from exactprob.weights.monomials import Base, Powers, Terms, Vanishing, is_short, linear_parts
-from exactprob.weights.power_forms import PowerForm, parts, power_product, written_out
+from exactprob.weights.monomials import (
+    EULER,
+    Base,
+    Powers,
+    Terms,
+    Vanishing,
+    is_short,
+    linear_parts,
+)
+from exactprob.weights.power_forms import (
+    EXPANDED_POWER,
+    PowerForm,
+    parts,
+    power_product,
+    written_out,
+)
 from exactprob.weights.rational_functions import RationalFunction, content
 from exactprob.weights.scalars import divide, is_constant
 from exactprob.weights.signs import evident_sign, may_be_negative, usual_sign
@@ -51,7 +65,7 @@ def power(w: Scalar, exponent: Scalar, ledger: Ledger) -> Scalar:
             return fmpq(w) ** n
         if type(w) is RationalFunction and is_short({w: n}):
             return w**n
-        constant, factors = factorise(w)
+        constant, factors = factorise(w, split=abs(n) > EXPANDED_POWER)
         scale = -1 if constant < 0 and n % 2 else 1
     else:
         (constant, factors), scale = _oriented(w, ledger), 1
@@ -107,18 +121,30 @@ def power_of_numbers(pairs: list[tuple[Scalar, int]]) -> Scalar:
     return power_product(ONE, {base: fmpq(n) for base, n in powers.items()})
 
 
-def factorise(w: Scalar) -> tuple[fmpq, Factors]:
-    """A non-zero scalar as a rational times powers of bases."""
+def factorise(w: Scalar, split: bool = True) -> tuple[fmpq, Factors]:
+    """A non-zero scalar as a rational times powers of bases. Sums of powers ``split`` too."""
     if isinstance(w, RATIONAL):
         return fmpq(w), []
     if type(w) is RationalFunction:
         constant, found = w.factors()
         return constant, [(base, fmpq(k)) for base, k in found]
     num, den = parts(w)
-    constant, factors = _factorise_sum(num)
+    of_sum = _split_sum if split else _factorise_sum
+    constant, factors = of_sum(num)
     if den is not None:
-        scale, below = _factorise_sum(den)
+        scale, below = of_sum(den)
         constant, factors = constant / scale, factors + [(base, -k) for base, k in below]
+    return constant, factors
+
+
+def _split_sum(terms: Terms) -> tuple[fmpq, Factors]:
+    found = split_sum(terms) if len(terms) > 1 else None
+    if found is None:
+        return _factorise_sum(terms)
+    constant, factors = _factorise_sum(dict([found[0]]))
+    for part, k in found[1]:
+        scale, inner = _factorise_sum(part)
+        constant, factors = constant * scale**k, factors + [(b, e * k) for b, e in inner]
     return constant, factors
 
 
@@ -182,6 +208,7 @@ def _oriented_bases(ledger: Ledger) -> set[Scalar]:
     if ledger.derived != len(known):
         for w in list(known):
             constant, found = factorise(w)
+            found = [(b, k) for b, k in found if type(b) is not int and b is not EULER]
             odd = [base for base, k in found if may_be_negative(base, k) and k.numerator % 2]
             if len(odd) == len(found) == 1:
                 known.add(odd[0] * sign(constant))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
 
 from exactprob.errors import TooLargeError
 
@@ -23,9 +23,30 @@ _COUNTS = {
 }
 
 
-@dataclass(slots=True)
+_GLOBAL: dict[str, int] = {}
+_LOCAL: ContextVar[Mapping[str, int]] = ContextVar("limits", default={})  # noqa: B039
+
+
+class _Limit:
+    """One limit: that of the enclosing ``limits.set`` block, or else that of the process."""
+
+    def __init__(self, default: int) -> None:
+        self._default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name, _GLOBAL[name] = name, self._default
+
+    def __get__(self, instance: object, owner: type | None = None) -> int:
+        return _LOCAL.get().get(self._name, _GLOBAL[self._name])
+
+    def __set__(self, instance: object, size: int) -> None:
+        _GLOBAL[self._name] = size
+        if self._name in _LOCAL.get():
+            _LOCAL.set({**_LOCAL.get(), self._name: size})
+
+
 class Limits:
-    """The sizes past which a request is refused. Assign to a field to raise it.
+    """The sizes past which a request is refused. Assign to a field to raise it in every thread.
 
     >>> from exactprob import limits, uniform
     >>> with limits.set(outcomes=10):
@@ -34,18 +55,23 @@ class Limits:
     exactprob.errors.TooLargeError: the product of the two spaces needs about 36 outcomes...
     """
 
-    digits: int = 2_000_000
-    total_digits: int = 500_000_000
-    terms: int = 200_000
-    degree: int = 20_000
-    symbols: int = 1000
-    outcomes: int = 1_000_000
-    entries: int = 4_000_000
-    nesting: int = 60
+    __slots__ = ()
+
+    digits = _Limit(2_000_000)
+    total_digits = _Limit(500_000_000)
+    terms = _Limit(200_000)
+    degree = _Limit(20_000)
+    symbols = _Limit(1000)
+    outcomes = _Limit(1_000_000)
+    entries = _Limit(4_000_000)
+    nesting = _Limit(60)
+
+    def __repr__(self) -> str:
+        return f"Limits({', '.join(f'{name}={getattr(self, name)}' for name in _GLOBAL)})"
 
     def check(self, limit: str, size: float, what: str, remedy: str = "") -> None:
         """Raise TooLargeError if ``size`` passes the named limit."""
-        allowed = getattr(self, limit)
+        allowed = _LOCAL.get().get(limit, _GLOBAL[limit])
         if size > allowed:
             amount = f"{int(size):,}" if size < 10**18 else f"10^{magnitude(size)}"
             raise TooLargeError(
@@ -55,22 +81,21 @@ class Limits:
 
     def check_bits(self, bits: int, what: str, count: int = 1, remedy: str = "") -> None:
         """Check the room for ``count`` numbers of ``bits`` bits each."""
-        if bits > self.digits or bits * count > self.total_digits:
+        if _LOCAL.get() or bits > _GLOBAL["digits"] or bits * count > _GLOBAL["total_digits"]:
             digits = digits_in(bits)
             self.check("digits", digits, what, remedy)
             self.check("total_digits", digits * count, what, remedy)
 
     @contextmanager
     def set(self, **sizes: int) -> Iterator[None]:
-        """Use other limits inside a ``with`` block."""
-        before = {name: getattr(self, name) for name in sizes}
+        """Use other limits inside a ``with`` block, in this thread or task only."""
+        for name in sizes.keys() - _GLOBAL.keys():
+            raise AttributeError(f"there is no limit {name}: use one of {', '.join(_GLOBAL)}")
+        token = _LOCAL.set({**_LOCAL.get(), **sizes})
         try:
-            for name, size in sizes.items():
-                setattr(self, name, size)
             yield
         finally:
-            for name, size in before.items():
-                setattr(self, name, size)
+            _LOCAL.reset(token)
 
 
 def digits_in(bits: int) -> int:

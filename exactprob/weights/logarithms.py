@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sympy
@@ -12,9 +12,14 @@ from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls import sign
-from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, prime_powers
+from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, bit_size, prime_powers
+from exactprob.weights.limits import digits_in, limits
+from exactprob.weights.long_numbers import printable
 from exactprob.weights.scalars import divide, is_constant, total
 from exactprob.weights.writing import to_sympy
+
+_SHORT_BITS = 256
+_SMALL_PRIME = 2**16
 
 
 class _Logarithm(sympy.Function):  # type: ignore[misc]
@@ -105,23 +110,51 @@ def log_sum(
     """
     if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
         raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
-    by_prime: dict[int, list[Scalar]] = defaultdict(list)
-    others = []
+    rationals, others = [], []
     for w, a, b in terms:
         if not b and is_constant(a):
             return S.Infinity
         if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
-            for prime, k in _exponents(divide(a, b)).items():
-                by_prime[prime].append(w * k)
+            rationals.append((w, divide(a, b)))
         elif finite:
             others.append(to_sympy(w) * WeightedLog(to_sympy(divide(a, b))))
         elif a != b:
             others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
-    primes = {prime: c for prime, parts in by_prime.items() if (c := total(parts))}
+    primes = _by_prime(rationals)
     whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
     logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]
     unit = S.One if base is None else 1 / sympy.log(to_sympy(base))
-    return Add(to_sympy(whole), *(term * unit for term in logarithms + others))
+    return printable(Add(to_sympy(whole), *(term * unit for term in logarithms + others)))
+
+
+def _by_prime(terms: list[tuple[Scalar, Scalar]]) -> dict[int, Scalar]:
+    """The sum of ``w log(r)`` for each (w, r), as the coefficient of each prime's logarithm."""
+    parts: dict[int, list[Scalar]] = defaultdict(list)
+    bits = 0
+    for w, exponents in _telescoped(terms):
+        bits += len(exponents) * (bit_size(w) if isinstance(w, RATIONAL) else _SHORT_BITS)
+        limits.check("total_digits", digits_in(bits), "this sum of logarithms")
+        for prime, k in exponents.items():
+            parts[prime].append(w * k)
+    return {prime: c for prime, some in parts.items() if (c := total(some))}
+
+
+def _telescoped(terms: list[tuple[Scalar, Scalar]]) -> Iterator[tuple[Scalar, dict[int, int]]]:
+    """The same sum with fewer primes: ``v log(r) + w log(s) = v log(r/s) + (v + w) log(s)``.
+
+    Long probabilities have thousands of primes, but mostly differ from the next by a few.
+    """
+    carried = ZERO
+    for i, (w, r) in enumerate(terms):
+        carried = carried + w
+        if bit_size(r) > _SHORT_BITS and i + 1 < len(terms):
+            step = divide(r, terms[i + 1][1])
+            exponents = _exponents(step) if bit_size(step) <= _SHORT_BITS else None
+            if exponents is not None and all(prime < _SMALL_PRIME for prime in exponents):
+                yield carried, exponents
+                continue
+        yield carried, _exponents(r)
+        carried = ZERO
 
 
 def _exponents(r: Scalar) -> dict[int, int]:

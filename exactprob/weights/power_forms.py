@@ -28,7 +28,7 @@ from exactprob.weights.monomials import (
 from exactprob.weights.rational_functions import RationalFunction
 
 _COEFFICIENT = (*RATIONAL, RationalFunction)
-_EXPANDED_POWER = 12
+EXPANDED_POWER = 12
 _COLLAPSED_DEGREE = 2000
 
 
@@ -212,7 +212,7 @@ def _nested_wholes(monomial: Monomial) -> dict[PowerForm, int]:
     """The small whole parts of exponents whose bases are themselves sums of powers."""
     nested = ((b, e) for b, e in monomial.powers.items() if type(b) is PowerForm)
     wholes = ((base, int(constant_part(e).floor())) for base, e in nested)
-    return {base: n for base, n in wholes if 0 < abs(n) <= _EXPANDED_POWER}
+    return {base: n for base, n in wholes if 0 < abs(n) <= EXPANDED_POWER}
 
 
 def _unnested(terms: Terms) -> Scalar:

@@ -36,10 +36,11 @@ class RationalFunction:
         """Numerator and denominator in a ring that holds this one."""
         if ring is self.ring:
             return self.num, self.den
-        if self._lifted is None or self._lifted[0] is not ring:
+        lifted = self._lifted  # read once: another thread may be lifting to another ring
+        if lifted is None or lifted[0] is not ring:
             den = None if self.den is None else lift(self.den, self.ring, ring)
-            self._lifted = ring, (lift(self.num, self.ring, ring), den)
-        return self._lifted[1]
+            self._lifted = lifted = ring, (lift(self.num, self.ring, ring), den)
+        return lifted[1]
 
     def _meet(self, other: RationalFunction) -> tuple[Ring, Parts, Parts]:
         ring = self.ring if self.ring is other.ring else join(self.ring, other.ring)

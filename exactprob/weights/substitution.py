@@ -14,7 +14,7 @@ from exactprob.weights.evaluating import Evaluator
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.power_forms import PowerForm
 from exactprob.weights.rational_functions import RationalFunction, content, primitive
-from exactprob.weights.scalars import is_constant, is_rational
+from exactprob.weights.scalars import divide, is_constant, is_rational
 from exactprob.weights.signs import evident_sign
 from exactprob.weights.writing import to_display
 
@@ -55,21 +55,50 @@ class Substitution:
         if not declared:
             return
         value = self.values[symbol]
-        written = to_display(value)
-        broken = [f for f, holds in declared.items() if getattr(written, f"is_{f}") is (not holds)]
-        holds = [
-            not symbol.is_nonnegative or assume_nonnegative(value, ledger),
-            not symbol.is_nonpositive or assume_nonnegative(-value, ledger),
-            symbol.is_zero is not False or ledger.assume(NONZERO, value),
-        ]
-        if broken or not all(holds):
+        verdict = _carry(declared, value, ledger)
+        if not verdict:
+            fault = "is not known to keep" if verdict is None else "breaks"
             raise WeightError(
-                f"{symbol} was declared with {declared}, which {_short(value)} breaks: "
+                f"{symbol} was declared with {declared}, which {_short(value)} {fault}: "
                 "give another value, or declare the symbol without assumptions"
             )
 
     def __str__(self) -> str:
         return ", ".join(f"{symbol} = {_short(w)}" for symbol, w in self.values.items())
+
+
+def _carry(declared: Mapping[str, bool], w: Scalar, ledger: Ledger) -> bool | None:
+    """Record that ``w`` is as declared. False if it is not, and None if no condition can say so."""
+    kind, written = sympy.Dummy(**{"real": True, **declared}), to_display(w)
+    carried = {"real": True}
+    for name, side in ("nonnegative", 1), ("nonpositive", -1):
+        if getattr(kind, f"is_{name}"):
+            carried[name] = True
+            if not assume_nonnegative(side * w, ledger):
+                return False
+    if kind.is_zero is False:
+        carried["zero"] = False
+        if not ledger.assume(NONZERO, w):
+            return False
+    for name, whole in ("integer", w), ("even", divide(w, 2)), ("odd", divide(w - 1, 2)):
+        holds = getattr(kind, f"is_{name}")
+        if holds is None or getattr(sympy.Dummy(**carried), f"is_{name}") is holds:
+            continue
+        carried[name] = holds
+        shown = getattr(written, f"is_{name}")
+        if shown is None:
+            gap = Evaluator(ledger).call(sympy.floor, [whole]) - whole
+            if not ledger.assume(NONNEGATIVE if holds else NONZERO, gap):
+                return False
+        elif shown is not holds:
+            return False
+    implied = sympy.Dummy(**carried)
+    for name, holds in declared.items():
+        if getattr(implied, f"is_{name}", None) is not holds:
+            shown = getattr(written, f"is_{name}", None)
+            if shown is not holds:
+                return None if shown is None else False
+    return True
 
 
 def assume_nonnegative(w: Scalar, ledger: Ledger) -> bool:

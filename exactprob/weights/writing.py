@@ -12,6 +12,7 @@ from exactprob.weights.fractions import coprime
 from exactprob.weights.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.layouts import Product, Sum, layout
 from exactprob.weights.limits import limits
+from exactprob.weights.long_numbers import printable
 from exactprob.weights.monomials import (
     EULER,
     Monomial,
@@ -63,6 +64,12 @@ class Writer:
 
     def scalar(self, w: Scalar) -> Expr:
         """One scalar."""
+        return self._finished(self._scalar(w))
+
+    def _finished(self, e: Expr) -> Expr:
+        return e if self.display else printable(e)
+
+    def _scalar(self, w: Scalar) -> Expr:
         if type(w) is PowerForm and not self.display:
             w = written_out(w, _UNEXPANDED)
         if isinstance(w, RATIONAL):
@@ -100,7 +107,9 @@ class Writer:
         if value.den is None or value.den.total_degree() != b.degree or getattr(a, "den", None):
             return self.scalar(value)
         constant, factors = self._factors(a)
-        return self._product(constant / self._shared[2], [*factors, *self._shared[1]])
+        return self._finished(
+            self._product(constant / self._shared[2], [*factors, *self._shared[1]])
+        )
 
     def _layout(self, w: Scalar) -> Product:
         """The layout of a numerator."""
@@ -185,7 +194,7 @@ class Writer:
         return self._product(constant, factors)
 
     def _symbolic_power(self, base: Scalar, exponent: Scalar) -> Expr:
-        written, times = self.scalar(base), to_sympy(exponent)
+        written, times = self._scalar(base), to_sympy(exponent)
         return raised(written, times) if written.is_Add and times.is_Integer else written**times
 
     def _number_powers(self, part: Scalar, exponents: dict[int, fmpq]) -> list[Expr]:
