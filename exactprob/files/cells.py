@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
+from math import gcd
 from typing import Any
 
 from sympy import Symbol
@@ -19,12 +21,14 @@ from exactprob.weights.integers import Scalar
 from exactprob.weights.numbers import DECIMAL
 from exactprob.weights.scalars import rational
 
-_TOTALS = frozenset(["total", "totals", "grand total"])
+TOTALS = frozenset(["total", "totals", "grand total"])
+MARGINS = frozenset(["all", "sum"])  # what pandas and R call the totals that they add
 _REMEMBERED = 4096
 _MARKS = {".": "point", ",": "comma"}
 _TRUTHS = {"true": True, "false": False}
 _NUMBER = re.compile(rf"[-+−]?{DECIMAL}(?:\s*/\s*{DECIMAL}|\s*%)?")
 _SHORT_DECIMAL = re.compile(r" ?([0-9]{1,99})(?:([.,])([0-9]{1,99}))? ?")
+_SLASHED = re.compile(r"-?([0-9]{1,999})/([0-9]{1,999})")
 _COMMA_NUMBER = re.compile(r"-?[0-9]+,[0-9]+")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234 may be over 1000, or under 2
 _SPELLINGS = {
@@ -36,12 +40,23 @@ _SPELLINGS = {
 }
 
 
+def composed(text: str) -> str:
+    """Text in Unicode's composed form, in which a letter with an accent has one spelling."""
+    return unicodedata.normalize("NFC", text)
+
+
 def cell_label(text: str) -> Outcome:
     """The outcome for a cell: a number as in ket text, a truth value, or else the text itself.
 
     >>> [cell_label(text) for text in ("3", "0.5", "007", "TRUE", "None", "NA")]
     [3, 0.5, '007', True, 'None', 'NA']
+    >>> cell_label("3/2"), cell_label("120/80")
+    (3/2, '120/80')
     """
+    text = composed(text)
+    slashed = _SLASHED.fullmatch(text)
+    if slashed and (slashed[2] == "1" or gcd(int(slashed[1]), int(slashed[2])) != 1):
+        return text  # no fraction is printed so
     if text.isidentifier():
         return _TRUTHS.get(text.lower(), text)
     return word_label(text)
@@ -52,7 +67,7 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def is_total(cell: Any, words: frozenset[str] = _TOTALS) -> bool:
+def is_total(cell: Any, words: frozenset[str] = TOTALS) -> bool:
     """Whether a cell is the heading of a row or column of totals."""
     return isinstance(cell, str) and cell.strip(" :").casefold() in words
 
@@ -64,7 +79,7 @@ def is_numeral(text: str) -> bool:
 
 def find_column(name: Any, header: list[str]) -> int:
     """The position of a column. Case counts only where it tells two columns apart."""
-    wanted = str(name).strip()
+    wanted, header = composed(str(name)).strip(), list(map(composed, header))
     found = [i for i, title in enumerate(header) if title == wanted] or [
         i for i, title in enumerate(header) if title.casefold() == wanted.casefold()
     ]
@@ -99,34 +114,44 @@ class Cells(Reader):
     ) -> None:
         if decimal not in (None, ".", ","):
             raise UsageError(f'the decimal mark is "." or ",", not {decimal!r:.80}')
-        super().__init__(symbols=symbols)
-        self._labels, self._missing, self._decimal = labels, missing, decimal
+        self._symbols = list(symbols)
+        super().__init__(symbols=self._symbols)
+        self.labels, self.missing, self._decimal = labels, missing, decimal
+        self._spellings: dict[str, dict[Hashable, str]] = {}  # of each column's numbers
         self.typed = False  # a dataframe's text is not read as numbers
-        self.any_symbol = False  # safe where a stray word would break a total
+        self.channel = False  # any symbol is safe there, as a stray word breaks a row's total
         self.delimiter = ","  # with semicolons, a point may part thousands too
 
     def column(self, name: str) -> Callable[[Any], Outcome]:
         """The function from a cell of the named column to its outcome."""
-        spellings: dict[Hashable, str] = {}
+        spellings = self._spellings[name] = {}
 
         def label(cell: Any) -> Outcome:
             if is_blank(cell):
                 return self._blank(name)
             if self.typed:
-                return plain(cell) if self._labels is None else self._labels(cell)
+                cell = composed(cell) if type(cell) is str else cell
+                return plain(cell) if self.labels is None else self.labels(cell)
             text = cell.strip()
-            return self._labels(text) if self._labels else self._meant(text, name, spellings)
+            return self.labels(text) if self.labels else self._meant(text, name, spellings)
 
         return label if self.typed else lru_cache(_REMEMBERED)(label)
 
+    def settled(self, name: str, labels: list[Outcome]) -> list[Outcome]:
+        """A whole column's labels. Beside ``120/80`` or ``01/02``, ``121/80`` is text too."""
+        fractions = {key: text for key, text in self._spellings[name].items() if "/" in text}
+        if fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels):
+            return [fractions.get(key_of(x), x) for x in labels]
+        return labels
+
     def _blank(self, column: str) -> Outcome:
-        if self._missing is ...:
+        if self.missing is ...:
             hint = ' (pandas reads "NA" and "None" so, unless keep_default_na=False)'
             raise ParseError(
                 f"{column} is {'missing' + hint if self.typed else 'blank'}: fill it in, or "
                 'count such cells as a category with missing="unknown"'
             )
-        return self._missing
+        return self.missing
 
     def _meant(self, text: str, column: str, spellings: dict[Hashable, str]) -> Outcome:
         """A number or text. ``spellings`` holds how the column has written each number so far."""
@@ -165,12 +190,21 @@ class Cells(Reader):
                 )
         return self.nonnegative(cell, column)
 
+    def trial(self, cells: list[str]) -> list[Scalar] | None:
+        """The weights that some cells would be, under either decimal mark. Nothing is recorded."""
+        for mark in ".,":
+            reader = Cells(decimal=mark, symbols=self._symbols)
+            reader.channel = self.channel
+            with suppress(ExactProbError):
+                return [reader.amount(cell, "") for cell in cells]
+        return None
+
     def _may_group(self, mark: str) -> bool:
         """Whether a mark before three digits may part thousands."""
         return mark != self._decimal if self._decimal else mark == "," or self.delimiter == ";"
 
     def _allows(self, names: set[str]) -> bool:
-        return self.any_symbol or names <= self._named.keys()
+        return self.channel or names <= self._named.keys()
 
     def _pointed(self, text: str) -> str:
         """A numeral with a decimal point and no marks between thousands."""

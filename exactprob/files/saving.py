@@ -32,12 +32,12 @@ def load(path: PathLike) -> Any:
         return from_json(file.read_bytes(), str(path))
 
 
-def to_json(value: Any) -> str:
-    """The text that ``save`` writes."""
+def to_json(value: Any, ascii_only: bool = False) -> str:
+    """The text that ``save`` writes, or the same with escapes for all but ASCII."""
     encoder = Encoder()
     encoded = encoder.value(value)
     head = {"format": FORMAT, "version": VERSION, "symbols": encoder.trees.table}
-    text = json.dumps({**head, "value": encoded}, ensure_ascii=False, check_circular=False)
+    text = json.dumps({**head, "value": encoded}, ensure_ascii=ascii_only, check_circular=False)
     return text.encode("utf-8", "backslashreplace").decode("utf-8") + "\n"  # lone surrogates
 
 

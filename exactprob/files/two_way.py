@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -15,21 +17,26 @@ from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space, SpaceBuilder
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError, WeightError
-from exactprob.files.cells import Cells, is_blank, is_total, located
-from exactprob.files.delimited import is_delimited, open_sheet
-from exactprob.weights.integers import Scalar
+from exactprob.files.cells import MARGINS, TOTALS, Cells, is_blank, is_numeral, is_total, located
+from exactprob.files.delimited import Layout, open_sheet
+from exactprob.files.headers import Line, counts_up, shape
+from exactprob.weights.integers import ZERO, Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix
-from exactprob.weights.scalars import total
+from exactprob.weights.numbers import decimal_value, exact_float
+from exactprob.weights.scalars import is_rational, total
 from exactprob.weights.vectors import Vector
 
-_MARGINS = frozenset(["all", "sum"])  # what pandas and R call the totals that they add
+_FLOAT_FORMATS = ("", ".15g", ".17g", ".18e")  # of Python, of R and spreadsheets, of C, of numpy
 
 
 def read_table(
     source: Any,
     axes: Iterable[str] | None = None,
     *,
+    header: bool | None = None,
+    skip: int = 0,
+    sheet: str | None = None,
     totals: bool | None = None,
     labels: Callable[[Any], Outcome] | None = None,
     decimal: str | None = None,
@@ -44,7 +51,8 @@ def read_table(
     10|H,0> + 35|H,1> + 5|L,0> + 10|L,1>
     """
     cells = Cells(labels, ..., decimal, symbols)
-    table = _TwoWay(*_lines(source, cells, delimiter, encoding), cells, totals)
+    layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
+    table = _TwoWay(*_lines(source, cells, layout), cells, totals)
     limits.check("outcomes", len(table.rows) * len(table.columns), "this table")
     pairs = Space(tuple((x, y) for x in table.rows for y in table.columns))
     weights = Vector.of(dict(enumerate(w for row in table.weights for w in row)))
@@ -55,6 +63,9 @@ def read_channel(
     source: Any,
     axes: Iterable[str] | None = None,
     *,
+    header: bool | None = None,
+    skip: int = 0,
+    sheet: str | None = None,
     totals: bool | None = None,
     labels: Callable[[Any], Outcome] | None = None,
     decimal: str | None = None,
@@ -70,8 +81,9 @@ def read_channel(
     1 -> 1/2|H> + 1/2|T>
     """
     cells = Cells(labels, ..., decimal, symbols)
-    cells.any_symbol = True
-    table = _TwoWay(*_lines(source, cells, delimiter, encoding), cells, totals)
+    cells.channel = True
+    layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
+    table = _TwoWay(*_lines(source, cells, layout), cells, totals)
     rows = [Vector.of(dict(enumerate(row))) for row in table.weights]
     for line, row in zip(table.lines, rows, strict=True):
         if not row.totals_one():
@@ -90,14 +102,13 @@ class _Line(NamedTuple):
     cells: list[Any]
 
 
-def _lines(
-    source: Any, cells: Cells, delimiter: str | None, encoding: str
-) -> tuple[_Line, list[_Line]]:
+def _lines(source: Any, cells: Cells, layout: Layout) -> tuple[_Line, list[_Line]]:
     """The header and the rows of a table, without any column that is wholly blank."""
-    if is_delimited(source):
-        with open_sheet(source, (), delimiter, encoding) as sheet:
+    if layout.is_file(source):
+        with open_sheet(source, layout, is_data=partial(_may_be_weights, cells)) as sheet:
             cells.delimiter = sheet.delimiter
-            lines = [_Line(sheet.place(), sheet.header)]
+            titles = [""] * len(sheet.header) if layout.header is False else sheet.header
+            lines = [_Line(sheet.place(), titles)]
             for row in filter(sheet.holds_data, sheet.rows):
                 lines.append(_Line(sheet.place(), row))
                 limits.check("entries", (len(lines) - 1) * (len(sheet.header) - 1), "this table")
@@ -112,7 +123,59 @@ def _lines(
             f"{head.place}: a two-way table has column labels in its header, and below that "
             "rows with a label and weights. For a list of observations use read_counts"
         )
+    if layout.header is False:
+        _check_row_labels(body, cells)
+        return _Line(head.place, ["", *map(str, range(len(used) - 1))]), body
     return head, body
+
+
+def _check_row_labels(body: list[_Line], cells: Cells) -> None:
+    """Refuse a bare matrix, whose first column would pass for labels."""
+    labels = [line.cells[0].strip() for line in body]
+    if all(map(is_numeral, labels)) and not (counts_up(labels) or cells.channel or cells.labels):
+        raise ParseError(
+            f"{body[0].place}: the first column may hold labels or weights: put a column of "
+            "labels before it, or if it holds them say how to read them, as with labels=str"
+        )
+
+
+def _may_be_weights(cells: Cells, line: Line, below: list[Line]) -> bool:
+    """Whether a row may be a label and its weights, as opposed to a corner and column labels."""
+    start = min((j for row in below[-1:] for j, cell in enumerate(row.cells) if cell), default=0)
+    corner, titles = line.at(start), [cell for cell in line.cells[start + 1 :] if cell]
+    if not (corner and titles) or "\\" in corner or (weights := cells.trial(titles)) is None:
+        return False
+    labels = [row.at(start) for row in below if not is_total(row.at(start), TOTALS | MARGINS)]
+    if cells.channel and total(weights) == 1:
+        return not _stands_over(corner, labels)
+    if cells.channel:  # a label such as H reads as a symbol, but no row holds a 2
+        return all(map(is_rational, weights)) and max(weights) <= 1
+    runs = [counts_up(row.cells[start + 1 : row.extent]) for row in [line, *below]]
+    numbered = runs[0] and not any(runs[1:]) and len(titles) > 1
+    unlike = len(corner) > 1 and shape(corner) not in map(shape, labels)
+    return not (_stands_over(corner, labels) or (numbered and unlike))
+
+
+def _stands_over(corner: str, labels: list[str]) -> bool:
+    """Whether a corner cell is a word above row labels that are all numbers."""
+    return bool(labels) and corner[0].isalpha() and all(map(is_numeral, labels))
+
+
+def _unrounded(row: list[Any], last: int | None) -> list[Scalar]:
+    """The fractions that a program rounded to floats as it wrote a row, if they total 1."""
+    with suppress(WeightError):
+        meant = [w and _before_printing(w) for w in row]
+        if meant != row and total(_without(meant, last)) == 1:
+            return meant
+    return row
+
+
+def _before_printing(weight: Scalar) -> Scalar:
+    if not is_rational(weight) or weight.denominator < 10**9 or weight > 2:
+        return weight
+    near = int(weight.numerator) / int(weight.denominator)
+    printed = any(decimal_value(format(near, form)) == weight for form in _FLOAT_FORMATS)
+    return exact_float(near) if printed else weight
 
 
 class _TwoWay:
@@ -125,18 +188,22 @@ class _TwoWay:
             last_column = _totals_among(titles, totals)
         grid = []
         for i, line in enumerate(body):
+            row: list[Any] = []
             with located(lambda place=line.place: place):  # type: ignore[misc]
-                grid.append(
-                    [
-                        None  # the grand total may be left out
-                        if (i, j) == (last_row, last_column) and is_blank(cell)
-                        else cells.amount(cell, f"the column {title}")
-                        for j, (title, cell) in enumerate(zip(titles, line.cells[1:], strict=True))
-                    ]
-                )
+                for j, (title, cell) in enumerate(zip(titles, line.cells[1:], strict=True)):
+                    totalled = last_row not in (None, i) or last_column not in (None, j)
+                    if is_blank(cell) and (i, j) == (last_row, last_column):
+                        row.append(None)  # the grand total may be left out
+                    elif is_blank(cell) and totalled:
+                        row.append(ZERO)  # as in a pivot table: a total will bear it out
+                    else:
+                        row.append(cells.amount(cell, f"the column {title}"))
+            grid.append(_unrounded(row, last_column) if cells.channel else row)
         columns = [list(column) for column in zip(*grid, strict=True)]
         for line, row in zip(body, grid, strict=True):
-            _check_total(row, last_column, f"{line.place}: the row {line.cells[0]}")
+            what = f"{line.place}: the row {line.cells[0]}"
+            blanks = ", with 0 for a blank cell," * any(map(is_blank, line.cells[1:]))
+            _check_total(row, last_column, what + blanks)
         for title, column in zip(titles, columns, strict=True):
             _check_total(column, last_row, f"{body[last_row or 0].place}: the column {title}")
         if totals is None and last_row is last_column is None and _ends_in_sums(grid + columns):
@@ -168,7 +235,7 @@ def _totals_among(labels: list[Any], totals: bool | None) -> int | None:
     named = [i for i, label in enumerate(labels) if is_total(label)]
     if len(named) > 1:
         raise ParseError(f"{len(named)} rows or columns are labelled as totals: keep one")
-    if named or not is_total(labels[-1], _MARGINS):
+    if named or not is_total(labels[-1], MARGINS):
         return named[0] if named and len(labels) > 1 else None
     return len(labels) - 1 or None
 
@@ -192,7 +259,7 @@ def _ends_in_sums(lines: list[list[Scalar]]) -> bool:
 
 
 def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
-    builder, read = SpaceBuilder(), cells.column(f"the {kind} labels")
+    builder, read = SpaceBuilder(), cells.column(role := f"the {kind} labels")
     for i, (place, cell) in enumerate(found):
         with located(lambda place=place: place):  # type: ignore[misc]
             if is_blank(cell):
@@ -200,4 +267,4 @@ def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
             label = read(cell)
             if builder.add(label) < i:
                 raise ParseError(f"two {kind}s are labelled {label_text(label)}: rename one")
-    return builder.space()
+    return Space(tuple(cells.settled(role, list(builder.space()))))

@@ -8,7 +8,7 @@ other factor has it.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import prod
 from typing import Any
 
@@ -78,11 +78,16 @@ def _orders(scopes: Sequence[Scope], kept: Scope, sizes: Sequence[int]) -> Itera
         return
     from random import Random
 
-    from opt_einsum.paths import ssa_greedy_optimize
+    from opt_einsum.paths import greedy
 
-    def order(cost: Callable[..., float]) -> Any:
+    def order(cost: Any) -> list[tuple[int, int]]:
         problem: Any = scopes, kept, sizes
-        return ssa_greedy_optimize(*problem, cost_fn=cost)
+        live, pairs = list(range(len(scopes))), []  # greedy numbers the factors anew at each step
+        for new, (i, j) in enumerate(greedy(*problem, cost_fn=cost), start=len(scopes)):
+            pairs.append((live[i], live[j]))
+            del live[max(i, j)], live[min(i, j)]
+            live.append(new)
+        return pairs
 
     yield order(lambda new, a, b, *_: new - a - b)
     yield order(lambda new, a, b, *_: new / (a + b))

@@ -26,10 +26,14 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 # The remedies in the library's messages, as a subcommand takes them.
 _AS_OPTIONS = {
     "labels=str": "--text-labels",
-    "columns=[...]": "--columns",
     'decimal="': '--decimal-mark "',
     'encoding="': '--encoding "',
     'missing="': '--missing "',
+    "header=True": "--header yes",
+    "header=False": "--header no",
+    "skip=": "--skip ",
+    'sheet="': '--sheet "',
+    "skip_blank_lines=True": "--skip-blank-lines",
     "totals=True": "--totals yes",
     "totals=False": "--totals no",
     "tolerance=": "--tolerance ",

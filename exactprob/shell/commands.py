@@ -13,7 +13,7 @@ from exactprob import Channel, Kernel, Multiset, Network, al, bl, compare, disin
 from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.spaces import Space
 from exactprob.display.text import label_text
-from exactprob.errors import UsageError
+from exactprob.errors import ParseError, UsageError
 from exactprob.files import load, read_channel, read_counts, read_network, read_table
 from exactprob.files.cells import cell_label, find_column
 
@@ -34,13 +34,21 @@ def _names(text: str) -> list[str]:
 
 
 def _table_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a CSV or TSV file, or - for standard input")
+    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or .xlsx file, or - for stdin")
     add = parser.add_argument_group("reading the table").add_argument
     add("--columns", type=_names, action="extend", metavar="A,B", help="those to use (default all)")
     add("--count", metavar="COLUMN", help="the column of counts (default: a row counts once)")
     add("--two-way", action="store_true", help="labels down and across; --columns names the axes")
+    add(
+        "--header",
+        choices=["yes", "no"],
+        help="with no, the columns are numbered from 0",
+    )
+    add("--skip", type=int, default=0, metavar="N", help="pass over the first N lines")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--totals", choices=["yes", "no"], help="whether the table ends in totals")
     add("--missing", metavar="LABEL", help="count blank cells as this category")
+    add("--skip-blank-lines", action="store_true", help="leave them out of a single column")
     add("--text-labels", action="store_true", help="keep labels such as 1.10 as text")
     add("--decimal-mark", choices=[".", ","], metavar="MARK", help="a point or a comma")
     add("--delimiter", metavar="CHARACTER", help="(default: comma, semicolon or tab, as found)")
@@ -54,12 +62,16 @@ def _counts(options: Namespace, columns: Any, as_text: bool = False) -> Multiset
         "decimal": options.decimal_mark,
         "delimiter": "\t" if options.delimiter == r"\t" else options.delimiter,
         "encoding": options.encoding,
+        "header": options.header and options.header == "yes",
+        "skip": options.skip,
+        "sheet": options.sheet,
     }
     if options.totals:
         reading["totals"] = options.totals == "yes"
     if not options.two_way:
         missing = ... if options.missing is None else options.missing
-        return read_counts(source, columns, options.count, missing=missing, **reading)
+        reading |= {"missing": missing, "skip_blank_lines": options.skip_blank_lines}
+        return read_counts(source, columns, options.count, **reading)
     if options.count or options.missing:
         raise UsageError("--count and --missing do not apply to a two-way table: leave them out")
     return read_table(source, columns, **reading)
@@ -78,6 +90,10 @@ def _conditional(options: Namespace) -> Any:
         columns = [name for name in given if name.casefold() not in listed] + columns
     counts = _counts(options, columns)
     axes = list(counts.axes or ("row", "column"))
+    if not (counts.axes or options.two_way):  # the file's own column numbers
+        count = [] if options.count is None else [options.count.strip()]
+        numbers = map(str, range(counts.outcomes.width() + len(count)))
+        axes = columns or [number for number in numbers if number not in count]
     return flrn(disintegrate(counts, [find_column(name, axes) for name in given] or 0))
 
 
@@ -85,6 +101,8 @@ def _learner_arguments(parser: ArgumentParser) -> None:
     _table_arguments(parser)
     about = "a two-way table, a saved .json file, or rows such as '0 -> 1|H>; 1 -> 1|T>'"
     parser.add_argument("--channel", required=True, help=about)
+    about = "whether the first row of the channel's table is a header"
+    parser.add_argument("--channel-header", choices=["yes", "no"], help=about)
     parser.add_argument("--prior", help="ket text or a saved .json file (default: uniform)")
 
 
@@ -94,15 +112,31 @@ def _learn(learner: Callable[..., Any], options: Namespace) -> Any:
     elif _is_saved(options.channel):
         e = _saved(options.channel, Kernel)
     else:
-        labels = str if options.text_labels else None
-        reading = {"decimal": options.decimal_mark, "encoding": options.encoding}
-        e = read_channel(options.channel, labels=labels, **reading)
+        e = _channel_table(options)
     prior = _saved(options.prior, Multiset) if _is_saved(options.prior or "") else options.prior
-    data = _counts(options, options.columns or e.codomain.axes, as_text=True)
+    axes = None if options.header == "no" else e.codomain.axes
+    data = _counts(options, options.columns or axes, as_text=True)
     arguments = _on_codomain(data, e.codomain), e, prior
     if learner is compare and options.json:
         return {f.__name__: f(*arguments) for f in (al, ml, bl)}
     return learner(*arguments)
+
+
+def _channel_table(options: Namespace) -> Channel:
+    try:
+        return read_channel(
+            options.channel,
+            header=options.channel_header and options.channel_header == "yes",
+            labels=str if options.text_labels else None,
+            decimal=options.decimal_mark,
+            encoding=options.encoding,
+        )
+    except ParseError as error:  # --header, --skip and --sheet are for the table of data
+        text = str(error).replace("header=True", "--channel-header yes")
+        text = text.replace("header=False", "--channel-header no")
+        text = re.sub(r"(?:say )?skip=([0-9]+)", r"delete the lines up to \1", text)
+        text = re.sub(r'choose one, as with sheet=".*', "save the channel's by itself", text)
+        raise ParseError(text) from None
 
 
 def _is_saved(path: str) -> bool:

@@ -33,7 +33,7 @@ def formatted(value: Any, options: Namespace) -> str:
     if options.json:
         if places is not None:
             raise UsageError("JSON is exact: leave out --decimal or --json")
-        return to_json(value).rstrip("\n")
+        return to_json(value, ascii_only=True).rstrip("\n")  # whatever the output's encoding
     if not options.latex and places is None:
         return result_text(value, whole=True)
     rounding = {} if places is None else {"places": places}

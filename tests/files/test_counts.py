@@ -123,7 +123,7 @@ def test_cells_become_outcomes():
 @pytest.mark.parametrize(
     "text, message",
     [
-        ("H\nT\nH\n", "repeats the header"),
+        ("H\nT\nH\n", "does not look like a header"),
         ("1,2\n3,4\n", "does not look like a header"),
         ("Survey\n\ncolour\nred\n", "title or the header"),
         ("a,b\nx,0,5\ny,1,5\n", "ragged"),

@@ -57,7 +57,7 @@ def test_table_1(text):
         (TABLE.replace("70", "71"), "line 2: the row high totals 70, but .* 71"),
         (TABLE.replace("15,45", "16,44"), "line 4: the column no medicine totals 15, but .* 16"),
         (TABLE.replace("100", "99"), "line 4: the row totals totals 100"),
-        (TABLE.replace("35", ""), "line 2: the column medicine 1 is blank"),
+        (TABLE.replace("35", ""), "line 2: the row high, with 0 for a blank cell, totals 35"),
         (TABLE.replace("35", "x"), "line 2: .* not a number"),
         (TABLE.replace(",35", ""), "line 2: .* ragged"),
         (TABLE.replace("low", "high"), "line 3: two rows are labelled high"),

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import codecs
-import gzip
-import zlib
 from pathlib import Path
 from typing import Any
 
 from exactprob.display.writing import PathLike, file_at, write_atomically
-from exactprob.errors import ParseError, UsageError
+from exactprob.errors import UsageError
 from exactprob.files.networks.bif import bif_text, parse_bif
 from exactprob.files.networks.blocks import assembled, blocks_of
 from exactprob.files.networks.xmlbif import parse_xmlbif, xmlbif_text
+from exactprob.files.packing import BYTES_PER_ENTRY, inner_suffix, unpacked
 from exactprob.networks import Network
 from exactprob.networks.variables import naming
 from exactprob.weights.limits import limits
 
 _WRITERS = {".bif": bif_text} | dict.fromkeys([".xml", ".xmlbif", ".bifxml"], xmlbif_text)
-_BYTES_PER_ENTRY = 25
 
 
 def read_network(path: PathLike, tolerance: Any = None) -> Network:
-    """The network in a BIF or XMLBIF file, which may be gzipped.
+    """The network in a BIF or XMLBIF file, which may be compressed (.gz, .bz2 or .xz).
 
     Decimals are exact and states are strings. A row that misses 1 by rounding, or by at most
     ``tolerance`` if that is given, is rescaled and listed in ``net.rescaled``.
@@ -38,7 +36,7 @@ def read_network(path: PathLike, tolerance: Any = None) -> Network:
     """
     with file_at(path, "read") as file:
         content = _content(file)
-    is_xml = _WRITERS.get(file.suffix.lower()) is xmlbif_text
+    is_xml = _WRITERS.get(inner_suffix(file)) is xmlbif_text
     is_xml |= content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
     with naming(str(file)):
         return assembled(*(parse_xmlbif if is_xml else parse_bif)(content), tolerance)
@@ -58,11 +56,7 @@ def write_network(network: Network, path: PathLike) -> None:
 
 
 def _content(file: Path) -> bytes:
-    most = limits.entries * _BYTES_PER_ENTRY
-    try:
-        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
-            content = stream.read(most + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ParseError(f"{file} is not a whole gzip file ({error}): fetch it again") from None
-    limits.check("entries", len(content) / _BYTES_PER_ENTRY, f"the file {file}")
+    with unpacked(file) as stream:
+        content = stream.read(limits.entries * BYTES_PER_ENTRY + 1)
+    limits.check("entries", len(content) / BYTES_PER_ENTRY, f"the file {file}")
     return content

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
+from exactprob.files.cells import composed
 from exactprob.files.networks.blocks import Block, Declared
 
 _GRAMMAR = r"""
@@ -57,7 +58,7 @@ def parse_bif(content: bytes) -> tuple[Declared, list[Block]]:
     from lark import UnexpectedInput
 
     try:
-        text = content.decode("utf-8-sig")
+        text = composed(content.decode("utf-8-sig"))
         tree = _parser().parse(text)
     except UnicodeDecodeError as error:
         raise ParseError(f"byte {error.start} is not UTF-8 text: save the file as UTF-8") from None

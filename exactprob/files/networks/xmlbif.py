@@ -1,11 +1,14 @@
-"""XMLBIF 0.3. In a table the variable itself varies fastest, and its first parent slowest."""
+"""XMLBIF. The variable itself varies fastest in a table of version 0.3, and slowest in 0.2."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
+from exactprob.files.cells import composed
 from exactprob.files.networks.blocks import Block, Declared
+
+_TABLE_TAGS = {"0.2": "PROBABILITY", "0.3": "DEFINITION"}
 
 
 def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
@@ -18,6 +21,8 @@ def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
         raise ParseError(f"this is not plain, well-formed XML ({error}): correct it") from None
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2].upper()
+        element.attrib = {key.upper(): value for key, value in element.attrib.items()}
+    version = root.get("VERSION", "").strip()
     if len(list(root.iter("NETWORK"))) > 1:
         raise ParseError("there are several networks: keep one in a file")
     declared, blocks = [], []
@@ -28,13 +33,19 @@ def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
         declared.append((name, _texts(element, "OUTCOME") or _texts(element, "VALUE")))
     for element in (*root.iter("DEFINITION"), *root.iter("PROBABILITY")):
         name, parents = _only(element, "FOR"), _texts(element, "GIVEN")
+        if parents and _TABLE_TAGS.get(version, element.tag) != element.tag:
+            raise ParseError(
+                f"version {version} has no {element.tag}, so the order of the table of {name} is "
+                "unclear: write version 0.3 and DEFINITION if the variable varies fastest, or 0.2 "
+                "and PROBABILITY if it varies slowest"
+            )
         flat = _only(element, "TABLE").split()
-        blocks.append(Block(name, parents, flat=flat, child_fastest=True))
+        blocks.append(Block(name, parents, flat=flat, child_fastest=element.tag == "DEFINITION"))
     return declared, blocks
 
 
 def _texts(element: Any, tag: str) -> list[str]:
-    return ["".join(child.itertext()).strip() for child in element.findall(tag)]
+    return [composed("".join(child.itertext()).strip()) for child in element.findall(tag)]
 
 
 def _only(element: Any, tag: str) -> str:
