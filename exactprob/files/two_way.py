@@ -52,11 +52,12 @@ def read_table(
     """
     cells = Cells(labels, ..., decimal, symbols)
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
-    table = _TwoWay(*_lines(source, cells, layout), cells, totals)
+    names = _two_names(axes)
+    table = _TwoWay(*_lines(source, cells, layout, names), cells, totals)
     limits.check("outcomes", len(table.rows) * len(table.columns), "this table")
     pairs = Space(tuple((x, y) for x in table.rows for y in table.columns))
     weights = Vector.of(dict(enumerate(w for row in table.weights for w in row)))
-    return Multiset._make(pairs.named(table.axes(axes)), weights, cells.ledger.close())
+    return Multiset._make(pairs.named(names or table.axes()), weights, cells.ledger.close())
 
 
 def read_channel(
@@ -83,7 +84,8 @@ def read_channel(
     cells = Cells(labels, ..., decimal, symbols)
     cells.channel = True
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
-    table = _TwoWay(*_lines(source, cells, layout), cells, totals)
+    names = _two_names(axes)
+    table = _TwoWay(*_lines(source, cells, layout, names), cells, totals)
     rows = [Vector.of(dict(enumerate(row))) for row in table.weights]
     for line, row in zip(table.lines, rows, strict=True):
         if not row.totals_one():
@@ -94,7 +96,7 @@ def read_channel(
             )
     matrix = Matrix.of(rows, len(table.columns))
     channel = Channel._make(table.rows, table.columns, matrix, cells.ledger.close())
-    return channel.named(*(table.axes(axes) or (None, None)))
+    return channel.named(*(names or table.axes() or (None, None)))
 
 
 class _Line(NamedTuple):
@@ -102,10 +104,21 @@ class _Line(NamedTuple):
     cells: list[Any]
 
 
-def _lines(source: Any, cells: Cells, layout: Layout) -> tuple[_Line, list[_Line]]:
+def _two_names(axes: Iterable[str] | None) -> list[str] | None:
+    names = None if axes is None else [axes] if isinstance(axes, str) else list(axes)
+    if names is not None and len(names) != 2:
+        raise UsageError(f"axes names the rows and the columns, so give two, not {names}")
+    return names
+
+
+def _lines(
+    source: Any, cells: Cells, layout: Layout, axes: list[str] | None
+) -> tuple[_Line, list[_Line]]:
     """The header and the rows of a table, without any column that is wholly blank."""
+    row_axis = axes[0] if axes else None
     if layout.is_file(source):
-        with open_sheet(source, layout, is_data=partial(_may_be_weights, cells)) as sheet:
+        is_data = partial(_may_be_weights, cells, row_axis)
+        with open_sheet(source, layout, is_data=is_data) as sheet:
             cells.delimiter = sheet.delimiter
             titles = [""] * len(sheet.header) if layout.header is False else sheet.header
             lines = [_Line(sheet.place(), titles)]
@@ -113,7 +126,8 @@ def _lines(source: Any, cells: Cells, layout: Layout) -> tuple[_Line, list[_Line
                 lines.append(_Line(sheet.place(), row))
                 limits.check("entries", (len(lines) - 1) * (len(sheet.header) - 1), "this table")
     else:
-        (header, rows), cells.typed = Frame(source).table(), True
+        header, rows = Frame(source).table(row_axis, stochastic=cells.channel)
+        cells.typed = True
         lines = [_Line("the dataframe's header", header)]
         lines += [_Line(f"the dataframe's row {i}", list(row)) for i, row in enumerate(rows)]
     used = [j for j in range(len(lines[0].cells)) if not all(is_blank(c[j]) for _, c in lines)]
@@ -139,11 +153,13 @@ def _check_row_labels(body: list[_Line], cells: Cells) -> None:
         )
 
 
-def _may_be_weights(cells: Cells, line: Line, below: list[Line]) -> bool:
+def _may_be_weights(cells: Cells, row_axis: str | None, line: Line, below: list[Line]) -> bool:
     """Whether a row may be a label and its weights, as opposed to a corner and column labels."""
     start = min((j for row in below[-1:] for j, cell in enumerate(row.cells) if cell), default=0)
     corner, titles = line.at(start), [cell for cell in line.cells[start + 1 :] if cell]
-    if not (corner and titles) or "\\" in corner or (weights := cells.trial(titles)) is None:
+    if corner.casefold() in ("", str(row_axis or "").casefold()) or "\\" in corner:
+        return False
+    if not (weights := cells.trial(titles)):
         return False
     labels = [row.at(start) for row in below if not is_total(row.at(start), TOTALS | MARGINS)]
     if cells.channel and total(weights) == 1:
@@ -217,15 +233,10 @@ class _TwoWay:
         headings = [(head.place, title) for title in _without(titles, last_column)]
         self.columns = _labels(headings, "column", cells)
 
-    def axes(self, given: Iterable[str] | None) -> list[str] | None:
-        """The two names given, or those of a corner cell such as ``pressure \\ medicine``."""
-        if given is None:
-            names = [name.strip() for name in str(self._corner).split("\\")]
-            return names if len(set(names) - {""}) == len(names) == 2 else None
-        names = [given] if isinstance(given, str) else list(given)
-        if len(names) != 2:
-            raise UsageError(f"axes names the rows and the columns, so give two, not {names}")
-        return names
+    def axes(self) -> list[str] | None:
+        """The names in a corner cell such as ``pressure \\ medicine``."""
+        names = [name.strip() for name in str(self._corner).split("\\")]
+        return names if len(set(names) - {""}) == len(names) == 2 else None
 
 
 def _totals_among(labels: list[Any], totals: bool | None) -> int | None:

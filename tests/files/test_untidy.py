@@ -239,7 +239,8 @@ def test_numbers_as_column_labels(corner):
         found = table(f"{top}{corner},0,1,2\nH,10,35,25\nL,5,10,15\n")
         assert found.total == 100 and found["L", 2] == 15
     assert table("class,10,20\n1,3,4\n2,5,7\n")[2, 20] == 7
-    assert table("dose,10,20\nlow,3,4\n", header=True)["low", 20] == 4
+    for remedy in {"header": True}, {"axes": ["group", "dose"]}:
+        assert table("group,10,20\nlow,3,4\n", **remedy)["low", 20] == 4
 
 
 def test_two_way_tables_from_other_programs():
