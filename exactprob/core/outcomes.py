@@ -7,13 +7,18 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from sympy import Rational
+
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.weights.exact_decimals import ComparableDecimal
+from exactprob.weights.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers import exact_number
 
 Outcome = Any  # any hashable value
 
 _OWN_KEYS = frozenset([str, int, bool, Fraction, type(None)])
+_OWN_ARGUMENTS = _OWN_KEYS - {Fraction}
 
 
 def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
@@ -22,6 +27,8 @@ def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
         return outcome  # type: ignore[no-any-return]
     if isinstance(outcome, tuple) and _OWN_KEYS.issuperset(map(type, outcome)):
         return outcome
+    if type(outcome) is ExactFloat:
+        return Fraction(*outcome.as_integer_ratio())
     if isinstance(outcome, (tuple, frozenset)):
         limits.check("nesting", depth, "this outcome")
         keys = [key_of(part, depth + 1) for part in outcome]
@@ -52,12 +59,24 @@ def depth_of(outcome: Outcome) -> int:
 
 
 def plain(outcome: Outcome) -> Outcome:
-    """An outcome with numpy's scalars replaced by Python's."""
-    if type(outcome) in _OWN_KEYS:
+    """An outcome as it is stored: numpy's scalars are Python's, and floats are exact if they can.
+
+    >>> plain((1 - 0.7, 1 / 3))
+    (0.3, 1/3)
+    """
+    kind = type(outcome)
+    if kind in _OWN_KEYS:
         return outcome
-    if type(outcome) is tuple:
-        return outcome if _OWN_KEYS.issuperset(map(type, outcome)) else tuple(map(plain, outcome))
-    return outcome.item() if type(outcome).__module__ == "numpy" and not outcome.ndim else outcome
+    if kind is tuple or kind is frozenset:
+        return outcome if _OWN_KEYS.issuperset(map(type, outcome)) else kind(map(plain, outcome))
+    if kind is ExactFloat:
+        return outcome.as_given()
+    if kind is ComparableDecimal:
+        return Decimal(outcome)
+    if kind.__module__ == "numpy" and not outcome.ndim:
+        outcome = exact_if_readable(outcome) if outcome.dtype.kind == "f" else outcome
+        return outcome if type(outcome) is ExactFloat else outcome.item()
+    return exact_if_readable(outcome) if kind is float else outcome
 
 
 def components(outcome: Outcome) -> tuple[Outcome, ...]:
@@ -71,5 +90,18 @@ def bare(parts: tuple[Outcome, ...]) -> Outcome:
 
 
 def as_argument(outcome: Outcome) -> Outcome:
-    """An outcome as a user's function receives it."""
-    return outcome
+    """An outcome as a user's function receives it: a fraction also compares with floats.
+
+    >>> x = as_argument(Fraction(3, 10))
+    >>> x == 0.3, x in {Fraction(3, 10)}
+    (True, True)
+    """
+    kind = type(outcome)
+    if kind in _OWN_ARGUMENTS:
+        return outcome
+    if kind is tuple:
+        own = _OWN_ARGUMENTS.issuperset(map(type, outcome))
+        return outcome if own else tuple(map(as_argument, outcome))
+    if kind is Fraction or isinstance(outcome, Rational):
+        return ExactFloat.standing_for(outcome)
+    return ComparableDecimal(outcome) if kind is Decimal and outcome.is_finite() else outcome

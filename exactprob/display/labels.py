@@ -10,6 +10,7 @@ from sympy import Expr, Rational
 from exactprob.display.expressions import expression_latex, letter_latex, words_latex
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import label_text
+from exactprob.weights.exact_floats import ExactFloat
 
 
 def label_latex(label: Hashable, style: Style = PLAIN, inner: bool = False) -> str:
@@ -28,7 +29,9 @@ def label_latex(label: Hashable, style: Style = PLAIN, inner: bool = False) -> s
     if isinstance(label, frozenset):
         members = (label_latex(x, style, inner=True) for x in sorted(label, key=label_text))
         return rf"\{{{', '.join(members)}\}}"
-    if isinstance(label, (int, Fraction, Rational)) and not isinstance(label, bool):
+    if isinstance(label, ExactFloat) and label.is_short_decimal():
+        return words_latex(repr(label))
+    if isinstance(label, (int, Fraction, Rational, ExactFloat)) and not isinstance(label, bool):
         return label_text(label).replace("-", "{-}")
     if isinstance(label, Expr):
         return expression_latex(label, style)

@@ -15,6 +15,7 @@ from exactprob.notation.expressions import NAME, NOT_FINITE
 from exactprob.notation.kets import KEYWORDS
 from exactprob.weights.balls import rounded
 from exactprob.weights.caches import cached
+from exactprob.weights.exact_floats import ExactFloat
 from exactprob.weights.integers import Scalar, integer_text
 from exactprob.weights.writing import LongExponent
 
@@ -104,7 +105,9 @@ def label_text(label: Hashable, inner: bool = False) -> str:
         parts = ",".join(label_text(part, inner=True) for part in label)
         parts += "," if len(label) == 1 else ""
         return f"({parts})" if inner or not label else parts
-    if isinstance(label, (int, Fraction, Rational)) and not isinstance(label, bool):
+    if isinstance(label, ExactFloat) and label.is_short_decimal():
+        return repr(label)
+    if isinstance(label, (int, Fraction, Rational, ExactFloat)) and not isinstance(label, bool):
         return _fraction(int(label.numerator), int(label.denominator))
     if isinstance(label, frozenset):
         return f"set({','.join(sorted(label_text(member, inner=True) for member in label))})"

@@ -8,7 +8,9 @@ from sympy import Basic
 
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.codecs import codecs
+from exactprob.files.codecs.labels import exact_float_as_saved
 from exactprob.files.trees import LARGEST_NUMBER, TreeReader, TreeWriter, expect
+from exactprob.weights.exact_floats import ExactFloat
 from exactprob.weights.limits import limits
 
 _THEMSELVES = frozenset([str, bool, type(None)])
@@ -34,6 +36,9 @@ class Encoder:
     def _record(self, value: Any) -> dict[str, Any]:
         if isinstance(value, Basic):
             return {"type": "sympy", "tree": self.trees.tree(value)}
+        if isinstance(value, ExactFloat):
+            name, fields = exact_float_as_saved(value)
+            return {"type": name, **{key: self.value(part) for key, part in fields.items()}}
         codec = codecs().get(type(value))
         if codec is None:
             raise UsageError(

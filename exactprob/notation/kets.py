@@ -10,6 +10,7 @@ from typing import Any
 
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.scanner import Scanner
+from exactprob.weights.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.integers import ONE, Scalar, parse_integer
 from exactprob.weights.numbers import DECIMAL, plain_number
 from exactprob.weights.writing import to_sympy
@@ -36,10 +37,9 @@ def word_label(word: str) -> Hashable:
     if _INTEGER.fullmatch(word):
         return parse_integer(word)
     if _POINTED.fullmatch(word) and len(word) < 30 and repr(float(word)) == word:
-        return float(word)
+        return exact_if_readable(float(word))
     if _POINTED.fullmatch(word) or _FRACTION.fullmatch(word):
-        number: Hashable = to_sympy(plain_number(word))
-        return number
+        return ExactFloat(word)
     return word
 
 

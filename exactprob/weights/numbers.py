@@ -22,6 +22,7 @@ _PLAIN_NUMBER = re.compile(rf"\s*([-+]?{DECIMAL})(?:\s*/\s*({DECIMAL}))?\s*")
 # denominator this small, by accident about once in 10,000 times.
 _SHORT_DIGITS = 12
 _SMALL_DENOMINATOR = 10**6
+_SLIP = Fraction(1, 10**15)
 
 
 def decimal_value(text: str) -> Scalar:
@@ -68,24 +69,54 @@ def exact_number(value: Any) -> Scalar | None:
 
 
 def exact_float(value: Any) -> Scalar:
-    """The short decimal that a float prints as, or the small fraction that it is rounded from."""
+    """The rational that a float stands for, or a WeightError if there is none."""
     if not math.isfinite(value):
         return _not_finite(value)
-    size = getattr(value, "itemsize", 8)  # numpy's narrower floats hold fewer digits
-    text = str(value) if size < 8 or not isinstance(value, float) else repr(float(value))
+    number = float_reading(value)
+    if number is None:
+        text = _float_text(value)
+        raise WeightError(
+            f"the float {text} is neither a short decimal nor a small fraction, so it probably "
+            f'carries rounding error. Say it exactly, as text such as "{float(value):.12g}" or '
+            f'"sqrt(2)/2", or as a Fraction; "{text}" keeps every digit'
+        )
+    return number
+
+
+def float_reading(value: Any) -> Scalar | None:
+    """The short decimal that a float prints as, or the small fraction that it is rounded from.
+
+    >>> [float_reading(x) for x in (0.1, 1 / 3, 1 - 0.7, 2**0.5)]
+    [1/10, 1/3, 3/10, None]
+    """
+    if not math.isfinite(value):
+        return None
+    size, text = getattr(value, "itemsize", 8), _float_text(value)
     digits = len(text.lower().partition("e")[0].replace(".", "").strip("-0"))
     short, small = {2: (3, 16), 4: (5, 300)}.get(size, (_SHORT_DIGITS, _SMALL_DENOMINATOR))
     if digits <= short or (value == int(value) and abs(value) <= 2 ** (size * 6)):
         return decimal_value(text)
-    near = Fraction(float(value)).limit_denominator(small)
+    binary = Fraction(float(value))
+    near = binary.limit_denominator(small)
     rounding = type(value)(float(near)) if size < 8 else float(near)
-    if rounding == value and abs(near.numerator) * near.denominator <= small**2:
+    is_rounded = rounding == value and abs(near.numerator) * near.denominator <= small**2
+    if is_rounded or (size >= 8 and _is_slip(binary, near)):
         return fmpq(near.numerator, near.denominator)
-    raise WeightError(
-        f"the float {text} is neither a short decimal nor a small fraction, so it probably "
-        f'carries rounding error. Say it exactly, as text such as "{float(value):.12g}" or '
-        f'"1 - 0.7", or as a Fraction; "{text}" keeps every digit'
-    )
+    return None
+
+
+def _is_slip(binary: Fraction, near: Fraction) -> bool:
+    """Whether a float is a plain number but for a few roundings, as 1 - 0.7 is.
+
+    What is next to 0 or 1 may be a rare event, and large floats all have small denominators.
+    """
+    plain = near.denominator <= 10**4 or 10**6 % near.denominator == 0
+    return plain and near not in (0, 1) and abs(near) < 10**6 and abs(binary - near) <= _SLIP
+
+
+def _float_text(value: Any) -> str:
+    """The digits that a float prints as. numpy's narrower floats hold fewer."""
+    return repr(float(value)) if isinstance(value, float) else str(value)
 
 
 def _not_finite(value: object) -> Scalar:

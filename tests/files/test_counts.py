@@ -21,6 +21,7 @@ from exactprob import (
     limits,
     read_counts,
 )
+from exactprob.weights.exact_floats import ExactFloat
 
 CLEAN = "pressure,medicine,n\nH,0,10\nH,1,35\nL,0,1005\nH,0,0.5\n"
 EXPECTED = Multiset("21/2|H,0> + 35|H,1> + 1005|L,0>")
@@ -115,7 +116,7 @@ def test_the_remedies_that_the_messages_give():
 
 def test_cells_become_outcomes():
     counts = read("x\nNone\nNA\nnan\n7\n-2\n007\n0.25\nFALSE\n2020-01-01\n7 \n")
-    labels = ["None", "NA", "nan", 7, -2, "007", 0.25, False, "2020-01-01"]
+    labels = ["None", "NA", "nan", 7, -2, "007", ExactFloat("0.25"), False, "2020-01-01"]
     assert [(type(x), x) for x in counts.outcomes] == [(type(x), x) for x in labels]
     assert counts[7] == 2 and counts.axes == ("x",)
 

@@ -34,6 +34,7 @@ from exactprob import (
     save,
 )
 from exactprob.files.saving import from_json, to_json
+from exactprob.weights.exact_floats import ExactFloat
 
 p, h, t = symbols("p h t")
 COINS = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
@@ -85,7 +86,19 @@ def test_values_come_back_as_they_were(make):
 
 def test_labels_keep_their_types_and_order():
     labels = [
-        *("1", 1, 2.5, None, False, "None", b"\xff", -(10**5000), Fraction(1, 3), Rational(2, 3)),
+        *(
+            "1",
+            1,
+            ExactFloat("2.5"),
+            3**0.5,
+            None,
+            False,
+            "None",
+            b"\xff",
+            -(10**5000),
+            Fraction(1, 3),
+        ),
+        *(Fraction(1, 3), Rational(2, 3), ExactFloat("1/5"), ExactFloat("1e-400")),
         *(Decimal("0.70"), (), ("a",), ("a", (2, True)), frozenset([1, "a"]), "\ud800é\n", 2j),
         *(p, (p + 1) ** 2, sympy.sqrt(2), sympy.Integer(7), sympy.oo, float("inf")),
         *(datetime.date(2020, 2, 29), datetime.datetime(2020, 1, 1, 12), datetime.timedelta(1, 2)),

@@ -56,7 +56,7 @@ def test_gmpy2_numbers():
 @pytest.mark.parametrize(
     "weight",
     [
-        *(1 - 0.7, 0.1 + 0.2, 2**0.5, float("nan"), float("inf"), decimal.Decimal("NaN")),
+        *(1 - 2**-53, 0.1 + 0.2 - 0.3, 2**0.5, float("nan"), float("inf"), decimal.Decimal("NaN")),
         *(sympy.oo, sympy.nan, sympy.zoo, sympy.I, sqrt(-2), 1j, None, True, "1/0", "log(0)"),
         sympy.sin(1) ** 2 + sympy.cos(1) ** 2 - 1,
     ],

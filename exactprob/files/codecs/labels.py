@@ -11,6 +11,7 @@ from typing import Any
 from exactprob.core.spaces import in_order
 from exactprob.files.codecs import register, register_parts
 from exactprob.files.trees import expect
+from exactprob.weights.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.integers import integer_text, parse_integer
 
 
@@ -32,8 +33,26 @@ def _as_items(kind: type, items: Callable[[Any], Any]) -> None:
     )
 
 
+def _float(text: str) -> float:
+    """A saved float. It adds exactly if it is a short decimal."""
+    number = exact_if_readable(float(text))
+    return number if repr(number) == text else float(text)
+
+
+def _fraction(numerator: int, denominator: int) -> Fraction | ExactFloat:
+    number = Fraction(expect(numerator, int), expect(denominator, int))
+    return ExactFloat(number) if denominator < 0 else number
+
+
+def exact_float_as_saved(x: ExactFloat) -> tuple[str, dict[str, str | int]]:
+    """The type and the fields of its record. A negative denominator tells it from a Fraction."""
+    if x.is_short_decimal():
+        return "float", {"text": repr(x)}
+    return "Fraction", {"numerator": -x.numerator, "denominator": -x.denominator}
+
+
 _as_text(int, integer_text, parse_integer)  # only those that a double cannot hold
-_as_text(float, repr, float)
+_as_text(float, repr, _float)
 _as_text(complex, repr, complex)
 _as_text(Decimal, str, Decimal)
 _as_text(bytes, bytes.hex, bytes.fromhex)
@@ -49,7 +68,7 @@ register_parts(
     "Fraction",
     Fraction,
     lambda r: {"numerator": r.numerator, "denominator": r.denominator},
-    lambda numerator, denominator: Fraction(expect(numerator, int), expect(denominator, int)),
+    _fraction,
 )
 register_parts(
     "timedelta",

@@ -8,6 +8,7 @@ from typing import Any
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, check_total
+from exactprob.core.outcomes import Outcome, plain
 from exactprob.core.predicates import Predicate
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Stored
@@ -16,6 +17,7 @@ from exactprob.files.codecs import Record, register
 from exactprob.files.records import Decoder, Encoder
 from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
 from exactprob.files.trees import expect
+from exactprob.weights.exact_floats import ExactFloat
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.vectors import Vector
 
@@ -29,8 +31,18 @@ def _decode_space(record: Record, decoder: Decoder) -> Space:
     outcomes = decoder.value(expect(record["outcomes"], list))
     space = Space.of(outcomes)
     if len(space) < len(outcomes):
+        space = Space.of(_with_every_digit(outcomes))
+    if len(space) < len(outcomes):
         raise ParseError("an outcome is listed twice")
     return space.named(expect(record["axes"], list)) if "axes" in record else space
+
+
+def _with_every_digit(outcome: Outcome) -> Outcome:
+    """Keeps apart floats that a file lists apart, such as 0.3 and 0.30000000000000004."""
+    if type(outcome) in (tuple, frozenset):
+        return type(outcome)(map(_with_every_digit, outcome))
+    slipped = type(outcome) is float and float(plain(outcome)) != outcome
+    return ExactFloat(repr(outcome)) if slipped else outcome
 
 
 def _encode_kets(value: Stored, encoder: Encoder) -> Record:
