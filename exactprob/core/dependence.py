@@ -13,6 +13,7 @@ from exactprob.errors import SpaceError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.comparing import certain_sign, depends
 from exactprob.weights.conditions import Conditions, Ledger
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.logarithms import log_sum
 from exactprob.weights.vectors import Entries, Places
@@ -43,7 +44,8 @@ class Dependence(Stored):
             marginal = self._weights.reindexed(places)
             below = {i: marginal.at(places[i]) for i in scalars}
         terms = ((w, w, below[i]) for i, w in scalars.items())
-        return -log_sum(terms, log_base(base, self._conditions))
+        unit, conditions = log_base(base, self._conditions)
+        return guarded(-log_sum(terms, unit), conditions)
 
     def is_independent(
         self,
@@ -103,6 +105,7 @@ class Dependence(Stored):
         return tables
 
 
-def log_base(base: Any, conditions: Conditions) -> Scalar | None:
-    """The base of a logarithm as a scalar, or None for e."""
-    return None if base is None or base == "e" else WeightReader(conditions).weight(base)
+def log_base(base: Any, conditions: Conditions) -> tuple[Scalar | None, Conditions]:
+    """The base of a logarithm as a scalar, or None for e, and the conditions with its own."""
+    reader = WeightReader(conditions)
+    return None if base is None or base == "e" else reader.weight(base), reader.ledger.close()

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from exactprob.weights.conditions import ALWAYS, Conditions, join_all
+from exactprob.weights.conditions import ALWAYS, NONZERO, Conditions, join_all
+from exactprob.weights.guarding import vanishes_with
 from exactprob.weights.integers import Scalar
+from exactprob.weights.vectors import Vector
 
 
 class Gaps(NamedTuple):
@@ -29,17 +31,33 @@ class Gaps(NamedTuple):
         """The gaps that come of dividing each row by its total."""
         return Gaps.of(map(ALWAYS.nonzero, totals))
 
-    def need(self, rows: Iterable[int]) -> Conditions | None:
-        """What using these rows assumes, or None if one of them is undefined."""
-        if not self.undefined.isdisjoint(rows):
+    def need(self, rows: Iterable[int] | Vector) -> Conditions | None:
+        """What using some rows assumes, or None if one of them is undefined.
+
+        A vector uses each row times its weight, so not at all where that weight vanishes.
+        """
+        used = rows.entries if isinstance(rows, Vector) else rows
+        if not self.undefined.isdisjoint(used):
             return None
-        return join_all(self.guards[i] for i in rows if i in self.guards) if self.guards else ALWAYS
+        if not self.guards:
+            return ALWAYS
+        guards = {i: self.guards[i] for i in used if i in self.guards}
+        if isinstance(rows, Vector) and not rows.integral:
+            return join_all(_weighed(guard, rows.entries[i]) for i, guard in guards.items())
+        return join_all(guards.values())
 
     def __reduce__(self) -> str | tuple[type[Gaps], tuple[object, ...]]:
         return "NO_GAPS" if self is NO_GAPS else (Gaps, tuple(self))
 
 
 NO_GAPS = Gaps(frozenset(), {})
+
+
+def _weighed(guard: Conditions, weight: Scalar) -> Conditions:
+    """A row's guard, without the divisors that its weight is a multiple of."""
+    facts = guard.facts()
+    kept = [f for f in facts if f.relation != NONZERO or not vanishes_with(weight, f.scalar)]
+    return guard if len(kept) == len(facts) else Conditions(kept, guard.symbols)
 
 
 def both(a: Conditions | None, b: Conditions | None) -> Conditions | None:

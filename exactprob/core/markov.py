@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from exactprob.core.multisets import Distribution, normalised
@@ -14,8 +15,9 @@ from exactprob.core.spaces import Space
 from exactprob.core.variables import whole_number
 from exactprob.errors import SpaceError, WeightError
 from exactprob.weights.comparing import certain_sign, depends
-from exactprob.weights.conditions import NONZERO, Ledger
-from exactprob.weights.integers import ONE, ZERO
+from exactprob.weights.conditions import NONZERO, Conditions, Ledger
+from exactprob.weights.guarding import guarded
+from exactprob.weights.integers import ONE, ZERO, product
 from exactprob.weights.limits import limits
 from exactprob.weights.matrices import Matrix, collected
 from exactprob.weights.scalars import is_constant
@@ -107,13 +109,15 @@ class Markov(Rows):
         """
         steps, ledger = self._steps()
         ends = {i: place for place, i in enumerate(_recurrent(steps, ledger))}
-        solved = _solved({i: row for i, row in enumerate(steps) if i not in ends}, ledger)
+        solved, needs = _solved({i: row for i, row in enumerate(steps) if i not in ends}, ledger)
         rows = (
             Vector.of({ends[j]: w for j, w in solved.get(i, {i: ONE}).items()})
             for i in range(len(steps))
         )
         matrix = collected(rows, len(ends))
-        return self._make(self._domain, self._domain.subset(ends), matrix, ledger.close())
+        result = self._make(self._domain, self._domain.subset(ends), matrix, ledger.close())
+        result._row_needs = needs
+        return result
 
     def absorption_time(self) -> Predicate:
         """The expected number of steps from each state until it is in a closed class.
@@ -129,8 +133,7 @@ class Markov(Rows):
             for i, row in enumerate(steps)
             if i not in ends
         }
-        times = {i: row[_UNIT] for i, row in _solved(equations, ledger).items()}
-        return Predicate._make(self._domain, Vector.of(times), ledger.close())
+        return _solution(self._domain, equations, {}, ledger)
 
     def hitting(self, targets: Iterable[Outcome]) -> Predicate:
         """The probability from each state of ever being in one of a set of states.
@@ -151,9 +154,7 @@ class Markov(Rows):
             kept = {j: w for j, w in steps[i].items() if j in hopeful}
             places = {j: _UNIT if j in goals else j for j in kept}
             equations[i] = Vector(kept, ONE, False).reindexed(places).scalars()
-        chances = {i: row[_UNIT] for i, row in _solved(equations, ledger).items()}
-        weights = Vector.of(chances | dict.fromkeys(goals, ONE))
-        return Predicate._make(self._domain, weights, ledger.close())
+        return _solution(self._domain, equations, dict.fromkeys(goals, ONE), ledger)
 
 
 def _check_growth(matrix: Matrix, before: int, times: int) -> int:
@@ -167,11 +168,37 @@ def _check_growth(matrix: Matrix, before: int, times: int) -> int:
     return bits
 
 
-def _solved(equations: dict[int, Entries], ledger: Ledger) -> dict[int, Entries]:
-    """The solution, assuming that the chain is sure to leave the states that have equations."""
-    solved, determinant = fixed_point(equations)
-    ledger.assume(NONZERO, determinant)
-    return solved
+def _solved(
+    equations: dict[int, Entries], ledger: Ledger
+) -> tuple[dict[int, Entries], Callable[[int], Conditions] | None]:
+    """The solution, assuming that the chain is sure to leave the states that have equations.
+
+    With symbols comes what each state assumes, which concerns only the states that it leads to.
+    """
+    solved, pivots = fixed_point(equations)
+    if not pivots:
+        return solved, None
+    before = ledger.close()
+    ledger.assume(NONZERO, product(list(pivots.values())))
+    edges = [[j for j in equations.get(i, ()) if j in pivots] for i in range(max(pivots) + 1)]
+
+    @cache
+    def leaving(states: frozenset[int]) -> Conditions:
+        return before.nonzero(product([pivots[i] for i in states])) or before
+
+    return solved, lambda i: leaving(frozenset(reach(edges, {i}, set()))) if i in pivots else before
+
+
+def _solution(
+    states: Space, equations: dict[int, Entries], known: Entries, ledger: Ledger
+) -> Predicate:
+    """A number for each state, from equations whose only known is the constant 1."""
+    solved, needs = _solved(equations, ledger)
+    weights = Vector.of({i: row[_UNIT] for i, row in solved.items()} | known)
+    result = Predicate._make(states, weights, ledger.close())
+    if needs is not None:
+        result._reader = lambda i: guarded(weights.at(i), needs(i))
+    return result
 
 
 def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Entries:
@@ -185,7 +212,8 @@ def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Ent
         for j, w in steps[i].items():
             arrivals[j][i] = w
     del arrivals[root]
-    solved, scale = fixed_point(arrivals)
+    solved, pivots = fixed_point(arrivals)
+    scale = product(list(pivots.values()))
     return {root: scale} | {i: row.get(root, ZERO) * scale for i, row in solved.items()}
 
 

@@ -16,12 +16,12 @@ from exactprob.errors import UsageError, WeightError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.comparing import certain_sign, depends
 from exactprob.weights.conditions import Ledger
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.sampling import sampler
 from exactprob.weights.scalars import divide, is_constant, is_rational, total
 from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_sympy
 
 
 class Ranking(Stored):
@@ -81,7 +81,7 @@ class Ranking(Stored):
             for i, value in variable(self, None, reader).items()
             if _compare(value, bound, reader, "the cdf") <= 0
         ]
-        return to_sympy(divide(total(below), weights.divisor))
+        return guarded(divide(total(below), weights.divisor), reader.ledger.close())
 
     def quantile(self, q: Any) -> Outcome:
         """The least outcome at which the cdf reaches q, for 0 < q ≤ 1.

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeVar
 
-from exactprob.core.gaps import NO_GAPS, Gaps
+from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.outcomes import Outcome, key_of
+from exactprob.core.relabelling import conflict, relabelled
 from exactprob.core.spaces import Space
 from exactprob.core.stored import Value, same_weights, substituted, weights_hash
 from exactprob.display.conditions import SideConditions
@@ -24,12 +25,13 @@ R = TypeVar("R", bound="Rows")
 class Rows(Value):
     """A row of weights on the codomain for each outcome of the domain."""
 
-    __slots__ = ("_codomain", "_domain", "_gaps", "_last", "_matrix")
+    __slots__ = ("_codomain", "_domain", "_gaps", "_last", "_matrix", "_row_needs")
     _domain: Space
     _codomain: Space
     _matrix: Matrix
     _gaps: Gaps
     _last: tuple[int, Any]  # the row read last, so that e(x)[y] for each y converts it once
+    _row_needs: Callable[[int], Conditions] | None  # for rows that assume less than the whole
 
     _row_type: Any
 
@@ -52,6 +54,7 @@ class Rows(Value):
     ) -> None:
         self._domain, self._codomain, self._matrix = domain, codomain, matrix
         self._conditions, self._gaps, self._last = conditions, gaps, (-1, None)
+        self._row_needs = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = self._domain, self._codomain, self._matrix, self._conditions, self._gaps
@@ -88,10 +91,11 @@ class Rows(Value):
         """The conditions for using some rows, those where a vector has weight, or all."""
         if self._gaps is NO_GAPS:
             return self._conditions
-        used: Any = range(len(self._domain)) if rows is None else getattr(rows, "entries", rows)
+        used = range(len(self._domain)) if rows is None else rows
         need = self._gaps.need(used)
         if need is None:
-            x = self._domain[min(self._gaps.undefined.intersection(used))]
+            positions = used.entries if isinstance(used, Vector) else used
+            x = self._domain[min(self._gaps.undefined.intersection(positions))]
             raise ZeroProbabilityError(
                 f"the channel is undefined at {label_text(x, inner=True)}, which has probability "
                 "0 in what it was made from: leave that outcome out, or give it some weight there"
@@ -101,7 +105,8 @@ class Rows(Value):
     def _row(self, position: int) -> Any:
         last, row = self._last
         if last != position:
-            conditions = self._using((position,))
+            needs = self._row_needs
+            conditions = self._using((position,)) if needs is None else needs(position)
             row = self._row_type._make(self._codomain, self._matrix.row(position), conditions)
             self._last = position, row
         return row
@@ -118,7 +123,7 @@ class Rows(Value):
 
     def items(self) -> list[tuple[Outcome, Any]]:
         """Each outcome of the domain that has a row, with that row."""
-        if self._gaps is not NO_GAPS:
+        if self._gaps is not NO_GAPS or self._row_needs is not None:
             return [(x, self._row(i)) for i, x in self._defined()]
         make, row, codomain = self._row_type._make, self._matrix.row, self._codomain
         return [(x, make(codomain, row(i), self._conditions)) for i, x in enumerate(self._domain)]
@@ -139,6 +144,23 @@ class Rows(Value):
         matrix = Matrix.of(rows, len(self._codomain))
         conditions = evaluator.ledger.close()
         return self._make(self._domain, self._codomain, matrix, conditions, Gaps.of(needs))
+
+    def _labels(self) -> tuple[Outcome, ...]:
+        spaces = self._domain, self._codomain
+        return tuple(x for space in spaces if space.is_open for x in space)
+
+    def _relabelled(self: R, by: Substitution, conditions: Conditions) -> R:
+        domain, places = relabelled(self._domain, by)
+        codomain, columns = relabelled(self._codomain, by)
+        rows = [row.reindexed(columns) for row in self._matrix.rows()]
+        first: dict[int, int] = {}
+        needs: dict[int, Conditions | None] = {}
+        for i, place in enumerate(places):
+            if not rows[first.setdefault(place, i)].equals(rows[i]):
+                raise conflict(self._domain, first[place], i, by, "rows")
+            needs[place] = both(needs.get(place, ALWAYS), self._gaps.need((i,)))
+        matrix = Matrix.of([rows[i] for i in first.values()], len(codomain))
+        return self._make(domain, codomain, matrix, conditions, Gaps.of(needs.values()))
 
     def _row_evaluator(self, i: int, by: Substitution, shared: Evaluator) -> Evaluator | None:
         """A row whose own guard fails becomes undefined, and the other rows remain."""

@@ -13,6 +13,8 @@ from exactprob.core.ranking import Ranking
 from exactprob.core.variables import variable
 from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
+from exactprob.weights.conditions import NONZERO
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import Scalar
 from exactprob.weights.scalars import divide, is_constant, rational, total
 from exactprob.weights.vectors import Entries
@@ -47,7 +49,8 @@ class Statistics(Ranking, Dependence, PeerNames):
         >>> uniform("HT").expectation({"H": "w", "T": -1})
         w/2 - 1/2
         """
-        return to_sympy(self._mean(variable(self, f, self._reading())))
+        reader = self._reading()
+        return guarded(self._mean(variable(self, f, reader)), reader.ledger.close())
 
     def moment(self, k: Any, f: Any = None, central: bool = False) -> Expr:
         """The mean of the k-th power: with ``central``, of the distance from the mean.
@@ -60,7 +63,7 @@ class Statistics(Ranking, Dependence, PeerNames):
         values, exponent = variable(self, f, reader), reader.weight(k)
         centre = self._mean(values) if central else 0
         powers = {i: reader.raised(x - centre, exponent) for i, x in values.items()}
-        return to_sympy(self._mean(powers))
+        return guarded(self._mean(powers), reader.ledger.close())
 
     def variance(self, f: Any = None) -> Expr:
         """The mean square distance from the mean.
@@ -69,14 +72,15 @@ class Statistics(Ranking, Dependence, PeerNames):
         >>> flip("p").variance()
         p*(1 - p)
         """
-        values = variable(self, f, self._reading())
-        return to_sympy(self._covariance(values, values))
+        reader = self._reading()
+        values = variable(self, f, reader)
+        return guarded(self._covariance(values, values), reader.ledger.close())
 
     def standard_deviation(self, f: Any = None) -> Expr:
         """The square root of the variance."""
         reader = self._reading()
         values = variable(self, f, reader)
-        return _root(self._covariance(values, values), reader)
+        return guarded(_root(self._covariance(values, values), reader), reader.ledger.close())
 
     def _two(self, f: Any, g: Any, reader: WeightReader) -> tuple[Entries, Entries]:
         if f is None and g is None:
@@ -92,7 +96,8 @@ class Statistics(Ranking, Dependence, PeerNames):
         >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").covariance()
         1/8
         """
-        return to_sympy(self._covariance(*self._two(f, g, self._reading())))
+        reader = self._reading()
+        return guarded(self._covariance(*self._two(f, g, reader)), reader.ledger.close())
 
     def correlation(self, f: Any = None, g: Any = None) -> Expr:
         """The covariance over both standard deviations.
@@ -104,11 +109,12 @@ class Statistics(Ranking, Dependence, PeerNames):
         reader = self._reading()
         a, b = self._two(f, g, reader)
         spread = self._covariance(a, a) * self._covariance(b, b)
-        if self._conditions.nonzero(spread) is None:
+        if not reader.ledger.assume(NONZERO, spread):
             raise ZeroProbabilityError(
                 "a variable is constant, so the correlation divides by zero: use the covariance"
             )
-        return to_sympy(self._covariance(a, b)) / _root(spread, reader)
+        ratio = to_sympy(self._covariance(a, b)) / _root(spread, reader)
+        return guarded(ratio, reader.ledger.close())
 
 
 def _root(w: Scalar, reader: WeightReader) -> Expr:

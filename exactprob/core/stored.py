@@ -8,16 +8,18 @@ from typing import Any, NoReturn, TypeVar
 from sympy import Expr, S, Symbol
 
 from exactprob.core.outcomes import Outcome, key_of
+from exactprob.core.relabelling import conflict, relabelled, symbols_in
 from exactprob.core.spaces import Axes, Space
 from exactprob.display.conditions import SideConditions
 from exactprob.errors import SymbolClashError, UsageError, WeightError
 from exactprob.notation.expressions import WeightReader
-from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.weights.conditions import ALWAYS, Conditions, with_symbols
 from exactprob.weights.evaluating import Evaluator
+from exactprob.weights.guarding import entry_reader, guarded
 from exactprob.weights.integers import Scalar
 from exactprob.weights.substitution import Substitution, relations
 from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_display, to_sympy
+from exactprob.weights.writing import to_display
 
 V = TypeVar("V", bound="Value")
 W = TypeVar("W", bound="Stored")
@@ -45,20 +47,36 @@ class Value:
 
     @property
     def free_symbols(self) -> set[Symbol]:
-        """The symbols of the weights and of their conditions."""
-        return set(self._conditions.symbols.values())
+        """The symbols of the weights, of their conditions and of the outcomes."""
+        return {*self._conditions.symbols.values(), *symbols_in(self._labels())}
+
+    def _labels(self) -> tuple[Outcome, ...]:
+        """The outcomes that ``subs`` reaches."""
+        return ()
 
     def subs(self: V, values: Any = None, value: Any = None, /, **named: Any) -> V:
         """Put values in for symbols, all at once, after checking the conditions.
 
         Symbols are given as themselves or by name. Those that the value lacks are ignored.
+        Outcomes that become equal are merged.
 
         >>> from exactprob import Distribution
         >>> Distribution("p|H> + (1-p)|T>").subs(p="1/3")
         1/3|H> + 2/3|T>
         """
         pairs = [(values, value)] if value is not None else list(dict(values or ()).items())
-        return self._substituted(substitution(self._conditions, [*pairs, *named.items()]))
+        return self._subs_by(substitution(self.free_symbols, [*pairs, *named.items()]))
+
+    def _subs_by(self: V, by: Substitution) -> V:
+        """Substitute in the weights, and then in the outcomes."""
+        result = self._substituted(by)
+        if in_labels := by.values.keys() & symbols_in(self._labels()):
+            declared = by.under(Conditions((), with_symbols({}, in_labels))).ledger.close()
+            return result._relabelled(by, result._conditions & declared)
+        return result
+
+    def _relabelled(self: V, by: Substitution, conditions: Conditions) -> V:
+        raise NotImplementedError
 
     def _substituted(self: V, by: Substitution) -> V:
         raise NotImplementedError
@@ -70,17 +88,18 @@ class Value:
         )
 
 
-def substitution(conditions: Conditions, pairs: list[tuple[Any, Any]]) -> Substitution:
-    """Read the arguments of ``subs`` for a value with these conditions."""
-    reader = WeightReader(symbols=conditions.symbols.values())
+def substitution(symbols: set[Symbol], pairs: list[tuple[Any, Any]]) -> Substitution:
+    """Read the arguments of ``subs`` for a value with these symbols."""
+    reader, named = WeightReader(symbols=symbols), {symbol.name: symbol for symbol in symbols}
+    clashes = {symbol.name for symbol in symbols.difference(named.values())}
     values: dict[Symbol, Scalar] = {}
     for key, given in pairs:
         if not isinstance(key, (str, Symbol)):
             raise UsageError(f"only a symbol or its name can be substituted, not {key!r:.80}")
-        symbol = conditions.symbols.get(key if isinstance(key, str) else key.name)
+        symbol = named.get(key if isinstance(key, str) else key.name)
         if symbol is not None:
-            if isinstance(key, Symbol) and key != symbol:
-                raise SymbolClashError(key.name)
+            if symbol.name in clashes or (isinstance(key, Symbol) and key != symbol):
+                raise SymbolClashError(symbol.name)
             if symbol in values:
                 raise WeightError(f"{symbol} is given two values: give it one")
             values[symbol] = reader.weight(given)
@@ -104,6 +123,7 @@ class Stored(Value):
     _reader: Callable[[int], Expr] | None
 
     _totals_one = False
+    _adds_up = True  # whether outcomes that become equal add their weights, or must agree
 
     @classmethod
     def _make(cls: type[W], space: Space, weights: Vector, conditions: Conditions = ALWAYS) -> W:
@@ -118,13 +138,13 @@ class Stored(Value):
 
     def _read(self) -> Callable[[int], Expr]:
         if self._reader is None:
-            self._reader = self._weights.reader(totals_one=self._totals_one)
+            self._reader = entry_reader(self._weights, self._conditions, self._totals_one)
         return self._reader
 
     def __getitem__(self, outcome: Outcome) -> Expr:
         """The weight of an outcome, in lowest terms. An unknown outcome is a SpaceError."""
         position = self._space.position(outcome)
-        if position in self._weights.entries:
+        if position in self._weights.entries or self._conditions is not ALWAYS:
             return (self._reader or self._read())(position)
         return S.Zero
 
@@ -144,15 +164,20 @@ class Stored(Value):
     def items(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
         """The outcomes in order with their weights: the support, or with ``zeros`` all."""
         labels, entries = self._space._outcomes, self._weights.entries
-        if self._reader is None and self._weights.integral and not zeros:
+        plain = self._weights.integral and self._conditions is ALWAYS
+        if self._reader is None and plain and not zeros:
             if len(entries) == len(labels):
                 return list(zip(labels, self._weights.rationals(range(len(labels)))))  # noqa: B905
             order = sorted(entries)
             return list(zip(map(labels.__getitem__, order), self._weights.rationals(order)))  # noqa: B905
         read = self._read()
         if zeros:
-            return [(x, read(i) if i in entries else S.Zero) for i, x in enumerate(labels)]
+            return [(x, read(i)) for i, x in enumerate(labels)]
         return [(labels[i], read(i)) for i in sorted(entries)]
+
+    def _formulas(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
+        """The items without their conditions, as text has them."""
+        return self._like(self._space, self._weights, ALWAYS).items(zeros)
 
     def keys(self) -> Space:
         """The support, so that ``dict(value)`` works."""
@@ -180,7 +205,7 @@ class Stored(Value):
     @property
     def total(self) -> Expr:
         """The sum of the weights."""
-        return S.One if self._totals_one else to_sympy(self._weights.total())
+        return S.One if self._totals_one else guarded(self._weights.total(), self._conditions)
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self.support)
@@ -209,6 +234,20 @@ class Stored(Value):
         evaluator = by.under(self._conditions)
         weights = substituted(self._weights, evaluator)
         return self._like(self._space, weights, evaluator.ledger.close())
+
+    def _labels(self) -> tuple[Outcome, ...]:
+        return self._space._outcomes if self._space.is_open else ()
+
+    def _relabelled(self: W, by: Substitution, conditions: Conditions) -> W:
+        space, places = relabelled(self._space, by)
+        weights = self._weights
+        if self._adds_up:
+            return self._like(space, weights.reindexed(places), conditions)
+        first: dict[int, int] = {}
+        for i, place in enumerate(places):
+            if weights.at(first.setdefault(place, i)) != weights.at(i):
+                raise conflict(self._space, first[place], i, by, "weights")
+        return self._like(space, weights.restricted({i: k for k, i in first.items()}), conditions)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Stored):

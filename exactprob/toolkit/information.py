@@ -10,6 +10,7 @@ from exactprob.core.dependence import Group, log_base
 from exactprob.core.multisets import as_distribution
 from exactprob.weights.balls import sign
 from exactprob.weights.conditions import Conditions
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.logarithms import log_sum
 from exactprob.weights.scalars import is_constant, total
@@ -34,7 +35,8 @@ def kl(a: Any, b: Any, base: Any = None) -> Expr:
     oo
     """
     pairs, conditions = _side_by_side(a, b)
-    return log_sum(((v, v, w) for v, w in pairs if v), log_base(base, conditions), finite=False)
+    unit, conditions = log_base(base, conditions)
+    return guarded(log_sum(((v, v, w) for v, w in pairs if v), unit, finite=False), conditions)
 
 
 def total_variation(a: Any, b: Any) -> Expr:
@@ -43,9 +45,11 @@ def total_variation(a: Any, b: Any) -> Expr:
     >>> total_variation("p|H> + (1-p)|T>", "1/2|H> + 1/2|T>")
     Abs(p - 1/2)
     """
-    gaps = [v - w for v, w in _side_by_side(a, b)[0]]
+    pairs, conditions = _side_by_side(a, b)
+    gaps = [v - w for v, w in pairs]
     known = total([gap * sign(gap) for gap in gaps if is_constant(gap)])
-    return Add(to_sympy(known), *(Abs(to_sympy(gap)) for gap in gaps if not is_constant(gap))) / 2
+    others = (Abs(to_sympy(gap)) for gap in gaps if not is_constant(gap))
+    return guarded(Add(to_sympy(known), *others) / 2, conditions)
 
 
 def mutual_information(
@@ -64,4 +68,5 @@ def mutual_information(
         # The same as four entropies, which have far fewer long numbers to factor.
         tables = zip((1, 1, -1, -1), omega._tables(a, b, given), strict=True)
         terms = ((side * w, w, ONE) for side, (_, table) in tables for w in table.values())
-    return log_sum(terms, log_base(base, omega._conditions))
+    unit, conditions = log_base(base, omega._conditions)
+    return guarded(log_sum(terms, unit), conditions)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sympy import Symbol
 
@@ -11,6 +11,9 @@ from exactprob.errors import SymbolClashError
 from exactprob.weights.balls import sign
 from exactprob.weights.integers import RATIONAL, Scalar
 from exactprob.weights.scalars import AbstractScalar, is_constant
+
+if TYPE_CHECKING:
+    from exactprob.weights.guarding import Guard
 
 NONNEGATIVE, NONZERO = ">=", "!="
 
@@ -22,6 +25,12 @@ class Fact(NamedTuple):
     scalar: Scalar
 
 
+class Premise(Fact):
+    """That an input is not zero, as a pseudo-count must not be. No valid weights break it."""
+
+    __slots__ = ()
+
+
 class Conditions:
     """An immutable set of facts, and the symbols of the computation that assumed them.
 
@@ -29,7 +38,7 @@ class Conditions:
     long the history is. The links are walked only when the facts are asked for.
     """
 
-    __slots__ = ("_earlier", "_own", "symbols")
+    __slots__ = ("_earlier", "guard", "own", "symbols")
 
     def __init__(
         self,
@@ -37,8 +46,9 @@ class Conditions:
         symbols: dict[str, Symbol] | None = None,
         earlier: tuple[Conditions, ...] = (),
     ) -> None:
-        self._own, self._earlier = tuple(facts), earlier
+        self.own, self._earlier = tuple(facts), earlier
         self.symbols = symbols or {}
+        self.guard: Guard | None = None  # made when a scalar is first read
 
     def __and__(self, other: Conditions) -> Conditions:
         if other is ALWAYS or other is self:
@@ -66,18 +76,24 @@ class Conditions:
     def facts(self) -> tuple[Fact, ...]:
         """Every fact once, oldest first."""
         if self._earlier:
-            found: dict[Fact, None] = {}
-            seen: set[int] = set()
-            pending: list[tuple[Conditions, bool]] = [(self, False)]
-            while pending:
-                node, expanded = pending.pop()
-                if expanded:
-                    found.update(dict.fromkeys(node._own))
-                elif id(node) not in seen:
-                    seen.add(id(node))
-                    pending += [(node, True), *((e, False) for e in reversed(node._earlier))]
-            self._own, self._earlier = tuple(found), ()
-        return self._own
+            found = dict.fromkeys(fact for step in self.history() for fact in step.own)
+            self.own, self._earlier = tuple(found), ()
+        return self.own
+
+    def history(
+        self, stop_at: Callable[[Conditions], object] = lambda _: False
+    ) -> Iterator[Conditions]:
+        """Every step once, oldest first, without those behind a step to stop at."""
+        seen: set[int] = set()
+        pending: list[tuple[Conditions, bool]] = [(self, False)]
+        while pending:
+            step, expanded = pending.pop()
+            if expanded:
+                yield step
+            elif id(step) not in seen:
+                seen.add(id(step))
+                earlier = () if stop_at(step) else reversed(step._earlier)
+                pending += [(step, True), *((e, False) for e in earlier)]
 
 
 ALWAYS = Conditions()
@@ -134,6 +150,12 @@ class Ledger:
         if self._known is not None and relation == NONNEGATIVE:
             self._known.add(w)
         return True
+
+    def require(self, w: Scalar) -> bool:
+        """As ``assume`` for ``w != 0``, where zero would be no valid input."""
+        if not isinstance(w, AbstractScalar) and not is_constant(w):
+            self._facts[Premise(NONZERO, w)] = None
+        return self.assume(NONZERO, w)
 
     def nonnegative(self) -> set[Scalar]:
         """The scalars assumed so far not to be negative."""

@@ -16,7 +16,6 @@ from exactprob.weights.integers import (
     Scalar,
     bit_size,
     common_multiple,
-    product,
 )
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.scalars import divide
@@ -26,8 +25,8 @@ _CHEAP_FILL = 9  # an unknown that fills in more entries than this is left to fl
 _WHAT = "solving this chain"
 
 
-def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Scalar]:
-    """Each unknown as a combination of the knowns, and a scalar that is zero where det(1 - A) is.
+def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Entries]:
+    """Each unknown as a combination of the knowns, and with symbols its factor of det(1 - A).
 
     ``equations[i][j]`` is the coefficient of x[j] in x[i]. An index with no equation is a known.
     Unknowns with few neighbours are eliminated one by one, and flint solves what remains.
@@ -36,7 +35,7 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Scal
     numeric = all(isinstance(w, RATIONAL) for row in equations.values() for w in row.values())
     pending = [(system.fill(i), i) for i in equations]
     heapify(pending)
-    steps, pivots = [], []
+    steps, pivots = [], {}
     while pending:
         fill, i = heappop(pending)
         if fill != system.fill(i):
@@ -44,7 +43,7 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Scal
         elif fill <= _CHEAP_FILL or not numeric:
             row, pivot = system.eliminate(i)
             steps.append((i, row))
-            pivots.append(pivot)
+            pivots[i] = pivot
     solved = _dense(system.rows) if system.rows else {}
     tally, bits = Tally(_WHAT), 0
     for i, row in reversed(steps):
@@ -54,7 +53,7 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Scal
         tally.add(solved[i].values())
         bits += _bits(solved[i])
         limits.check("total_digits", digits_in(bits), _WHAT)
-    return solved, ONE if numeric else product(pivots)
+    return solved, {} if numeric else pivots
 
 
 class _System:

@@ -81,7 +81,7 @@ def test_random_variables_of_every_kind():
     coin = flip(p, "HT")
     for f in {"H"}, {"H": 1, "T": 0}, "1|H>", Predicate("1|H>"), lambda x: x == "H":
         assert coin.expectation(f) == p
-    assert coin.expectation({"H": "1/p", "T": 0}) == 1
+    assert coin.expectation({"H": "1/p", "T": 0}) == sympy.Piecewise((1, sympy.Ne(p, 0)))
     assert uniform([h, 3 * h]).variance() == h**2
     assert Distribution({0: 0, 2: 1}).expectation(lambda x: 1 / x) == HALF
     assert (die() @ coin).expectation(0) == Rational(7, 2)
