@@ -54,7 +54,7 @@ def cell_label(text: str) -> Outcome:
     (3/2, '120/80')
     """
     text = composed(text)
-    slashed = _SLASHED.fullmatch(text)
+    slashed = "/" in text and _SLASHED.fullmatch(text)
     if slashed and (slashed[2] == "1" or gcd(int(slashed[1]), int(slashed[2])) != 1):
         return text  # no fraction is printed so
     if text.isidentifier():
@@ -137,12 +137,11 @@ class Cells(Reader):
 
         return label if self.typed else lru_cache(_REMEMBERED)(label)
 
-    def settled(self, name: str, labels: list[Outcome]) -> list[Outcome]:
-        """A whole column's labels. Beside ``120/80`` or ``01/02``, ``121/80`` is text too."""
+    def as_text(self, name: str, labels: Iterable[Outcome]) -> dict[Hashable, str]:
+        """The fractions of a column that are text after all, as ``121/80`` is beside ``120/80``."""
         fractions = {key: text for key, text in self._spellings[name].items() if "/" in text}
-        if fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels):
-            return [fractions.get(key_of(x), x) for x in labels]
-        return labels
+        mixed = fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels)
+        return fractions if mixed else {}
 
     def _blank(self, column: str) -> Outcome:
         if self.missing is ...:

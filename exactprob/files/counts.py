@@ -12,7 +12,7 @@ from sympy import Symbol
 
 from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
-from exactprob.core.outcomes import Outcome, bare
+from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space, SpaceBuilder
 from exactprob.display.text import label_text
@@ -112,19 +112,24 @@ class _Tally:
         self._last = -1  # the outcome of the last row
 
     def multiset(self, named: bool) -> Multiset:
-        outcomes, weights = self._outcomes(), self._weights
+        space, weights = self._outcomes(), self._weights
         if (margin := self._margin()) is not None:
-            del outcomes[margin], weights[margin]
-        space = Space(tuple(outcomes)).named(self._axes if named else None)
+            space = space.subset(i for i in range(len(space)) if i != margin)
+            del weights[margin]
         vector = Vector.of({i: ZERO + w for i, w in enumerate(weights)})
+        space = space.named(self._axes) if named else space
         return Multiset._make(space, vector, self._cells.ledger.close())
 
-    def _outcomes(self) -> list[Outcome]:
-        found = list(self._space.space())
-        if len(self._roles) == 1:
-            return self._cells.settled(self._roles[0], found)
-        columns = map(self._cells.settled, self._roles, map(list, zip(*found, strict=True)))
-        return list(zip(*columns, strict=True))
+    def _outcomes(self) -> Space:
+        space = self._space.space()
+        texts = [
+            self._cells.as_text(role, map(itemgetter(k), map(components, space)))
+            for k, role in enumerate(self._roles)
+        ]
+        if not any(texts):
+            return space
+        pairs = (zip(texts, components(outcome), strict=True) for outcome in space)
+        return Space(tuple(bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs))
 
     def _margin(self) -> int | None:
         """The outcome named Sum or All that totals the others. Other totals are refused."""
@@ -223,6 +228,9 @@ class _Tally:
 def _check_against_header(sheet: Sheet, row: Row, header: bool | None) -> None:
     """Refuse a row that repeats the header, or that shows that the header may be data."""
     if header is False or (header and sheet.single):
+        return
+    recurs = any(map(eq, map(str.strip, row), sheet.header))
+    if not recurs and row[0].strip().casefold() != sheet.header[0].casefold():
         return
     pairs = [(cell.strip(), name) for cell, name in zip(row, sheet.header, strict=False) if name]
     if all(cell.casefold() == name.casefold() for cell, name in pairs):

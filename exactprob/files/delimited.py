@@ -10,10 +10,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from exactprob.display.progress import progress
 from exactprob.display.writing import file_at
@@ -21,8 +20,7 @@ from exactprob.errors import ParseError, UsageError
 from exactprob.files import workbooks
 from exactprob.files.cells import composed, is_numeral, located
 from exactprob.files.headers import IsData, Line, Top, is_observation
-from exactprob.files.packing import BYTES_PER_ENTRY, inner_suffix, unpacked
-from exactprob.weights.limits import limits
+from exactprob.files.packing import inner_suffix, is_packed, short_lines, unpacked
 
 Row = list[str]
 
@@ -79,15 +77,15 @@ def open_sheet(
         if isinstance(source, (str, os.PathLike)):
             name = stack.enter_context(file_at(source, "read"))
             source = stack.enter_context(unpacked(name))
-        delimiter = layout.delimiter
-        if layout.sheet is not None or inner_suffix(Path(str(name))) in workbooks.SUFFIXES:
+        path, delimiter = Path(str(name)), layout.delimiter
+        if layout.sheet is not None or inner_suffix(path) in workbooks.SUFFIXES:
             with located(lambda: str(name)):
                 text = workbooks.sheet_text(source, layout.sheet, layout.decimal or ".")
             source, delimiter = io.StringIO(text), "\t"
         elif isinstance(source.read(0), bytes):
             source = io.TextIOWrapper(source, layout.encoding, errors="surrogateescape", newline="")
             stack.callback(source.detach)
-        sheet = Sheet(source, str(name))
+        sheet = Sheet(short_lines(source) if is_packed(path) else iter(source), str(name))
         with located(sheet.place):
             try:
                 searched = _searched(names, layout)
@@ -117,10 +115,8 @@ class Sheet:
     rows: Any
     delimiter: str
 
-    def __init__(self, file: IO[str], name: str) -> None:
-        self._name, self.rows = name, None
-        self._longest = limits.entries * BYTES_PER_ENTRY
-        self._lines: Iterator[str] = iter(partial(file.readline, self._longest + 1), "")
+    def __init__(self, lines: Iterator[str], name: str) -> None:
+        self._name, self._lines, self.rows = name, lines, None
         self._sample: list[str] = []
         self.line: int | None = None  # set to speak of a line other than the one being read
         self.open_quote: int | None = None  # the line of a quotation mark that has no partner yet
@@ -138,10 +134,8 @@ class Sheet:
 
     def _tidied(self, lines: Iterable[str]) -> Iterator[str]:
         """The lines, checked, and without the spaces after a quoted cell that csv refuses."""
-        self.open_quote, self._quoted, longest = None, 0, self._longest
+        self.open_quote, self._quoted = None, 0
         for number, line in enumerate(lines, self._above + 1):
-            if len(line) > longest:
-                limits.check("entries", len(line) / BYTES_PER_ENTRY, f"line {number}")
             if "\0" in line or not line.isascii():
                 if _UNDECODED.search(line):
                     self.line = number
@@ -231,8 +225,8 @@ def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
 
 
 def _extent(row: Row) -> int:
-    """The number of cells up to the last that is not blank."""
-    size = len(row)
+    """The number of cells up to the last that is not blank. A Markdown fence has none."""
+    size = 0 if len(row) == 1 and row[0].startswith("```") else len(row)
     while size and not row[size - 1].strip():
         size -= 1
     return size

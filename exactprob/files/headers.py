@@ -53,6 +53,7 @@ def is_observation(line: Line, below: list[Line]) -> bool:
 
 def counts_up(cells: Sequence[str]) -> bool:
     """Whether cells are consecutive whole numbers."""
+    cells = [cell.removesuffix(".0") for cell in cells]
     whole = all(cell.isdecimal() and len(cell) < 20 for cell in cells)
     return whole and all(int(a) + 1 == int(b) for a, b in pairwise(cells))
 
@@ -76,9 +77,9 @@ class Top:
         self.length = _usual(len(line.cells) for line in table)[0]
         self.named = [line for line in lines if names and _has(line, names)]
 
-    def merit(self) -> tuple[bool, bool, int]:
+    def merit(self) -> tuple[bool, bool, int, bool]:
         """The delimiter that finds the names wins, or else the one that splits most rows alike."""
-        return bool(self.named), self.width > 1, self._agreeing
+        return bool(self.named), self.width > 1, self._agreeing, self.length > 1
 
     def below(self, line: Line) -> list[Line]:
         """The rows after a row."""
@@ -128,7 +129,7 @@ class Top:
             raise ParseError(
                 f"{header.cells!r:.120} on line {header.number} may be a title or the header: say "
                 f"skip={below[0].number - 1} if the header is on line {below[0].number}, or else "
-                f"{_choosing(header)}"
+                f"{_choosing(header)}. If it takes both lines, make them one"
             )
         return header
 
@@ -164,6 +165,7 @@ class Top:
         gap = second.number - line.number
         return (
             line.text.startswith("#")
+            or ("\\" in second.cells[0] and is_numeral(second.at(1)))  # a two-way table's corner
             or (gap > 1 and not (rest and rest[0].number - second.number == gap))
             or (self._is_prose(line) and line.text[:1] != '"')
             or any(not line.at(j) and second.at(j) for j in range(1, self.width))

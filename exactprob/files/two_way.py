@@ -12,7 +12,7 @@ from sympy import Symbol
 from exactprob.core.channels import Channel
 from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
-from exactprob.core.outcomes import Outcome
+from exactprob.core.outcomes import Outcome, key_of
 from exactprob.core.reading import short_text
 from exactprob.core.spaces import Space, SpaceBuilder
 from exactprob.display.text import label_text
@@ -162,14 +162,14 @@ def _may_be_weights(cells: Cells, row_axis: str | None, line: Line, below: list[
     if not (weights := cells.trial(titles)):
         return False
     labels = [row.at(start) for row in below if not is_total(row.at(start), TOTALS | MARGINS)]
-    if cells.channel and total(weights) == 1:
-        return not _stands_over(corner, labels)
-    if cells.channel:  # a label such as H reads as a symbol, but no row holds a 2
-        return all(map(is_rational, weights)) and max(weights) <= 1
+    if _stands_over(corner, labels):
+        return False
+    if cells.channel:  # a label such as H reads as a symbol, and no row holds a 2
+        return bool(total(weights) == 1 or (all(map(is_rational, weights)) and max(weights) <= 1))
     runs = [counts_up(row.cells[start + 1 : row.extent]) for row in [line, *below]]
     numbered = runs[0] and not any(runs[1:]) and len(titles) > 1
     unlike = len(corner) > 1 and shape(corner) not in map(shape, labels)
-    return not (_stands_over(corner, labels) or (numbered and unlike))
+    return not (numbered and unlike)
 
 
 def _stands_over(corner: str, labels: list[str]) -> bool:
@@ -278,4 +278,5 @@ def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
             label = read(cell)
             if builder.add(label) < i:
                 raise ParseError(f"two {kind}s are labelled {label_text(label)}: rename one")
-    return Space(tuple(cells.settled(role, list(builder.space()))))
+    texts = cells.as_text(role, builder.space())
+    return Space(tuple(texts.get(key_of(x), x) for x in builder.space()))

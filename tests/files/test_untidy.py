@@ -157,6 +157,11 @@ def test_a_second_row_of_the_header_is_never_counted():
     assert counts("name,age\nann,NA\nbob,3\ncy,4\n", "age") == Multiset("1|NA> + 1|3> + 1|4>")
 
 
+def test_one_column_with_a_trailing_delimiter_or_a_fence():
+    for text in "side,\nH,\nT,\n", "```csv\nside\nH\nT\n```\n":
+        assert counts(text) == Multiset("1|H> + 1|T>")
+
+
 def test_a_first_row_with_a_blank_is_no_title():
     with pytest.raises(ParseError, match="line 1"):
         counts("m,\nf,no\nm,yes\n")
@@ -238,6 +243,8 @@ def test_numbers_as_column_labels(corner):
     for top in "", "Table 1\n":
         found = table(f"{top}{corner},0,1,2\nH,10,35,25\nL,5,10,15\n")
         assert found.total == 100 and found["L", 2] == 15
+    with pytest.raises(ParseError, match="skip=1"):
+        table(f"Counts,,medicine\n{corner},0,1\nH,10,35\nL,5,10\n")
     assert table("class,10,20\n1,3,4\n2,5,7\n")[2, 20] == 7
     for remedy in {"header": True}, {"axes": ["group", "dose"]}:
         assert table("group,10,20\nlow,3,4\n", **remedy)["low", 20] == 4
