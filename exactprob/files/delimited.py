@@ -186,7 +186,8 @@ class Sheet:
         self.rows = _reader(stream, top.delimiter, strict=True)
         table = [first, *top.below(first)]
         if header is False:
-            self.header = [str(j) for j in range(max(first.extent, top.width))]
+            width = min(max(line.extent for line in table), top.length)
+            self.header = [str(j) for j in range(width)]
         else:
             next(self.rows)
             corner = [""] * top.lacks_corner(first, told=bool(header))

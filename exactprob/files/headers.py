@@ -77,9 +77,9 @@ class Top:
         self.length = _usual(len(line.cells) for line in table)[0]
         self.named = [line for line in lines if names and _has(line, names)]
 
-    def merit(self) -> tuple[bool, bool, int, bool]:
+    def merit(self) -> tuple[bool, bool, bool, int]:
         """The delimiter that finds the names wins, or else the one that splits most rows alike."""
-        return bool(self.named), self.width > 1, self._agreeing, self.length > 1
+        return bool(self.named), self.width > 1, self.length > 1, self._agreeing
 
     def below(self, line: Line) -> list[Line]:
         """The rows after a row."""
@@ -142,7 +142,7 @@ class Top:
         quoted = line.text.startswith('"') and below[0].text.startswith('"')
         if len(set(names) - {""}) < len(names) or not (quoted or self.delimiter != ","):
             return False  # an unquoted decimal comma lengthens a row too
-        return told or all(map(str.isdecimal, names)) or (quoted and line.extent > 1)
+        return told or counts_up(names) or (quoted and (line.extent > 1 or names[0].isdecimal()))
 
     def _is_wide(self, line: Line) -> bool:
         return line.extent >= self.width
@@ -167,7 +167,7 @@ class Top:
             line.text.startswith("#")
             or ("\\" in second.cells[0] and is_numeral(second.at(1)))  # a two-way table's corner
             or (gap > 1 and not (rest and rest[0].number - second.number == gap))
-            or (self._is_prose(line) and line.text[:1] != '"')
+            or (self._is_prose(line) and '"' not in line.text)
             or any(not line.at(j) and second.at(j) for j in range(1, self.width))
             or _over_numbers(second, rest)
             or _over_categories(second, rest)

@@ -167,7 +167,8 @@ def _may_be_weights(cells: Cells, row_axis: str | None, line: Line, below: list[
     if cells.channel:  # a label such as H reads as a symbol, and no row holds a 2
         return bool(total(weights) == 1 or (all(map(is_rational, weights)) and max(weights) <= 1))
     runs = [counts_up(row.cells[start + 1 : row.extent]) for row in [line, *below]]
-    numbered = runs[0] and not any(runs[1:]) and len(titles) > 1
+    unlikely = len(titles) > 2 or (len(titles) == 2 and not 1 <= weights[0] < 1000)  # as counts
+    numbered = runs[0] and not any(runs[1:]) and unlikely
     unlike = len(corner) > 1 and shape(corner) not in map(shape, labels)
     return not (numbered and unlike)
 

@@ -162,6 +162,12 @@ def test_one_column_with_a_trailing_delimiter_or_a_fence():
         assert counts(text) == Multiset("1|H> + 1|T>")
 
 
+def test_a_last_column_that_is_mostly_blank():
+    expected = Multiset({("H", "?"): 2, ("T", 1): 1})
+    assert counts("H,\nT,1\nH,\n", header=False, missing="?") == expected
+    assert counts("side,note\nH,\nT,1\nH,\n" + "H,\n" * 3, missing="?")["H", "?"] == 5
+
+
 def test_a_first_row_with_a_blank_is_no_title():
     with pytest.raises(ParseError, match="line 1"):
         counts("m,\nf,no\nm,yes\n")
@@ -223,7 +229,7 @@ def test_a_blank_line_in_one_column():
 
 
 @pytest.mark.parametrize(
-    "text", ["H,10,35\nL,5,10\n", "a,1,2\nb,3,5\n", "men,1,2\nwomen,3,4\n", "0,10,35\n1,5,10\n"]
+    "text", ["H,10,35\nL,5,10\n", "a,1,2\nb,3,5\n", "men,1,2\nwomen,5,9\n", "0,10,35\n1,5,10\n"]
 )
 def test_a_two_way_table_without_a_header(text):
     with pytest.raises(ParseError, match="header=False"):
