@@ -13,9 +13,9 @@ from exactprob.errors import ExactProbError, did_you_mean
 from exactprob.notation.scanner import Scanner
 from exactprob.weights.conditions import ALWAYS, Conditions, Ledger
 from exactprob.weights.evaluating import Evaluator
-from exactprob.weights.integers import Scalar, product
+from exactprob.weights.integers import Scalar
 from exactprob.weights.numbers import DECIMAL, decimal_value, plain_number
-from exactprob.weights.scalars import rational, total
+from exactprob.weights.scalars import rational
 
 _NUMBER = re.compile(DECIMAL)
 NAME = re.compile(r"[^\W\d]\w*")
@@ -66,7 +66,7 @@ class WeightReader(Evaluator):
         while scanner.sees("+", "-", "−"):
             scanner.take("+")
             terms.append(self.product(scanner))
-        return total(terms)
+        return self.added(terms)
 
     def product(self, scanner: Scanner) -> Scalar:
         """Read factors joined by *, / or nothing at all."""
@@ -86,7 +86,7 @@ class WeightReader(Evaluator):
                 factors.append(self._power(scanner))
             else:
                 break
-        return factors[0] if len(factors) == 1 else product(factors)
+        return factors[0] if len(factors) == 1 else self.multiplied(factors)
 
     def _signed(self, scanner: Scanner) -> Scalar:
         if scanner.take("-", "−"):
@@ -104,7 +104,7 @@ class WeightReader(Evaluator):
 
     def _atom_of(self, scanner: Scanner) -> Scalar:
         if number := scanner.match(_NUMBER):
-            value = decimal_value(number[0])
+            value = self.counted(decimal_value(number[0]))
             return value * rational(1, 100) if scanner.take("%") else value
         if scanner.take("("):
             with scanner.nested():

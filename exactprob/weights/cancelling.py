@@ -26,7 +26,7 @@ from exactprob.weights.rational_functions import (
     polynomial,
     polynomial_gcd,
 )
-from exactprob.weights.rings import Polynomial, context_of, join, ring_of
+from exactprob.weights.rings import Polynomial, context_of, gcd, join, ring_of
 
 # flint's gcd is dense in the degrees. Past these sizes only monomial factors cancel, which
 # costs brevity and never correctness: equality is decided by cross-multiplying.
@@ -112,7 +112,7 @@ def _without_common_sum(num: Terms, den: Terms) -> tuple[Terms, Terms]:
     if not encoding.is_practical:
         return num, den
     a, b = encoding.encode(0, len(num)), encoding.encode(len(num), len(num) + len(den))
-    shared = a.gcd(b)
+    shared = gcd(a, b)
     if len({exponents[: len(encoding.variables)] for exponents in shared.monoms()}) == 1:
         return num, den
     return encoding.decode(a / shared), encoding.decode(b / shared)

@@ -21,19 +21,23 @@ from exactprob.weights.integers import (
     RATIONAL,
     Scalar,
     bit_size,
+    common_multiple,
     is_integer,
     parse_integer,
     prime_powers,
     product,
 )
-from exactprob.weights.limits import limits
+from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.monomials import EULER, linear_parts
 from exactprob.weights.numbers import decimal_value, exact_float, exact_number
 from exactprob.weights.power_forms import power_product, written_out
 from exactprob.weights.rational_functions import RationalFunction, generator
+from exactprob.weights.rings import height
 from exactprob.weights.scalars import AbstractScalar, divide, is_constant, total
 from exactprob.weights.signs import evident_sign
 from exactprob.weights.writing import LongExponent, to_display, to_sympy
+
+_LONG_BITS = 4096
 
 # sympy computes these at any argument without writing out a long number.
 _TAME = (sympy.log, sympy.Abs, sympy.Max, sympy.Min, sympy.sign, sympy.atan, sympy.tanh, sympy.erf)
@@ -60,6 +64,7 @@ class Evaluator:
     def __init__(self, ledger: Ledger, values: Mapping[Symbol, Scalar] | None = None) -> None:
         self.ledger = ledger
         self.values = values or {}
+        self._bits = 0  # in the long numbers that have been made
 
     def value(self, value: Any) -> Scalar:
         """The scalar for a number or a sympy expression."""
@@ -96,7 +101,7 @@ class Evaluator:
             return self._opaque(e)
         args = [self.expression(arg, depth + 1) for arg in e.args]
         if e.is_Add or e.is_Mul:
-            return total(args) if e.is_Add else product(args)
+            return self.added(args) if e.is_Add else self.multiplied(args)
         return self.raised(*args) if e.is_Pow else self.call(e.func, args)
 
     def symbol(self, symbol: Symbol) -> Scalar:
@@ -111,6 +116,25 @@ class Evaluator:
             raise WeightError(f"the symbol {symbol} is declared not to be a real number")
         self.ledger.meet([symbol])
         return generator(symbol)
+
+    def counted(self, w: Scalar) -> Scalar:
+        """``w``, unless it and the long numbers before it pass the limits together."""
+        if isinstance(w, RATIONAL) and bit_size(w) > _LONG_BITS:
+            self._bits += bit_size(w)
+            limits.check("total_digits", digits_in(self._bits), "reading these weights")
+        return w
+
+    def added(self, terms: Sequence[Scalar]) -> Scalar:
+        """The sum, refused first if its denominator is too long."""
+        if len(terms) > 2:
+            common_multiple(w.denominator for w in terms if type(w) is fmpq)
+        return total(terms)
+
+    def multiplied(self, factors: Sequence[Scalar]) -> Scalar:
+        """The product, refused first if it is too long."""
+        if len(factors) > 2:
+            limits.check_bits(sum(map(_height, factors)) // 2, "this product")  # half may cancel
+        return product(factors)
 
     def quotient(self, a: Scalar, b: Scalar) -> Scalar:
         """``a / b``, assuming that b is not zero."""
@@ -131,7 +155,7 @@ class Evaluator:
         if is_integer(exponent) or self.ledger.assume(NONNEGATIVE, base):
             if not self.values and _may_divide_by_zero(base, exponent):
                 self._defined(_unevaluated(sympy.Pow, [base, exponent]))
-            return power(base, exponent, self.ledger)
+            return self.counted(power(base, exponent, self.ledger))
         if is_constant(exponent):
             raise WeightError(
                 f"({to_display(base)})**({to_display(exponent)}) is not a real number: "
@@ -163,7 +187,7 @@ class Evaluator:
             return _DECIDED[function](*args)
         if function not in _TAME:
             for arg in args:
-                _check_argument(function, arg, numeric)
+                _check_argument(function, arg, numeric, max(map(_height, args)))
         written = list(map(to_sympy, args))
         hidden = {e: sympy.Dummy(real=True) for arg in written for e in delicate_parts(arg)}
         result = function(*(arg.xreplace(hidden) for arg in written))
@@ -257,6 +281,12 @@ def _may_divide_by_zero(base: Scalar, exponent: Scalar) -> bool:
     return evident_sign(exponent)[0] != 1 and evident_sign(base) != (1, True)
 
 
+def _height(w: Scalar) -> int:
+    if type(w) is RationalFunction:
+        return height(w.num)
+    return bit_size(w) if isinstance(w, RATIONAL) else 0
+
+
 def _float(value: sympy.Float) -> Scalar:
     """A sympy Float of double precision follows the rule for floats; a longer one was typed."""
     return exact_float(float(value)) if value._prec <= 53 else decimal_value(str(value))
@@ -273,13 +303,15 @@ def _logarithm(r: fmpq) -> Scalar:
     return above - below
 
 
-def _check_argument(function: Any, arg: Scalar, numeric: bool) -> None:
+def _check_argument(function: Any, arg: Scalar, numeric: bool, longest: int) -> None:
     if not is_constant(arg):
         return
     places = whole_digits(arg)
     what = f"{function.__name__} of so large a number"
     limits.check("degree", places, what)
     size = abs(int(arg.numerator // arg.denominator)) if isinstance(arg, RATIONAL) else 10**places
+    if function in _FACTORIALS and longest > _LONG_BITS:
+        limits.check_bits(size * longest, what)
     if function in _FACTORIALS and numeric:
         limits.check("digits", 10 * size * places, what)
     elif function.__module__.split(".")[2:3] != ["elementary"]:

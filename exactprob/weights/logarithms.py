@@ -7,12 +7,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpz
 from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls import sign
-from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar, bit_size, prime_powers
+from exactprob.weights.integers import (
+    ONE,
+    RATIONAL,
+    ZERO,
+    Scalar,
+    bit_size,
+    common_multiple,
+    prime_powers,
+)
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.long_numbers import printable
 from exactprob.weights.scalars import divide, is_constant, total
@@ -129,14 +137,19 @@ def log_sum(
 
 def _by_prime(terms: list[tuple[Scalar, Scalar]]) -> dict[int, Scalar]:
     """The sum of ``w log(r)`` for each (w, r), as the coefficient of each prime's logarithm."""
+    what, below = "this sum of logarithms", ONE
+    if all(isinstance(w, RATIONAL) for w, _ in terms):  # integers add without a gcd
+        below = common_multiple(map(fmpz, {int(w.denominator) for w, _ in terms}))
+        limits.check_bits(below.bit_length(), what, len(terms))
+        terms = [(w.numerator * (below // w.denominator), r) for w, r in terms]
     parts: dict[int, list[Scalar]] = defaultdict(list)
     bits = 0
     for w, exponents in _telescoped(terms):
         bits += len(exponents) * (bit_size(w) if isinstance(w, RATIONAL) else _SHORT_BITS)
-        limits.check("total_digits", digits_in(bits), "this sum of logarithms")
+        limits.check("total_digits", digits_in(bits), what)
         for prime, k in exponents.items():
             parts[prime].append(w * k)
-    return {prime: c for prime, some in parts.items() if (c := total(some))}
+    return {prime: divide(c, below) for prime, some in parts.items() if (c := total(some))}
 
 
 def _telescoped(terms: list[tuple[Scalar, Scalar]]) -> Iterator[tuple[Scalar, dict[int, int]]]:

@@ -12,7 +12,7 @@ from sympy import Expr
 from exactprob.errors import SymbolClashError
 from exactprob.weights.caches import cached
 from exactprob.weights.integers import RATIONAL, Scalar, common_factor, common_multiple, residue
-from exactprob.weights.rings import Polynomial, Ring, join, lift, multiply, raise_to, ring_of
+from exactprob.weights.rings import Polynomial, Ring, gcd, join, lift, multiply, raise_to, ring_of
 
 Parts = tuple[Polynomial, Polynomial | None]
 
@@ -53,7 +53,7 @@ class RationalFunction:
                 return polynomial(ring, a + c)
             if b is None or d is None:
                 return RationalFunction(ring, _times(a, d) + _times(c, b), d if b is None else b)
-            shared = b.gcd(d)
+            shared = gcd(b, d)
             b, d = b / shared, d / shared
             num, rest = _cancel(multiply(a, d) + multiply(c, b), shared)
             return _monic(ring, num, _times(multiply(b, d), rest))
@@ -228,7 +228,7 @@ def polynomial_gcd(a: Scalar, b: Scalar) -> Scalar:
     if type(a) is not RationalFunction or type(b) is not RationalFunction:
         return fmpq(1)
     ring, (p, _), (q, _) = a._meet(b)
-    return polynomial(ring, p.gcd(q))
+    return polynomial(ring, gcd(p, q))
 
 
 def _from_tables(generators: tuple[Expr, ...], tables: list[Any]) -> RationalFunction:
@@ -243,7 +243,7 @@ def _times(a: Polynomial, b: Polynomial | None) -> Polynomial:
 def _cancel(num: Polynomial, den: Polynomial | None) -> Parts:
     if den is None:
         return num, None
-    shared = num.gcd(den)
+    shared = gcd(num, den)
     return (num, den) if shared.is_one() else (num / shared, den / shared)
 
 

@@ -17,6 +17,7 @@ Polynomial = Any  # fmpq_mpoly
 
 _UNCHECKED_PAIRS = 400
 _WORK_PER_TERM = 1000
+_UNCHECKED_DEGREE = 20
 
 
 class Ring:
@@ -90,15 +91,43 @@ def multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     if pairs > _UNCHECKED_PAIRS or degree > _UNCHECKED_PAIRS:
         terms = min(pairs, _monomials(degree, map(sum, zip(a.degrees(), b.degrees(), strict=True))))
         sparse_work = pairs // _WORK_PER_TERM if terms > degree + 1 else 0
-        _check(max(terms, sparse_work), degree, _height(a) + _height(b), a)
+        _check(max(terms, sparse_work), degree, height(a) + height(b), a)
     return a * b
+
+
+def gcd(a: Polynomial, b: Polynomial) -> Polynomial:
+    """The greatest common divisor, refused first if dividing by it would leave too many terms."""
+    for p, other in (a, b), (b, a):
+        if p.total_degree() > _UNCHECKED_DEGREE and len(other) > 1:
+            what, remedy = "cancelling this fraction", "Put in numbers for some symbols"
+            limits.check("terms", _cancelled_terms(p, other), what, remedy)
+    return a.gcd(b)
+
+
+def _cancelled_terms(p: Polynomial, other: Polynomial) -> int:
+    """The terms that cancelling adds to ``p``: (x^100 - 1)/(x - 1) has 50 for each one it had.
+
+    That growth is measured in each variable, with numbers put in for the others.
+    """
+    degrees = [int(d) for d in p.degrees()]
+    shared = [i for i, d in enumerate(other.degrees()) if d > 0 and degrees[i] > 2]
+    if not shared or _monomials(int(p.total_degree()), degrees) <= limits.terms:
+        return 0
+    terms = len(p)
+    for i in shared:
+        numbers = {j: 2 * j + 3 for j in range(len(degrees)) if j != i}
+        line = p.subs(numbers)
+        if len(line) and 2 * len(line) <= degrees[i] + 1:
+            left = line / line.gcd(other.subs(numbers))
+            terms = max(terms, terms * len(left) // len(line))
+    return terms - len(p)
 
 
 def raise_to(a: Polynomial, n: int) -> Polynomial:
     """``a ** n``, refused first if it is too large."""
     degree = n * int(a.total_degree())
     limits.check("degree", degree, "the expanded polynomial")
-    _check(power_terms(a, n), degree, n * (_height(a) + (len(a) - 1).bit_length()), a)
+    _check(power_terms(a, n), degree, n * (height(a) + (len(a) - 1).bit_length()), a)
     return a**n
 
 
@@ -113,7 +142,7 @@ def _monomials(degree: int, degrees: Any) -> int:
     return min(math.prod(d + 1 for d in used), math.comb(degree + len(used), len(used)))
 
 
-def _height(a: Polynomial) -> int:
+def height(a: Polynomial) -> int:
     """The bits of a coefficient, judged from both ends and the middle."""
     return int(max(a.coefficient(i).height_bits() for i in (0, len(a) // 2, len(a) - 1)))
 

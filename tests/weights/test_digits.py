@@ -264,3 +264,25 @@ def test_a_sum_of_logarithms_does_not_depend_on_the_order():
     shuffled = flrn({i: a[i] for i in sorted(range(201), key=lambda i: i * 89 % 201)})
     assert shuffled.entropy() == a.entropy()
     assert kl(a, b) == sympy.expand(200 * kl("3/10|H> + 7/10|T>", "1/3|H> + 2/3|T>"))
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        "(p^100-1)(q^100-1)(r^100-1)/((p-1)(q-1)(r-1))",
+        "(2^(100p)-1)(2^(100q)-1)(2^(100r)-1)/((2^p-1)(2^q-1)(2^r-1))",
+        "*".join(["(p+9^2000)"] * 30),
+        "+".join(["1e9000-1e9000"] * 100),
+        "+".join(f"1/(9^2000+{i})-1/(9^2000+{i})" for i in range(30)),
+        "binomial(1/10^2000, 39)",
+    ],
+    ids=range(6),
+)
+def test_short_text_for_a_huge_weight_is_refused_before_it_is_built(weight):
+    with limits.set(digits=10_000, total_digits=10**6), pytest.raises(TooLargeError):
+        WeightReader().weight(weight)
+
+
+def test_sparse_polynomials_of_high_degree_still_cancel():
+    a, b = "(p^100 + q^90 + r^80 + s^70)", "(p^60 + q^50 + r^40 + s^30 + 1)"
+    assert one(f"{a} * {b} / {a}") == one(b)
