@@ -41,13 +41,15 @@ def _beta_integral(a: arb, b: arb, start: arb, stop: arb, regularized: bool = Fa
 
 
 # By the name of sympy's class. Where the arguments are outside the real domain, the ball is NaN.
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
+_ALIKE: dict[str, Callable[..., arb]] = {
     name: getattr(arb, name.lower())
     for name in (  # noqa: SIM905
         "exp log sin cos tan cot sec csc sinc asin acos atan atan2 sinh cosh tanh coth sech csch "
         "asinh acosh atanh erf erfc erfi erfinv erfcinv gamma digamma floor Ei Si Ci Shi Chi li Pi"
     ).split()
-} | {
+}
+_FUNCTIONS: dict[str, Callable[..., arb]] = {
+    **_ALIKE,
     "Add": lambda *terms: sum(terms),
     "Mul": lambda *factors: math.prod(factors),
     "Pow": pow,

@@ -8,8 +8,9 @@ from typing import Any
 
 import sympy
 from flint import fmpq
-from sympy import Expr, Symbol
+from sympy import Basic, Expr, Symbol
 from sympy.core.function import Application, AppliedUndef
+from sympy.core.relational import Relational
 
 from exactprob.errors import SymbolClashError, WeightError, ZeroProbabilityError
 from exactprob.weights.balls import floor, sign, whole_digits
@@ -51,6 +52,7 @@ _TOTAL = (
 _DECIDED: dict[object, Callable[..., Scalar]] = {
     sympy.Abs: lambda x: x * sign(x),
     sympy.sign: lambda x: fmpq(sign(x)),
+    sympy.Heaviside: lambda x, middle: (middle, ONE, fmpq())[sign(x)],
     sympy.floor: floor,
     sympy.ceiling: lambda x: -floor(-x),
     sympy.Max: lambda *xs: reduce(lambda a, b: a if sign(a - b) >= 0 else b, xs),
@@ -203,9 +205,21 @@ class Evaluator:
     def _defined(self, e: Expr) -> None:
         """Record that ``e`` has a value, which substituting checks even once ``e`` has cancelled.
 
-        The fact e² + 1 ≥ 0 says so: it is evident, and can only fail for want of a value.
+        The fact atan(e)² + 1 ≥ 0 says so: it is evident, and can only fail for want of a value.
         """
-        self.ledger.assume(NONNEGATIVE, generator(e) ** 2 + 1)
+        self.ledger.assume(NONNEGATIVE, generator(sympy.atan(e, evaluate=False)) ** 2 + 1)
+
+    def recheck(self, fact: Scalar) -> bool:
+        """If a fact only says that something has a value, check that with the values put in."""
+        inner = fact.generators() if type(fact) is RationalFunction and len(fact.num) == 2 else []
+        if len(inner) != 1 or inner[0].func != sympy.atan or fact != generator(inner[0]) ** 2 + 1:
+            return False
+        e = inner[0].args[0]
+        if e.is_Pow:
+            Evaluator(self.ledger).raised(*map(self.expression, e.args))
+        else:
+            self.expression(e)
+        return True
 
     def _within_domain(self, function: object, args: Sequence[Scalar]) -> bool:
         """Record the inequalities that a function needs, or say whether numbers meet them."""
@@ -220,9 +234,20 @@ class Evaluator:
         exact = e.xreplace({f: to_sympy(_float(f)) for f in e.atoms(sympy.Float)})
         given = {s: to_sympy(self.symbol(s)) for s in exact.free_symbols}
         changed = {s: value for s, value in given.items() if s != value}
-        if changed:
-            return Evaluator(self.ledger).expression(exact.subs(changed, simultaneous=True).doit())
-        return self._atom(exact)
+        if not changed:
+            return self._atom(exact)
+        numbers = {s for s, value in changed.items() if not value.free_symbols}
+        tests = [r for r in exact.atoms(Relational) if r.free_symbols <= numbers]
+        exact = exact.xreplace({r: self._decided(r) for r in tests})
+        return Evaluator(self.ledger).expression(exact.subs(changed, simultaneous=True).doit())
+
+    def _decided(self, test: Relational) -> Basic:
+        """The truth of a test between numbers. One without a value may be in an unused branch."""
+        try:
+            gap = self.expression(test.lhs) - self.expression(test.rhs)
+        except (WeightError, ZeroProbabilityError):
+            return test
+        return test.func(sign(gap), 0)
 
     def _atom(self, e: Expr) -> Scalar:
         unreal = e.is_finite is False or e.is_extended_real is False

@@ -70,7 +70,8 @@ def _operator(name: str) -> Callable[..., object]:
 
 
 def _printing(kind: type[Expr]) -> type[Expr]:
-    binary = [f"__{r}{op}__" for op in ("add", "sub", "mul", "truediv", "pow") for r in ("", "r")]
+    operators = "add", "sub", "mul", "truediv", "floordiv", "mod", "pow"
+    binary = [f"__{side}{name}__" for name in operators for side in ("", "r")]
     members = {
         "__slots__": (),
         "func": property(lambda e: kind),

@@ -35,6 +35,8 @@ class Substitution:
             else:
                 evaluator.symbol(symbol)
         for relation, w in conditions.facts():
+            if evaluator.recheck(w):
+                continue
             value = evaluator.substituted(w)
             if relation == NONZERO and not ledger.assume(NONZERO, value):
                 raise ZeroProbabilityError(

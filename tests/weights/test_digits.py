@@ -286,3 +286,16 @@ def test_short_text_for_a_huge_weight_is_refused_before_it_is_built(weight):
 def test_sparse_polynomials_of_high_degree_still_cancel():
     a, b = "(p^100 + q^90 + r^80 + s^70)", "(p^60 + q^50 + r^40 + s^30 + 1)"
     assert one(f"{a} * {b} / {a}") == one(b)
+
+
+def test_a_branch_is_chosen_by_guaranteed_digits():
+    branches = sympy.Piecewise((1, sympy.log(1 + sympy.exp(-k)) > 0), (2, True))
+    assert one(branches).subs(k=200) == one(1)
+    assert one(sympy.Heaviside(k) + 1).subs(k=f"{ONE} - 1/2") == one(2)
+
+
+def test_having_a_value_is_not_listed_as_a_condition(tmp_path):
+    save(one("(1-p)^t"), tmp_path / "w.json")
+    for value in one("(1-p)^t"), load(tmp_path / "w.json"):
+        assert list(map(str, value.subs(t=1).conditions)) == ["1 - p >= 0"]
+        assert value.subs(p="1/3", t=10**9) == one("(2/3)^(10^9)")
