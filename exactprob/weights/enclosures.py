@@ -50,8 +50,8 @@ _ALIKE: dict[str, Callable[..., arb]] = {
 }
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     **_ALIKE,
-    "Add": lambda *terms: sum(terms),
-    "Mul": lambda *factors: math.prod(factors),
+    "Add": lambda *terms: sum(terms, arb()),
+    "Mul": lambda *factors: math.prod(factors, start=arb(1)),
     "Pow": pow,
     "Abs": abs,
     "Max": lambda *xs: reduce(arb.max, xs),
