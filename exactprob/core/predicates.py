@@ -32,10 +32,13 @@ _NOTHING = Vector.ones(())
 class Predicate(Cone):
     """A weight ≥ 0 for each outcome, from a dict, ket text, a set or a function.
 
-    An outcome that is not mentioned has weight 0, so ``~p`` gives it weight 1.
+    An outcome that is not mentioned has weight 0, so ``~p`` gives it weight 1. The label ``...``
+    stands for all such outcomes. With ``outcomes``, the predicate is known on those alone.
 
     >>> Predicate({"H": "4/5", "T": "1/5"})
     4/5|H> + 1/5|T>
+    >>> ~Predicate({"H"})
+    0|H> + 1|...>
     >>> ~Predicate(lambda n: n > 1, outcomes=range(3))
     1|0> + 1|1> + 0|2>
     """
@@ -54,11 +57,14 @@ class Predicate(Cone):
         symbols: Iterable[Symbol] = (),
     ) -> None:
         space = None if outcomes is None else Space.of(outcomes)
+        if space is not None and axes is not None:
+            space, axes = space.named(axes), None
         given = _read(weights, space, None, Reader(symbols=symbols, truths=True))
         self._space = given._space if space is None else space
         self._weights = given._on(self._space, "the predicate speaks of {}, which is not among")
         self._conditions, self._reader = given._conditions, None
-        self._beyond = given._beyond if isinstance(given, Predicate) else _NOTHING
+        given._check_covers(self._space, self._space.ones)
+        self._beyond = _beyond(given) if space is None else None
         if axes is not None:
             self._space = self._space.named(axes)
 
@@ -92,8 +98,8 @@ class Predicate(Cone):
             for i in filter(where().entries.__contains__, lacking):
                 raise SpaceError(
                     f"there is weight on {label_text(space[i], inner=True)}, but the predicate is "
-                    f"known only on {self._space}: give the channel that it came from a row "
-                    "there, or give the factors of its tensor all their outcomes"
+                    f"known only on {self._space}: add that outcome to its outcomes=, to the rows "
+                    "of the channel that it came from, or to the factors of its tensor"
                 )
 
     def _operand(self, other: Any, space: Space) -> Cone:
@@ -113,6 +119,20 @@ class Predicate(Cone):
         mine, theirs = self._beyond, _beyond(other)
         result._beyond = None if mine is None or theirs is None else operation(mine, theirs)
         return result
+
+    def times(self, other: Any) -> Predicate:
+        """``p & q``: the pointwise product."""
+        other = self._operand(other, self._space)
+        result: Predicate = super().times(other)
+        if _is_zero(self._beyond) or _is_zero(_beyond(other)):
+            result._beyond = _NOTHING
+        return result
+
+    def _listed(self) -> Predicate:
+        if self._beyond is None or _is_zero(self._beyond):
+            return self
+        space = Space((*self._space, ...))
+        return self._make(space, self._on(space), self._conditions)
 
     def _substituted(self, by: Substitution) -> Predicate:
         result = super()._substituted(by)
@@ -150,6 +170,9 @@ class Predicate(Cone):
             return equal
         if _is_zero(self._beyond) and _is_zero(_beyond(other)):
             return True
+        mine, theirs = self._beyond, _beyond(other)
+        if mine is not None and theirs is not None and not mine.equals(theirs):
+            return False
         space = self._space.union(other._space)
         return self._on(space).equals(other._on(space))
 
@@ -202,7 +225,7 @@ def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> 
         members = Space.of(p)
         return Predicate._make(members, members.ones())
     if kind in (Kind.WEIGHTS, Kind.EITHER) or (kind is Kind.TEXT and p.strip() == "0"):
-        return Predicate._make(*reader.parts(p, Predicate), reader.ledger.close())
+        return _unlisted(*reader.parts(p, Predicate), reader.ledger.close())
     if kind in (Kind.SINGLE, Kind.TEXT):
         hint = ", since == on outcomes gives a bare bool" if isinstance(p, bool) else ""
         raise UsageError(
@@ -215,4 +238,15 @@ def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> 
         raise UsageError("a function needs its outcomes: Predicate(f, outcomes=[...])")
     f = on_outcomes(p, space.axes)
     weights = space.tabulate(lambda x: reader.nonnegative(f(x), "the predicate at", x), where)
-    return Predicate._make(space, weights, reader.ledger.close())
+    return Predicate._make(space, weights, reader.ledger.close(), None)
+
+
+def _unlisted(space: Space, weights: Vector, conditions: Conditions) -> Predicate:
+    """The predicate for weights in which the label ``...`` stands for every other outcome."""
+    if ... not in space.index:
+        return Predicate._make(space, weights, conditions)
+    rest = space.position(...)
+    own = space.subset(i for i in range(len(space)) if i != rest)
+    return Predicate._make(
+        own, own.adopt(weights, space), conditions, weights.restricted({rest: 0})
+    )

@@ -47,10 +47,16 @@ class ShownKets(Stored, Displayable):
     def _shown(self) -> Sequence[int]:
         return range(len(self._space)) if self._shows_zeros else sorted(self._weights.entries)
 
+    def _listed(self) -> ShownKets:
+        """This value as it is written: a predicate may add a term for all other outcomes."""
+        return self
+
     def _written(self, write: Callable[[int], str]) -> str:
         return ket_text((self._space[i], write(i)) for i in self._shown())
 
     def _kets(self) -> Kets:
+        if (listed := self._listed()) is not self:
+            return listed._kets()
         shown, weight = self._shown(), weights_of(self._weights, self._totals_one)
         whole = len(shown) == len(self._space)
         labels = self._space._outcomes if whole else [self._space[i] for i in shown]
@@ -85,6 +91,8 @@ class ShownKets(Stored, Displayable):
         return Kets(self._space[:], weights_of(self._weights, self._totals_one)).plot(ax, style)
 
     def __str__(self) -> str:
+        if (listed := self._listed()) is not self:
+            return str(listed)
         read, entries = self._weights.reader(True, self._totals_one), self._weights.entries
         return self._written(lambda i: coefficient_text(read(i)) if i in entries else "0")
 
@@ -103,6 +111,8 @@ class ShownKets(Stored, Displayable):
         >>> print(Distribution("1/3|a> + 2/3|b>").decimal(3))
         0.333|a> + 0.667|b>
         """
+        if (listed := self._listed()) is not self:
+            return listed.decimal(places)
         if isinstance(places, int):
             limits.check("total_digits", places * len(self._shown()), "these decimals")
         return self._written(lambda i: decimal_text(self._weights.at(i), places))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -168,17 +168,17 @@ def read_variables(source: Any, symbols: Iterable[Symbol]) -> list[Variable]:
 
 
 def _described(name: str, given: Any) -> tuple[tuple[str, ...], Any]:
-    if (
-        isinstance(given, (tuple, list))
-        and len(given) == 2
-        and kind_of(given[0]) is not Kind.SINGLE
-    ):
+    if isinstance(given, (tuple, list)) and len(given) == 2 and _are_names(given[0]):
         return names_of(given[0]), given[1]
     if isinstance(given, Rows):
         if given._domain.axes is None and given._domain != [()]:
             raise UsageError(f"the channel of {name} needs its parents: give (parents, channel)")
         return given._domain.axes or (), given
     return (), given
+
+
+def _are_names(names: object) -> bool:
+    return isinstance(names, Collection) and all(isinstance(name, str) for name in names)
 
 
 def read_variable(
