@@ -143,7 +143,7 @@ class Kernel(ShownRows, ConvertedRows, ChannelHabits):
         first = self._domain.adopt_columns(c._matrix, c._codomain, NO_ROW)
         conditions, gaps = c._conditions & self._conditions, c._gaps
         if self._gaps is not NO_GAPS:
-            needs = (self._gaps.need(row.entries) for row in first.rows())
+            needs = (self._gaps.need(row) for row in first.rows())
             gaps = Gaps.of(both(c._gaps.need((i,)), need) for i, need in enumerate(needs))
         matrix = first.then(self._matrix)
         return self._kind_with(c)._make(c._domain, self._codomain, matrix, conditions, gaps)

@@ -44,7 +44,7 @@ class ConvertedKets(Stored):
 
         Weights are integers if all are, and otherwise exact text, unless ``floats`` is asked for.
         """
-        weights = [w for _, w in self.items(zeros=True)]
+        weights = [w for _, w in self._formulas(zeros=True)]
         columns = _label_columns(self._space, range(len(self._space)), "outcome")
         return _frame([*columns, (weight, _weight_column(weights, floats))], backend)
 
@@ -79,7 +79,7 @@ class ConvertedRows(Rows):
         columns = [
             *_label_columns(self._domain, [i for i, _ in places], "given"),
             *_label_columns(self._codomain, [j for _, j in places], "outcome"),
-            (weight, _weight_column([w for _, row in rows for w in row.values()], floats)),
+            (weight, _weight_column([w for _, row in rows for _, w in row._formulas()], floats)),
         ]
         return _frame(columns, backend)
 

@@ -25,9 +25,9 @@ from exactprob.core.statistics import Statistics
 from exactprob.core.stored import Value
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.weights.conditions import Conditions, Ledger
+from exactprob.weights.guarding import guarded
 from exactprob.weights.limits import limits
 from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_sympy
 
 
 class Multiset(Cone):
@@ -117,7 +117,8 @@ class Multiset(Cone):
         >>> Distribution("1/4|a> + 3/4|b>").validity({"a": 1, "b": "1/3"})
         1/2
         """
-        return to_sympy(self._weighed(p)[0].total())
+        weighed, conditions = self._weighed(p)
+        return guarded(weighed.total(), conditions)
 
     def condition(self, p: Any) -> Distribution:
         """``ω | p``, equation (4): weigh by the predicate, then divide by its validity.
@@ -143,7 +144,7 @@ class Multiset(Cone):
         data._check_covers(self._space, lambda: self._weights)
         counts = data._on(self._space, "the data have {}, which is not among the outcomes")
         ledger = Ledger(self._conditions & data._conditions)
-        return to_sympy(self._weights.product_of_powers(counts, ledger))
+        return guarded(self._weights.product_of_powers(counts, ledger), ledger.close())
 
     def __or__(self, p: Any) -> Distribution:
         return self.condition(p)

@@ -48,6 +48,7 @@ class Predicate(Cone):
     _beyond: Vector | None
 
     _shows_zeros = True
+    _adds_up = False
 
     def __init__(
         self,

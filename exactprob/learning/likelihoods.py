@@ -18,6 +18,7 @@ from exactprob.weights.arithmetic import Enclosing, Exact, Number
 from exactprob.weights.balls import Ball, sign
 from exactprob.weights.conditions import Conditions, Ledger
 from exactprob.weights.exponentiation import power_of_all
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import ZERO, Scalar
 from exactprob.weights.long_numbers import printable
 from exactprob.weights.scalars import is_rational
@@ -57,6 +58,9 @@ class LogLikelihood(Displayable):
     @property
     def expression(self) -> Expr:
         """A sum of logarithms, as a sympy expression."""
+        return guarded(self._formula(), self._conditions)
+
+    def _formula(self) -> Expr:
         logarithms = (
             to_sympy(n) * sympy.log(to_sympy(w), evaluate=is_rational(w)) for w, n in self._powers
         )
@@ -113,7 +117,7 @@ class LogLikelihood(Displayable):
 
     def _view(self, style: Style) -> Weight:
         if self._conditions.symbols:
-            return Weight(self.expression)
+            return Weight(self._formula())
         return self._approximate(_SHOWN_PLACES if style.form == EXACT else style.places)._view(
             style
         )

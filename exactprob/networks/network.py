@@ -36,10 +36,10 @@ from exactprob.networks.variables import (
     state_position,
 )
 from exactprob.weights.conditions import ALWAYS, join_all
+from exactprob.weights.guarding import guarded
 from exactprob.weights.matrices import Matrix
 from exactprob.weights.substitution import Substitution
 from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_sympy
 
 
 class Rescaling(NamedTuple):
@@ -175,7 +175,8 @@ class Network(Value, ShownNetwork):
         >>> Network({"a": "1/4|0> + 3/4|1>"}).probability({"a": 1})
         3/4
         """
-        return to_sympy(weigh(self._graph, (), given)[0].total())
+        weights, assumed = weigh(self._graph, (), given)
+        return guarded(weights.total(), self._conditions & assumed)
 
     def joint(self) -> Distribution:
         """The distribution of all the variables together, with their names as axes."""

@@ -31,6 +31,7 @@ from exactprob.poly.shapes import Shape, numbered
 from exactprob.poly.stacks import read_tree
 from exactprob.poly.trees import Tree
 from exactprob.weights.conditions import Conditions
+from exactprob.weights.guarding import entry_reader
 from exactprob.weights.limits import limits
 from exactprob.weights.substitution import Substitution
 from exactprob.weights.tickets import Tickets
@@ -78,15 +79,17 @@ class Lottery(Value, Displayable):
     def __reduce__(self) -> tuple[Any, ...]:
         return Lottery._of, (self._tickets,)
 
-    def _read(self, display: bool = False) -> tuple[Expr, ...]:
+    def _formulas(self) -> tuple[Expr, ...]:
         vector = self._tickets.weights
-        read = vector.reader(display, totals_one=True)
+        read = vector.reader(display=True, totals_one=True)
         return tuple(read(i) if i in vector.entries else S.Zero for i in range(len(self)))
 
     @property
     def weights(self) -> tuple[Expr, ...]:
         """The weight of each ticket, in lowest terms."""
-        return self._read()
+        return tuple(
+            map(entry_reader(self._tickets.weights, self._conditions, True), range(len(self)))
+        )
 
     def __len__(self) -> int:
         return self._tickets.size
@@ -117,7 +120,7 @@ class Lottery(Value, Displayable):
         return Provided(view, self.conditions) if style.conditions else view
 
     def __repr__(self) -> str:
-        return f"Lottery({', '.join(map(expression_text, self._read(display=True)))})"
+        return f"Lottery({', '.join(map(expression_text, self._formulas()))})"
 
 
 class _Lotteries(Shape):

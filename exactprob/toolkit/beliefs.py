@@ -18,11 +18,11 @@ from exactprob.toolkit.observations import ImpossibleDataError, observations, ro
 from exactprob.toolkit.sequences import orders_of
 from exactprob.toolkit.tilted import Tilted
 from exactprob.weights.conditions import Conditions, Ledger
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import ONE, ZERO, Scalar, fold
 from exactprob.weights.scalars import divide, total
 from exactprob.weights.substitution import Substitution
 from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_sympy
 
 B = TypeVar("B", bound="Belief")
 
@@ -94,7 +94,8 @@ class Belief(Value):
         >>> Dirichlet("a|H> + b|T>").marginal_likelihood("1|H> + 1|T>")
         a*b/((a + b)*(a + b + 1))
         """
-        return to_sympy(self._evidence(data, along, Ledger(self._conditions)))
+        ledger = Ledger(self._conditions)
+        return guarded(self._evidence(data, along, ledger), ledger.close())
 
     def _evidence(self, data: Any, along: Any, ledger: Ledger) -> Scalar:
         try:
@@ -121,7 +122,7 @@ class Belief(Value):
         i, j = self._space.position(x), self._space.position(y)
         pairs, means = zip(self._parts, self._masses(), strict=True), self.mean._weights
         both = total([part.second_moment(masses, i, j) for part, masses in pairs])
-        return to_sympy(divide(both, self._mass()) - means.at(i) * means.at(j))
+        return guarded(divide(both, self._mass()) - means.at(i) * means.at(j), self._conditions)
 
     def variance(self, x: Outcome = ...) -> Expr:
         """The variance of the chance of an outcome. Two outcomes have the same, and need no x.

@@ -20,6 +20,7 @@ from exactprob.core.spaces import Space
 from exactprob.errors import UsageError, WeightError
 from exactprob.toolkit.tilted import Tilted
 from exactprob.weights.conditions import Conditions
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import ONE, Scalar, product
 from exactprob.weights.limits import limits
 from exactprob.weights.scalars import divide, is_constant, total
@@ -48,7 +49,7 @@ def density(
             powers = zip(chances, below, part.exponents[k], strict=True)
             factors = [t ** (a + n) for t, a, n in powers]
             terms.append(_at_the_edge(factors) or Mul(to_sympy(scale * c), *factors))
-    return Add(*terms)
+    return guarded(Add(*terms), reader.ledger.close())
 
 
 def _at_the_edge(factors: list[Expr]) -> Expr | None:

@@ -26,7 +26,7 @@ from exactprob.toolkit.curves import Densities
 from exactprob.toolkit.draws import polya
 from exactprob.toolkit.standard import TRUTHS, two_outcomes
 from exactprob.toolkit.tilted import Counts, Tilted
-from exactprob.weights.conditions import ALWAYS, NONZERO, Conditions, Ledger
+from exactprob.weights.conditions import ALWAYS, Conditions, Ledger
 from exactprob.weights.integers import fold
 from exactprob.weights.substitution import assume_nonnegative
 from exactprob.weights.vectors import Vector
@@ -227,7 +227,7 @@ def positive_counts(given: Multiset, ledger: Ledger) -> Counts:
     if not counts:
         raise WeightError("a Dirichlet needs outcomes: give a pseudo-count for each")
     for x, w in zip(given._space, counts, strict=True):
-        if not ledger.assume(NONZERO, w):
+        if not ledger.require(w):
             raise WeightError(
                 f"the pseudo-count of {label_text(x, inner=True)} is 0, but each must be above 0: "
                 "give it some weight, or leave the outcome out"

@@ -28,6 +28,7 @@ from exactprob.toolkit.wiring import check_sequences, function_channel, power_sp
 from exactprob.weights.conditions import Ledger
 from exactprob.weights.evaluating import Evaluator
 from exactprob.weights.factorials import choose, choose_bits
+from exactprob.weights.guarding import guarded
 from exactprob.weights.integers import Scalar, fold, product
 from exactprob.weights.limits import limits
 from exactprob.weights.scalars import is_constant, total
@@ -123,10 +124,10 @@ def multiset_coefficient(phi: Any) -> Expr:
     data = as_data(phi)
     counts = list(data._weights.scalars().values())
     if all(map(is_constant, counts)):
-        return to_sympy(orders_of(whole_counts(data).values()))
+        return guarded(orders_of(whole_counts(data).values()), data._conditions)
     call = Evaluator(Ledger()).call
     above, *below = (to_sympy(call(factorial, [n])) for n in (total(counts), *counts))
-    return above / Mul(*below)
+    return guarded(above / Mul(*below), data._conditions)
 
 
 def orders_of(counts: Iterable[int]) -> Scalar:

@@ -9,7 +9,7 @@ from sympy import Symbol
 from sympy.core.relational import Relational
 
 from exactprob.errors import WeightError, ZeroProbabilityError
-from exactprob.weights.conditions import NONNEGATIVE, NONZERO, Conditions, Fact, Ledger
+from exactprob.weights.conditions import NONNEGATIVE, NONZERO, Conditions, Fact, Ledger, Premise
 from exactprob.weights.evaluating import Evaluator
 from exactprob.weights.integers import ONE, Scalar
 from exactprob.weights.power_forms import PowerForm
@@ -34,10 +34,13 @@ class Substitution:
                 self._check_declared(symbol, ledger)
             else:
                 evaluator.symbol(symbol)
-        for relation, w in conditions.facts():
+        for fact in conditions.facts():
+            relation, w = fact
             if evaluator.recheck(w):
                 continue
             value = evaluator.substituted(w)
+            if type(fact) is Premise:
+                ledger.require(value)
             if relation == NONZERO and not ledger.assume(NONZERO, value):
                 raise ZeroProbabilityError(
                     f"the result assumes {_short(_numerator(w))} != 0, which fails at {self}: "

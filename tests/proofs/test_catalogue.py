@@ -68,7 +68,7 @@ MUTANTS = [
     (Cone.tensor, "self._weights.outer", SQUARED("self._weights") + ".outer"),
     (Multiset.map, "self._weights.reindexed", SQUARED("self._weights") + ".reindexed"),
     (Multiset.marginal, "self._weights.reindexed", SQUARED("self._weights") + ".reindexed"),
-    (Multiset.validity, "self._weighed(p)[0]", "self._weighed(p)[0].times(self._weights)"),
+    (Multiset.validity, "weighed.total()", "weighed.times(self._weights).total()"),
     (Multiset.condition, "self._weighed(p)", "(self & p)._weighed(p)"),
     (Multiset.likelihood, "product_of_powers(counts,", "product_of_powers(counts.plus(counts),"),
     (multisets.normalised, "_make(space, scaled,", "_make(space, weights,"),
