@@ -67,7 +67,8 @@ class ConvertedRows(Rows):
         """
         height, width = len(self._domain), len(self._codomain)
         limits.check("entries", height * width, "this matrix", "Use .to_dict()")
-        weights = [w for i in range(height) for _, w in self._row(i).items(zeros=True)]
+        columns = self.codomain
+        weights = [row[y] for row in map(self._row, range(height)) for y in columns]
         return Matrix(height, width, weights)
 
     def to_frame(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from exactprob.core.inputs import Kind, kind_of, observations_in
 from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.outcomes import Outcome
 from exactprob.core.predicates import Predicate
@@ -143,10 +144,10 @@ class Markov(Rows):
         1/2|0> + 1|1> + 0|2>
         """
         steps, ledger = self._steps()
-        single = isinstance(targets, str) or not isinstance(targets, Iterable)
-        chosen = (
-            [targets] if single or (type(targets) is tuple and targets in self._domain) else targets
+        single = kind_of(targets) in (Kind.SINGLE, Kind.TEXT) or (
+            isinstance(targets, (str, tuple)) and targets in self._domain
         )
+        chosen = [targets] if single else observations_in(targets)
         goals = {self._domain.position(x, "chain's states") for x in chosen}
         hopeful = reach(reversed_edges(steps), goals, set())
         equations = {}

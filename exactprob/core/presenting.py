@@ -146,7 +146,7 @@ class ShownRows(Rows, Displayable):
         return pairs
 
     def _table(self) -> Table:
-        return rows_table(self)
+        return rows_table(self._as_shown())
 
     def _view(self, style: Style) -> View:
         if style.table:
@@ -165,7 +165,7 @@ class ShownRows(Rows, Displayable):
                 cells = (cell for row in self.subs(values)._table().body for cell in row[1:])
                 return [cell if isinstance(cell, Weight) else None for cell in cells]
 
-            pairs = product(self._domain, self._codomain)
+            pairs = product(self._domain, self.codomain)
             names = [f"{name_of(y, style)} given {name_of(x, style)}" for x, y in pairs]
             return closed_forms(ax, symbols, names, at, over)
         return self._table().plot(ax, style)

@@ -56,7 +56,7 @@ def read_rows(
                 raise
             raise type(error)(f"in the row for {label_text(x, inner=True)}, {error}") from None
     inputs, targets = domain.space(axes), reader.codomain()
-    if codomain is None and not targets.same(ordered := targets.ordered_like(inputs)):
+    if codomain is None and (ordered := targets.ordered_like(inputs)) is not targets:
         places = list(map(ordered.position, targets))
         rows, targets = [row.reindexed(places) for row in rows], ordered
     return inputs, targets, Matrix.of(rows, len(targets)), reader.ledger.close(), Gaps.of(needs)

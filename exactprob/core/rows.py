@@ -67,8 +67,16 @@ class Rows(Value):
 
     @property
     def codomain(self) -> Space:
-        """The outcomes of the rows."""
-        return self._codomain
+        """The outcomes of the rows. Those of a chain stand in the order of its domain."""
+        return self._codomain.ordered_like(self._domain)
+
+    def _as_shown(self: R) -> R:
+        """The same value, with its columns in the order of ``codomain``."""
+        columns = self.codomain
+        if columns is self._codomain:
+            return self
+        matrix = columns.adopt_columns(self._matrix, self._codomain, None)
+        return self._make(self._domain, columns, matrix, self._conditions, self._gaps)
 
     @property
     def undefined(self) -> Space:

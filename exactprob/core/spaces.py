@@ -185,9 +185,10 @@ class Space(Set[Outcome]):
 
     def ordered_like(self, other: Space) -> Space:
         """These outcomes in the other's order if it has them all, as a chain's domain has."""
-        if len(self) > len(other) or not all(map(other.__contains__, self)):
+        if len(self) > len(other) or self.same(other) or not all(map(other.__contains__, self)):
             return self
-        return Space(tuple(sorted(self, key=other.position)), self._axes)
+        ordered = Space(tuple(sorted(self, key=other.position)), self._axes)
+        return self if self.same(ordered) else ordered
 
     def same(self, other: Space) -> bool:
         """Whether weights on the other space can be used on this one as they stand."""

@@ -33,6 +33,8 @@ def label_latex(label: Hashable, style: Style = PLAIN, inner: bool = False) -> s
         return words_latex(repr(label))
     if isinstance(label, (int, Fraction, Rational, ExactFloat)) and not isinstance(label, bool):
         return label_text(label).replace("-", "{-}")
+    if label is ...:
+        return r"\text{others}"
     if isinstance(label, Expr):
         return expression_latex(label, style)
     if hasattr(label, "_ket_label") and hasattr(label, "_view"):

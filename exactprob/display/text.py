@@ -109,6 +109,8 @@ def label_text(label: Hashable, inner: bool = False) -> str:
         return repr(label)
     if isinstance(label, (int, Fraction, Rational, ExactFloat)) and not isinstance(label, bool):
         return _fraction(int(label.numerator), int(label.denominator))
+    if label is ...:
+        return "..."
     if isinstance(label, frozenset):
         return f"set({','.join(sorted(label_text(member, inner=True) for member in label))})"
     if isinstance(label, Expr):

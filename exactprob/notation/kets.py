@@ -123,7 +123,8 @@ class KetReader:
         word = scanner.match(_WORD)
         if word is None:
             raise scanner.error("expected a label")
-        return word_label(word[0].strip())
+        text = word[0].strip()
+        return ... if text == "..." else word_label(text)
 
     def _members(self, scanner: Scanner) -> list[Hashable]:
         members = [self._label(scanner)]

@@ -326,6 +326,9 @@ def test_the_columns_of_a_chain_follow_its_rows():
     flips = Channel({"a": {"b": 1}, "b": {"a": 1}})
     assert flips.to_matrix() == sympy.Matrix([[0, 1], [1, 0]])
     assert list(flips.codomain) == ["a", "b"]
+    around = Channel({0: "1|b>", 1: "1|a>"}) >> Channel({"a": "1|0>", "b": "1|1>"})
+    assert around.to_matrix() == flips.to_matrix()
+    assert around.latex(table=True) == flips.latex(table=True)
 
 
 @pytest.mark.parametrize("weights", [{"a": 1}, {"a": "1/3"}, {"a": "1/3", "c": 0}])

@@ -96,6 +96,9 @@ class AbstractSpace(Space):
     def width(self) -> int:
         return len(self.sorts)
 
+    def ordered_like(self, other: Space) -> Space:
+        return self
+
     def same(self, other: Space) -> bool:
         return self._contains(other) and self._abstract(other)._contains(self)
 
