@@ -71,6 +71,8 @@ def _parameters(f: Any) -> _Parameters | None:
             required = code.co_argcount - len(f.__defaults__ or ())
             starred = bool(code.co_flags & inspect.CO_VARARGS)
             return _Parameters(code.co_varnames[: code.co_argcount], required, starred)
+    if inspect.isfunction(type(f).__call__) and not hasattr(f, "__wrapped__"):
+        f = f.__call__  # inspect would compare the object, which the prover's may not be
     try:
         found = list(inspect.signature(f).parameters.values())
     except (ValueError, TypeError):

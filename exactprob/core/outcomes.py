@@ -40,7 +40,7 @@ def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
         raise UsageError("a slice is no outcome: to split a joint table use disintegrate(...)")
     if not isinstance(outcome, Hashable):
         raise UsageError(
-            f"{outcome!r:.80} cannot be an outcome: use a hashable value, as a tuple is"
+            f"{outcome!r:.80} cannot be an outcome: use a hashable value, such as tuple(items)"
         )
     if isinstance(outcome, (float, Decimal)) and outcome != outcome:
         raise SpaceError("NaN cannot be an outcome, since it equals nothing: give it a label")

@@ -99,8 +99,8 @@ class Predicate(Cone):
             for i in filter(where().entries.__contains__, lacking):
                 raise SpaceError(
                     f"there is weight on {label_text(space[i], inner=True)}, but the predicate is "
-                    f"known only on {self._space}: add that outcome to its outcomes=, to the rows "
-                    "of the channel that it came from, or to the factors of its tensor"
+                    f"known only on {self._space}: add that outcome to its outcomes= or to the "
+                    "factors of its tensor, or give the channel that it came from a row there"
                 )
 
     def _operand(self, other: Any, space: Space) -> Cone:

@@ -129,7 +129,8 @@ class _RowReader(Reader):
         if len(Space.of(titles)) < len(titles):
             raise SpaceError("two columns have one label: rename one")
         names = frame.axes()
-        self._named_space = self._named_space or (names and Space((), names[1:]))
+        if names and self._named_space is None:
+            self._named_space = Space((), names[1:])
         pairs = [(x, dict(zip(titles, row, strict=True))) for x, *row in rows]
         return pairs, names and names[:1]
 

@@ -8,6 +8,7 @@ from sympy import Expr
 
 from exactprob.weights.balls import sign
 from exactprob.weights.caches import cached
+from exactprob.weights.enclosures import delicate_parts
 from exactprob.weights.integers import Scalar
 from exactprob.weights.monomials import EULER, Base, Terms
 from exactprob.weights.rational_functions import RationalFunction, generator
@@ -42,6 +43,8 @@ def _agreed(signs: list[Sign]) -> Sign:
 
 @cached(65536)
 def _declared(g: Expr) -> Sign:
+    if delicate_parts(g):  # sympy would decide by evalf
+        return UNKNOWN
     if g.is_nonnegative:
         return 1, bool(g.is_positive)
     return (-1, bool(g.is_negative)) if g.is_nonpositive else UNKNOWN
