@@ -1,47 +1,85 @@
-"""What decimals, ``/``, ``**`` and ``<<<`` do in the dialect. Integers stay Python's own."""
+"""What decimals, the arithmetic operators and ``<<<`` do in the dialect. Integers stay ``int``."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from numbers import Integral
+from functools import partialmethod
+from numbers import Integral, Rational
 from typing import Any
 
-from sympy import Expr, Mul, Rational, S
+from sympy import Expr, Mul, S
 
 from exactprob.core.channels import Kernel
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
+from exactprob.weights.caches import cached
+from exactprob.weights.exact_floats import ExactFloat, Operation
 from exactprob.weights.integers import integer_text
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers import decimal_value
 from exactprob.weights.writing import to_sympy
 
 
-def literal(text: str) -> Expr:
+@cached(1024)
+def literal(text: str) -> ExactFloat:
     """The exact value of a decimal literal."""
-    return to_sympy(decimal_value(text))
+    return ExactFloat(text)
 
 
-def decimal(digits: int, shift: int) -> Expr:
+def decimal(digits: int, shift: int) -> ExactFloat:
     """``digits`` times ten to the ``shift``."""
-    return literal(f"{integer_text(digits)}e{shift}")
+    return ExactFloat(f"{integer_text(digits)}e{shift}")
 
 
-def divide(a: Any, b: Any, otherwise: Callable[[Any, Any], Any] = operator.truediv) -> Any:
+def _apply(a: Any, b: Any, operation: Operation) -> Any:
+    """An operation in which a Fraction or a numpy integer does not take a decimal for a float."""
+    if type(b) is ExactFloat and not isinstance(a, (int, float, Expr)) and isinstance(a, Rational):
+        a = int(a) if isinstance(a, Integral) else ExactFloat(a)
+    return operation(a, b)
+
+
+def add(a: Any, b: Any, otherwise: Operation = operator.add) -> Any:
+    """``a + b``."""
+    return _apply(a, b, otherwise)
+
+
+def subtract(a: Any, b: Any, otherwise: Operation = operator.sub) -> Any:
+    """``a - b``."""
+    return _apply(a, b, otherwise)
+
+
+def multiply(a: Any, b: Any, otherwise: Operation = operator.mul) -> Any:
+    """``a * b``."""
+    return _apply(a, b, otherwise)
+
+
+def floor_divide(a: Any, b: Any, otherwise: Operation = operator.floordiv) -> Any:
+    """``a // b``, which sympy gets wrong for some negative fractions."""
+    in_sympy = isinstance(a, Expr) or isinstance(b, Expr)
+    if in_sympy and isinstance(a, Rational) and isinstance(b, Rational):
+        a = ExactFloat(S(a + 0))
+    return _apply(a, b, otherwise)
+
+
+def modulo(a: Any, b: Any, otherwise: Operation = operator.mod) -> Any:
+    """``a % b``."""
+    return floor_divide(a, b, otherwise)
+
+
+def divide(a: Any, b: Any, otherwise: Operation = operator.truediv) -> Any:
     """``a / b``, which is a fraction for integers.
 
     >>> divide(1, 3)
     1/3
     """
-    if isinstance(a, (Integral, Expr)) and isinstance(b, (Integral, Expr)) and b == 0:
+    if isinstance(a, (Rational, Expr)) and isinstance(b, (Rational, Expr)) and b == 0:
         raise ZeroDivisionError("division by zero")
     if isinstance(a, Integral) and isinstance(b, Integral):
-        return Rational(int(a), int(b))
-    return otherwise(a, b)
+        return ExactFloat(int(a)) / int(b)
+    return _apply(a, b, otherwise)
 
 
-def power(a: Any, n: Any, otherwise: Callable[[Any, Any], Any] = operator.pow) -> Any:
+def power(a: Any, n: Any, otherwise: Operation = operator.pow) -> Any:
     """``a ** n``: exact for a negative or fractional n, and refused if it is too long.
 
     >>> power(2, -1), power(2, 3)
@@ -49,8 +87,10 @@ def power(a: Any, n: Any, otherwise: Callable[[Any, Any], Any] = operator.pow) -
     """
     if isinstance(a, int) and isinstance(n, int) and n >= 0 and a.bit_length() * n < 10_000:
         return a**n
-    if not (_is_rational(n) and (_is_rational(a) or isinstance(a, Expr))):
+    if not (isinstance(n, Rational) and isinstance(a, (Rational, Expr))):
         return otherwise(a, n)
+    if type(a) is ExactFloat and n.denominator == 1:
+        return a**n
     base, exponent = S(a + 0), S(n + 0)
     if base == 0 and exponent < 0:
         raise ZeroDivisionError("zero cannot be raised to a negative power")
@@ -63,12 +103,11 @@ def power(a: Any, n: Any, otherwise: Callable[[Any, Any], Any] = operator.pow) -
             limits.check_bits(int(abs(times * exponent) * sixteenths / 16), "this power")
     if base.is_Rational and base > 0 and not exponent.is_Integer:  # sympy may take minutes here
         reader = WeightReader()
-        return to_sympy(reader.raised(reader.value(base), reader.value(exponent)))
-    return base**exponent if isinstance(a, Integral) and n < 0 else otherwise(a, n)
-
-
-def _is_rational(value: Any) -> bool:
-    return hasattr(type(value), "denominator")
+        root = to_sympy(reader.raised(reader.value(base), reader.value(exponent)))
+        return ExactFloat(root) if root.is_Rational else root
+    if not exponent.is_Integer:
+        return ExactFloat(0) if base == 0 else base**exponent
+    return ExactFloat(base) ** n if isinstance(a, Integral) and n < 0 else _apply(a, n, otherwise)
 
 
 def likelihood(e: Any, psi: Any) -> Any:
@@ -78,33 +117,22 @@ def likelihood(e: Any, psi: Any) -> Any:
     return e.likelihood(psi)
 
 
-class Formatted:
-    """A field of an f-string, so that a fraction takes a float's formats, such as ``.1%``."""
-
-    def __init__(self, value: Any) -> None:
-        self._value = value
-
-    def __format__(self, spec: str) -> str:
-        try:
-            return format(self._value, spec)
-        except TypeError:
-            if not isinstance(self._value, Expr):
-                raise
-        as_float = self._value.is_number and ("." in spec or spec.endswith(tuple("eEfFgG%,_")))
-        return format(float(self._value) if as_float else str(self._value), spec)
-
-
 class Operand:
-    """The old value in ``x /= n`` or ``x **= n``."""
+    """The old value in ``x /= n`` and the like."""
 
     def __init__(self, value: Any) -> None:
         self._value = value
 
-    def __truediv__(self, n: Any) -> Any:
-        return divide(self._value, n, operator.itruediv)
+    def _updated(self, exact: Callable[..., Any], in_place: Operation, n: Any) -> Any:
+        return exact(self._value, n, in_place)
 
-    def __pow__(self, n: Any) -> Any:
-        return power(self._value, n, operator.ipow)
+    __add__ = partialmethod(_updated, add, operator.iadd)
+    __sub__ = partialmethod(_updated, subtract, operator.isub)
+    __mul__ = partialmethod(_updated, multiply, operator.imul)
+    __truediv__ = partialmethod(_updated, divide, operator.itruediv)
+    __floordiv__ = partialmethod(_updated, floor_divide, operator.ifloordiv)
+    __mod__ = partialmethod(_updated, modulo, operator.imod)
+    __pow__ = partialmethod(_updated, power, operator.ipow)
 
 
 class Holder:

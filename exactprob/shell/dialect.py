@@ -6,9 +6,18 @@ import ast
 from functools import reduce
 from typing import Any
 
-from exactprob.shell.spelling import ARITHMETIC, LIKELIHOOD, respelled
+from exactprob.shell.spelling import ARITHMETIC, LIKELIHOOD, RESULTS, respelled
 
-_EXACT = {ast.Div: "divide", ast.Pow: "power"}
+_EXACT = {
+    ast.Add: "add",
+    ast.Sub: "subtract",
+    ast.Mult: "multiply",
+    ast.Div: "divide",
+    ast.FloorDiv: "floor_divide",
+    ast.Mod: "modulo",
+    ast.Pow: "power",
+}
+_BUILT_INS = ("divmod", "format", "pow", "round")
 
 Link = tuple[ast.operator, ast.expr]
 
@@ -34,7 +43,7 @@ def run(source: str, filename: str, names: dict[str, Any]) -> Any:
 
 
 class Exact(ast.NodeTransformer):
-    """Sends the arithmetic of respelled source through ``exactprob.shell.arithmetic``."""
+    """Sends the arithmetic of respelled source through the modules arithmetic and results."""
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if type(node.value) is not float:
@@ -44,10 +53,44 @@ class Exact(ast.NodeTransformer):
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.MatchValue:
         return node  # a pattern cannot hold a call
 
+    def visit_MatchMapping(self, node: ast.MatchMapping) -> ast.MatchMapping:
+        return node
+
+    def visit_Match(self, node: ast.Match) -> ast.Match:
+        self.generic_visit(node)
+        parts = (part for case in node.cases for part in ast.walk(case.pattern))
+        if any(isinstance(part, ast.Constant) and type(part.value) is float for part in parts):
+            node.subject = _result("subject", node.subject)
+        return node
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        built_in = node.id in _BUILT_INS and isinstance(node.ctx, ast.Load)
+        return _result("function", node) if built_in else node
+
+    def visit_Call(self, node: ast.Call) -> ast.Call:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Attribute) and node.func.attr == "format":
+            node.func = _result("function", node.func)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        kinds, sides = set(map(type, node.ops)), [node.left, *node.comparators]
+        if len(sides) == 2 and kinds <= {ast.In, ast.NotIn}:
+            found = _call("is_in", node, *sides, module=RESULTS)
+            return found if ast.In in kinds else ast.UnaryOp(ast.Not(), found)
+        if kinds & {ast.In, ast.NotIn, ast.Is, ast.IsNot}:
+            return node
+        name = "equatable" if kinds <= {ast.Eq, ast.NotEq} else "comparable"
+        node.left, *node.comparators = (
+            side if isinstance(side, ast.Constant) else _result(name, side) for side in sides
+        )
+        return node if name == "equatable" else _result("truth", node)
+
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.expr:
         self.generic_visit(node)
         if node.format_spec and node.conversion == -1:
-            node.value = _call("Formatted", node, node.value)
+            node.value = _result("Formatted", node.value)
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
@@ -55,13 +98,14 @@ class Exact(ast.NodeTransformer):
             first, links = _chain(node)
             return _grouped(self.visit(first), [(op, self.visit(x)) for op, x in links])
         node.left, node.right = self.visit(node.left), self.visit(node.right)
-        name = _EXACT.get(type(node.op))
-        return node if name is None else _call(name, node, node.left, node.right)
+        if not _needs_care(node.op, node.right):
+            return node
+        return _call(_EXACT[type(node.op)], node, node.left, node.right)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
         self.generic_visit(node)
         target = node.target
-        if type(node.op) not in _EXACT:
+        if not _needs_care(node.op, node.value):
             return node
         if not isinstance(target, ast.Name):
             target.value = _call("Holder", target, target.value)
@@ -70,8 +114,18 @@ class Exact(ast.NodeTransformer):
         return ast.copy_location(ast.Assign([target], ast.BinOp(old, node.op, node.value)), node)
 
 
-def _call(name: str, place: ast.expr, *args: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name(ARITHMETIC, ast.Load()), name, ast.Load())
+def _needs_care(op: ast.operator, right: ast.expr) -> bool:
+    """Whether Python's own operator might be inexact. ``n + 1`` never is."""
+    simple = isinstance(op, (ast.Add, ast.Sub, ast.Mult)) and isinstance(right, ast.Constant)
+    return type(op) in _EXACT and not simple
+
+
+def _result(name: str, argument: ast.expr) -> ast.expr:
+    return _call(name, argument, argument, module=RESULTS)
+
+
+def _call(name: str, place: ast.expr, *args: ast.expr, module: str = ARITHMETIC) -> ast.expr:
+    function = ast.Attribute(ast.Name(module, ast.Load()), name, ast.Load())
     return ast.copy_location(ast.Call(function, list(args), []), place)
 
 

@@ -13,6 +13,7 @@ from exactprob.shell.dialect import Exact
 from exactprob.shell.names import HIDDEN, public_names
 from exactprob.shell.showing import error_text, result_text
 from exactprob.shell.spelling import respelled
+from exactprob.weights.exact_floats import ExactFloat
 
 
 def load(ipython: Any) -> None:
@@ -30,7 +31,8 @@ def load(ipython: Any) -> None:
     manager.check_complete = lambda cell: is_complete(respelled(cell))
 
     plain = ipython.display_formatter.formatters["text/plain"]
-    for kind in int, Basic, *_family(Value):  # a class's own repr outranks its base's printer
+    # A class's own repr outranks its base's printer.
+    for kind in int, ExactFloat, Basic, *_family(Value):
         plain.for_type(kind, _print)
 
 
@@ -39,7 +41,7 @@ def _family(kind: Any) -> list[type]:
 
 
 def _print(value: Any, printer: Any, cycle: bool) -> None:
-    inside = len(printer.stack) > 1 and isinstance(value, Value)
+    inside = len(printer.stack) > 1 and isinstance(value, (Value, ExactFloat))
     printer.text(repr(value) if inside else result_text(value))
 
 

@@ -15,6 +15,7 @@ from exactprob.display.conditions import SideConditions
 from exactprob.display.text import expression_text
 from exactprob.errors import ExactProbError
 from exactprob.shell.spelling import as_typed
+from exactprob.weights.exact_floats import ExactFloat, Spelling
 from exactprob.weights.integers import integer_text
 
 _HERE = Path(__file__).parent
@@ -30,6 +31,8 @@ def result_text(value: Any, whole: bool = False) -> str:
     p|H> + (1 - p)|T>
     provided p >= 0, 1 - p >= 0
     """
+    if isinstance(value, ExactFloat) and value.spelling != Spelling.DECIMAL:
+        return expression_text(value.rational)
     try:
         text = str(value) if whole else repr(value)
     except ValueError:  # an integer past Python's limit on digits

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 ARITHMETIC = "_exactprob_"  # the name under which dialect code finds the arithmetic module
+RESULTS = "_exactprob_results_"  # and the results module
 LIKELIHOOD = "_likelihood_"  # e <<< ψ is parsed as e << _likelihood_ << ψ
 SCRIPT_L = "_script_l_"  # Python itself would read ℓ as l
 

@@ -9,6 +9,7 @@ from exactprob import Predicate, TooLargeError, UsageError, flrn
 from exactprob.shell.dialect import run
 from exactprob.shell.names import HELP, namespace
 from exactprob.shell.spelling import respelled
+from exactprob.weights.exact_floats import ExactFloat
 
 SETUP = """
 e = Channel({0: "3/5|H> + 2/5|T>", 1: {"H": 0.5, "T": 1/2}})
@@ -64,7 +65,8 @@ def value(source):
 )
 def test_numbers_are_exact_and_the_rest_is_python(source, expected):
     found = value(source)
-    assert found == expected and type(found) is type(expected)
+    kind = ExactFloat if isinstance(expected, Rational) else type(expected)
+    assert found == expected and type(found) is kind
 
 
 @pytest.mark.parametrize(
