@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
-from functools import partialmethod
 from numbers import Integral, Rational
 from typing import Any
 
@@ -40,21 +38,23 @@ def _apply(a: Any, b: Any, operation: Operation) -> Any:
 
 def add(a: Any, b: Any, otherwise: Operation = operator.add) -> Any:
     """``a + b``."""
-    return _apply(a, b, otherwise)
+    return _apply(a, b, otherwise) if type(b) is ExactFloat else otherwise(a, b)
 
 
 def subtract(a: Any, b: Any, otherwise: Operation = operator.sub) -> Any:
     """``a - b``."""
-    return _apply(a, b, otherwise)
+    return _apply(a, b, otherwise) if type(b) is ExactFloat else otherwise(a, b)
 
 
 def multiply(a: Any, b: Any, otherwise: Operation = operator.mul) -> Any:
     """``a * b``."""
-    return _apply(a, b, otherwise)
+    return _apply(a, b, otherwise) if type(b) is ExactFloat else otherwise(a, b)
 
 
 def floor_divide(a: Any, b: Any, otherwise: Operation = operator.floordiv) -> Any:
     """``a // b``, which sympy gets wrong for some negative fractions."""
+    if type(a) is type(b) is int:
+        return otherwise(a, b)
     in_sympy = isinstance(a, Expr) or isinstance(b, Expr)
     if in_sympy and isinstance(a, Rational) and isinstance(b, Rational):
         a = ExactFloat(S(a + 0))
@@ -120,19 +120,31 @@ def likelihood(e: Any, psi: Any) -> Any:
 class Operand:
     """The old value in ``x /= n`` and the like."""
 
+    __slots__ = ("_value",)
+
     def __init__(self, value: Any) -> None:
         self._value = value
 
-    def _updated(self, exact: Callable[..., Any], in_place: Operation, n: Any) -> Any:
-        return exact(self._value, n, in_place)
+    def __add__(self, n: Any) -> Any:
+        return add(self._value, n, operator.iadd)
 
-    __add__ = partialmethod(_updated, add, operator.iadd)
-    __sub__ = partialmethod(_updated, subtract, operator.isub)
-    __mul__ = partialmethod(_updated, multiply, operator.imul)
-    __truediv__ = partialmethod(_updated, divide, operator.itruediv)
-    __floordiv__ = partialmethod(_updated, floor_divide, operator.ifloordiv)
-    __mod__ = partialmethod(_updated, modulo, operator.imod)
-    __pow__ = partialmethod(_updated, power, operator.ipow)
+    def __sub__(self, n: Any) -> Any:
+        return subtract(self._value, n, operator.isub)
+
+    def __mul__(self, n: Any) -> Any:
+        return multiply(self._value, n, operator.imul)
+
+    def __truediv__(self, n: Any) -> Any:
+        return divide(self._value, n, operator.itruediv)
+
+    def __floordiv__(self, n: Any) -> Any:
+        return floor_divide(self._value, n, operator.ifloordiv)
+
+    def __mod__(self, n: Any) -> Any:
+        return modulo(self._value, n, operator.imod)
+
+    def __pow__(self, n: Any) -> Any:
+        return power(self._value, n, operator.ipow)
 
 
 class Holder:

@@ -69,9 +69,21 @@ class Exact(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
         self.generic_visit(node)
-        if isinstance(node.func, ast.Attribute) and node.func.attr == "format":
+        if isinstance(node.func, ast.Attribute) and node.func.attr in ("format", "get"):
             node.func = _result("function", node.func)
         return node
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AnnAssign:
+        node.target = self.visit(node.target)
+        node.value = node.value and self.visit(node.value)  # dataclasses read annotations as text
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        sliced = any(isinstance(part, ast.Slice) for part in ast.walk(node.slice))
+        if sliced or isinstance(node.slice, ast.Constant) or not isinstance(node.ctx, ast.Load):
+            return node
+        return _call("item", node, node.value, node.slice, module=RESULTS)
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)

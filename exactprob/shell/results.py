@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Set
 from decimal import Decimal
 from fractions import Fraction
 from types import BuiltinFunctionType
@@ -49,12 +49,21 @@ def subject(x: Any) -> Any:
 
 def is_in(x: Any, container: Any) -> bool:
     """``x in container``, whichever exact type the container holds a fraction as."""
-    if x in container:
-        return True
-    if type(x) in (int, str) or not isinstance(container, (Set, Mapping, list, tuple)):
-        return False
+    return _as_held(x, container) in container
+
+
+def item(container: Any, key: Any) -> Any:
+    """``container[key]``, whichever exact type a dict holds a fraction as."""
+    return container[_as_held(key, container) if isinstance(container, dict) else key]
+
+
+def _as_held(x: Any, container: Any) -> Any:
+    if type(x) in (int, str) or not isinstance(container, (Set, dict, list, tuple)):
+        return x
+    if _retyped(x, Fraction) is x or x in container:
+        return x
     others = (_retyped(x, kind) for kind in (ExactFloat, Fraction, Rational))
-    return any(other is not x and other in container for other in others)
+    return next((other for other in others if other in container), x)
 
 
 def _retyped(x: Any, kind: Callable[[ExactFloat], object]) -> Any:
@@ -67,13 +76,18 @@ def _retyped(x: Any, kind: Callable[[ExactFloat], object]) -> Any:
 
 
 def function(f: Any) -> Any:
-    """The dialect's ``pow``, ``round``, ``divmod``, ``format`` or ``str.format``, or else f."""
+    """The dialect's ``pow``, ``round``, ``divmod``, ``format``, ``str.format`` or ``dict.get``.
+
+    Any other function is itself.
+    """
     if not isinstance(f, BuiltinFunctionType):
         return f
     if isinstance(f.__self__, str) and f.__name__ == "format":
         return lambda *args, **named: f(
             *map(_field, args), **{name: _field(x) for name, x in named.items()}
         )
+    if isinstance(f.__self__, dict) and f.__name__ == "get":
+        return lambda key, *default: f(_as_held(key, f.__self__), *default)
     return _BUILT_INS.get(f, f)
 
 

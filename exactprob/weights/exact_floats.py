@@ -248,6 +248,10 @@ class ExactFloat(float):
     def __format__(self, spec: str) -> str:
         return formatted(self._value, spec, repr(self))
 
+    def _latex(self, printer: Any) -> str:
+        """For ``sympy.latex``, which would round a float to 15 digits."""
+        return str(printer._print(self.rational))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (*self.as_integer_ratio(), self.spelling, self._twin)
 
