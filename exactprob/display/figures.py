@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from numbers import Number
 from typing import Any, NamedTuple
 
 from sympy import Expr, S
@@ -63,7 +62,7 @@ class Number:
             except ExactProbError:
                 return None
         is_scalar = type(value).__module__.startswith(("flint", "exactprob.weights"))
-        if isinstance(value, Number) or not is_scalar:
+        if isinstance(value, float) or not is_scalar:
             value = WeightReader().weight(value)
         return value if is_constant(value) else None
 

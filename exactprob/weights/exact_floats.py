@@ -20,6 +20,7 @@ from sympy.core.sympify import converter
 from exactprob.errors import WeightError
 from exactprob.weights.float_formats import formatted
 from exactprob.weights.fractions import coprime
+from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers import exact_number, float_reading, plain_number
 
@@ -89,7 +90,7 @@ class ExactFloat(float):
     """
 
     __slots__ = ("_twin", "_value", "spelling")
-    _value: fmpq
+    _value: Scalar
     _twin: Twin | None
     spelling: Spelling
 
@@ -153,7 +154,7 @@ class ExactFloat(float):
         """A plain float, which is right even if this number is outside the range of floats."""
         outside = self._value and not sys.float_info.min <= abs(float(self)) < math.inf
         if outside and isinstance(other, numbers.Real) and math.isfinite(other):
-            result = exact(self._value, fmpq(*Fraction(other).as_integer_ratio()))
+            result = exact(self._value, fmpq(*float(other).as_integer_ratio()))
             if result is None:
                 raise OverflowError("this power is outside the range of floats: use sympy.Pow")
             return _nearest(result)
@@ -177,7 +178,7 @@ class ExactFloat(float):
     __truediv__, __rtruediv__ = _arithmetic(lambda a, b: _quotient(a, b), operator.truediv)
     __floordiv__, __rfloordiv__ = _arithmetic(lambda a, b: _floor(a, b), operator.floordiv)
     __mod__, __rmod__ = _arithmetic(lambda a, b: a - b * _floor(a, b), operator.mod)
-    __pow__, __rpow__ = _arithmetic(_power, operator.pow)
+    __pow__, __rpow__ = _arithmetic(_power, operator.pow)  # type: ignore[assignment]
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
@@ -231,7 +232,7 @@ class ExactFloat(float):
         """The nearest number with so many places. A tie goes to the even digit."""
         if places is None:
             return int(self._value.round())
-        scale = _power(fmpq(10), fmpq(operator.index(places)))
+        scale: Scalar = _power(fmpq(10), fmpq(operator.index(places)))
         return _made(fmpq((self._value * scale).round()) / scale, Spelling.DECIMAL, self._twin)
 
     def is_short_decimal(self) -> bool:
@@ -286,7 +287,8 @@ def _exact(number: object) -> fmpq | None:
     if isinstance(number, int):
         return fmpq(int(number))
     if isinstance(number, numbers.Rational) or (isinstance(number, Decimal) and number.is_finite()):
-        return fmpq(exact_number(number))
+        value: Scalar = exact_number(number)
+        return fmpq(value)
     return None
 
 

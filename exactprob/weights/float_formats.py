@@ -6,6 +6,7 @@ import re
 
 from flint import fmpq
 
+from exactprob.weights.integers import Scalar
 from exactprob.weights.limits import digits_in, limits
 
 _SPEC = re.compile(
@@ -31,7 +32,7 @@ def formatted(value: fmpq, spec: str, text: str) -> str:
     return _laid_out("-" if negative else form["sign"].strip("-"), text.lstrip("-"), form)
 
 
-def _digits(size: fmpq, kind: str, precision: int, point: bool) -> str:
+def _digits(size: Scalar, kind: str, precision: int, point: bool) -> str:
     limits.check("digits", precision, "this format")
     if kind in ("f", "F", "%"):
         return _fixed(size * 100 if kind == "%" else size, precision, point) + "%" * (kind == "%")
@@ -47,12 +48,12 @@ def _digits(size: fmpq, kind: str, precision: int, point: bool) -> str:
     return text + (suffix or ".0" * (not kind and "." not in text))
 
 
-def _fixed(size: fmpq, places: int, point: bool) -> str:
+def _fixed(size: Scalar, places: int, point: bool) -> str:
     digits = str((size * fmpq(10) ** places).round()).rjust(places + 1, "0")
     return f"{digits[:-places]}.{digits[-places:]}" if places else digits + "." * point
 
 
-def _exponent(size: fmpq, figures: int) -> int:
+def _exponent(size: Scalar, figures: int) -> int:
     """The power of ten of the first digit, after rounding to so many figures."""
     if not size:
         return 0
