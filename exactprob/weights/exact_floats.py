@@ -283,7 +283,7 @@ def _nearest(value: fmpq) -> float:
 def _exact(number: object) -> fmpq | None:
     """The value of a number of an exact type."""
     if type(number) is ExactFloat:
-        return number._value
+        return fmpq(number._value)
     if isinstance(number, int):
         return fmpq(int(number))
     if isinstance(number, numbers.Rational) or (isinstance(number, Decimal) and number.is_finite()):
