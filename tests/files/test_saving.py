@@ -86,18 +86,7 @@ def test_values_come_back_as_they_were(make):
 
 def test_labels_keep_their_types_and_order():
     labels = [
-        *(
-            "1",
-            1,
-            ExactFloat("2.5"),
-            3**0.5,
-            None,
-            False,
-            "None",
-            b"\xff",
-            -(10**5000),
-            Fraction(1, 3),
-        ),
+        *("1", 1, ExactFloat("2.5"), 3**0.5, None, False, "None", b"\xff", -(10**5000)),
         *(Fraction(1, 3), Rational(2, 3), ExactFloat("1/5"), ExactFloat("1e-400")),
         *(Decimal("0.70"), (), ("a",), ("a", (2, True)), frozenset([1, "a"]), "\ud800é\n", 2j),
         *(p, (p + 1) ** 2, sympy.sqrt(2), sympy.Integer(7), sympy.oo, float("inf")),
