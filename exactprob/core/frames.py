@@ -45,6 +45,10 @@ class Frame:
         nw, keys = self._nw, [f"key{i}" for i in range(len(columns))]
         chosen = dict(zip(keys, columns, strict=True)) | ({} if count is None else {"n": count})
         frame = self._frame.select(**{key: nw.nth(i) for key, i in chosen.items()})
+        if frame.implementation.is_pandas():  # pandas 2 drops a null in an Arrow dictionary
+            native = frame.to_native()
+            coded = [key for key in chosen if str(native[key].dtype).startswith("dictionary<")]
+            frame = nw.from_native(native.astype(dict.fromkeys(coded, object)))
         eager = isinstance(frame, nw.DataFrame)
         first = {"first": nw.col("place").min()} if eager else {}
         if eager:

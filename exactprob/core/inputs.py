@@ -21,7 +21,7 @@ from exactprob.weights.numbers import plain_number
 
 _KET = re.compile(r"\|[^|]*[>⟩〉]")
 _SEPARATED = re.compile(r"\w\s*[,;\s]\s*\w")
-_COUNTED = ("count", "proportion")  # the names that pandas gives the result of value_counts
+COUNTED = ("count", "proportion")  # the names of what value_counts gives
 
 
 class Kind(Enum):
@@ -116,8 +116,8 @@ def _series_kind(series: Any) -> Kind:
     numbers, name = _holds_numbers(series), series.name
     if has_labels(series.index):
         unnamed = name is None and series.index.is_unique
-        return Kind.WEIGHTS if numbers and (unnamed or name in _COUNTED) else Kind.EITHER
-    if numbers and name in _COUNTED:
+        return Kind.WEIGHTS if numbers and (unnamed or name in COUNTED) else Kind.EITHER
+    if numbers and name in COUNTED:
         counted = series.is_monotonic_decreasing and type(series.index).__name__ != "RangeIndex"
         return Kind.WEIGHTS if counted else Kind.EITHER
     return Kind.EITHER if numbers and not isinstance(name, str) else Kind.OBSERVATIONS
@@ -142,7 +142,7 @@ def is_mapping(source: object) -> bool:
     kind = kind_of(source)
     if kind is Kind.EITHER:
         series: Any = source
-        return has_labels(series.index) or series.name in _COUNTED
+        return has_labels(series.index) or series.name in COUNTED
     return kind is Kind.WEIGHTS and not isinstance(source, str)
 
 

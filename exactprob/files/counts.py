@@ -11,6 +11,7 @@ from typing import Any
 from sympy import Symbol
 
 from exactprob.core.frames import Frame
+from exactprob.core.inputs import COUNTED
 from exactprob.core.multisets import Multiset
 from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.reading import short_text
@@ -65,6 +66,11 @@ def read_counts(
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
     if not layout.is_file(source):
         frame, cells.typed = Frame(source), True
+        if names is None and count is None and frame.header[1:] and frame.header[-1] in COUNTED:
+            raise UsageError(
+                f"the last column may hold counts: say count={frame.header[-1]!r} if so, "
+                "or else name the columns"
+            )
         tally = _Tally(frame.header, names, count, cells, totals)
         tally.add_frame(frame)
         with located(lambda: "the dataframe"):

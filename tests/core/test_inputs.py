@@ -315,11 +315,23 @@ def test_two_way_frames():
     assert disintegrate(read_table(crossed), "sex")("f") == Multiset("1|1>")
     with pytest.raises(UsageError, match="labels or weights"):
         read_table(frame[["H", "T"]])
+    numbered = pl.DataFrame({"coin": [0, 1], "H": [6, 5], "T": [4, 7]})
+    assert read_table(numbered, axes=["coin", "side"]).total == 22
 
 
 def test_counts_are_not_counted_again():
     with pytest.raises(UsageError, match=r"Multiset\(weights\)"):
         read_counts(pd.Series(list("mmf")).value_counts())
+    counted = pl.Series("sex", list("mmf")).value_counts()
+    with pytest.raises(UsageError, match="count='count'"):
+        read_counts(counted)
+    assert read_counts(counted, count="count") == Multiset("2|m> + 1|f>")
+
+
+def test_a_null_in_an_arrow_dictionary_is_not_dropped():
+    table = pa.table({"x": pa.array(["a", None, "a"]).dictionary_encode()})
+    frame = table.to_pandas(types_mapper=pd.ArrowDtype)
+    assert read_counts(frame, missing="?") == Multiset({"a": 2, "?": 1})
 
 
 def test_the_columns_of_a_chain_follow_its_rows():
