@@ -14,6 +14,7 @@ from exactprob.core.spaces import Space
 from exactprob.core.stored import Stored
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError
+from exactprob.weights.exact_floats import ExactFloat
 from exactprob.weights.limits import limits
 
 _BACKENDS = ("pandas", "polars", "pyarrow")
@@ -111,8 +112,10 @@ def _label_columns(space: Space, rows: Sequence[int], stem: str) -> list[tuple[s
 
 
 def _storable(labels: list[Outcome]) -> list[Any]:
+    if all(type(x) is float or (type(x) is ExactFloat and x.is_short_decimal()) for x in labels):
+        return list(map(float, labels))
     kinds = set(map(type, labels))
-    if len(kinds) == 1 and (kind := kinds.pop()) in (int, bool, float, bytes):
+    if len(kinds) == 1 and (kind := kinds.pop()) in (int, bool, bytes):
         if kind is not int or max(map(abs, labels)) < 2**63:
             return labels
     elif all(type(x).__module__ == "datetime" for x in labels):

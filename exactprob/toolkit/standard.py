@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any
-
-from sympy import Rational
 
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.outcomes import Outcome
@@ -15,6 +14,7 @@ from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.toolkit.urns import REPLACE, draw_weights
 from exactprob.weights.conditions import join_all
 from exactprob.weights.convolution import convolution
+from exactprob.weights.exact_floats import ExactFloat
 from exactprob.weights.integers import ONE, common_multiple
 from exactprob.weights.scalars import is_rational
 from exactprob.weights.substitution import assume_nonnegative
@@ -105,4 +105,6 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
 
 
 def _label(numerator: int, denominator: int) -> Outcome:
-    return Rational(numerator, denominator) if numerator % denominator else numerator // denominator
+    if numerator % denominator:
+        return ExactFloat(Fraction(numerator, denominator))
+    return numerator // denominator

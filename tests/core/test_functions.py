@@ -14,6 +14,7 @@ from exactprob import (
     Network,
     Predicate,
     UsageError,
+    convolve,
     dice,
     die,
     flip,
@@ -122,3 +123,8 @@ def test_names_that_contradict_positions_are_refused():
 def test_an_axis_name_with_a_bar():
     assert Distribution("1/4|0,8> + 3/4|1,4>", axes=["x", "y|x"]).expectation("y|x") == 5
     assert uniform([1, 3]).named("a|b>").expectation("a|b>") == 2
+
+
+def test_a_sum_of_decimals_is_found_in_a_set():
+    tenths = uniform([0.1, 0.2])
+    assert convolve(tenths, tenths).validity(lambda x: x in {0.3}) == Rational(1, 2)
