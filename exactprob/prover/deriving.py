@@ -8,7 +8,7 @@ from typing import Any
 from exactprob.core.cones import Cone
 from exactprob.core.rows import Rows
 from exactprob.prover.abstract.givens import AbstractGiven
-from exactprob.prover.abstract.runs import Run
+from exactprob.prover.abstract.runs import SIGNED, Run
 from exactprob.prover.abstract.scalars import Scalar, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.vectors import variables
@@ -22,6 +22,7 @@ from exactprob.prover.comparing import is_number
 from exactprob.prover.givens import Given
 from exactprob.prover.inequalities import lower_bound, tangent_lemma
 from exactprob.prover.verdicts import Step
+from exactprob.prover.watching import Watch
 from exactprob.prover.writing import Names, Writer, Written, filled, written
 
 _DEFINITIONS = "the definitions"
@@ -33,6 +34,7 @@ class Derivation:
     def __init__(self, tick: Callable[[], None]) -> None:
         self.run = Run(tick)
         self.given = AbstractGiven(self.run)
+        self.watch = Watch()
         self.steps: list[Step] = []
         self.conditions: dict[Written, None] = {}
         self._explained: set[Definition] = set()
@@ -40,12 +42,23 @@ class Derivation:
 
     def derive(self, claim: Callable[[Given], list[Goal]]) -> None:
         """Prove every goal of a claim."""
-        goals = [part for goal in claim(self.given) for part in _parts(goal)]
+        with self.watch.watching():
+            goals = [part for goal in claim(self.given) for part in _parts(goal)]
+        if self.watch.looked:
+            raise Unsupported(self.watch.looked)
+        self._check_bases()
         self._writer = Writer([*self.given.declared, *map(str, self.run.symbols)], self.run.tick)
         for goal in goals:
             self._goal(*goal)
         if self.run.spoiled:
             raise Unsupported(self.run.spoiled)
+
+    def _check_bases(self) -> None:
+        if self.run.bases:
+            normaliser = Normaliser(self.run.facts, self.run.tick)
+            for base in self.run.bases:
+                if not normaliser.known.nonnegative(normaliser.reduce(base).term):
+                    raise Unsupported(SIGNED)
 
     def _goal(self, left: Any, relation: str, right: Any) -> None:
         if all(isinstance(side, Scalar) or is_number(side) for side in (left, right)):
@@ -77,6 +90,8 @@ class Derivation:
     def _begin(self, indices: Indices, row_facts: Sequence[Fact]) -> None:
         self._normaliser = Normaliser([*self.run.facts, *row_facts], self.run.tick)
         self._names = self._writer.naming(indices, {})
+        if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
+            raise Unsupported("it has a value only where two outcomes are the same")
         for fact in self._normaliser.conditions:
             self.conditions[self._writer.fact(fact, self._names)] = None
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 from random import Random
 from typing import Any
 
-from sympy import Rational, Symbol
+from sympy import Expr, Rational, Symbol, prime
 
 from exactprob.core.outcomes import Outcome, components
 from exactprob.core.spaces import Space
@@ -32,6 +33,10 @@ class Instance(Given):
         self._set_of: dict[Outcome, str] = {}
         self.sizes: dict[str, int] = {}
         self.values: dict[str, Any] = {}
+        self.smallest: float = inf  # the size of the smallest set
+        # Whether every set has two members or more, no weight is zero, and no two elements meet.
+        self.is_plain = True
+        self._elements: set[Outcome] = set()
 
     def _value(self, kind: str, name: str, *spaces: Space) -> Any:
         self.values[name] = value = self._new(kind, name, *spaces)
@@ -42,9 +47,12 @@ class Instance(Given):
             self.sizes[name] = size = self._size(name)
             return size if kind == "size" else self._outcomes(name, size)
         if kind == "scalar":
-            return self._weights(kind, name, 1)[0]
+            return self._noted(self._weights(kind, name, 1))[0]
         if kind == "element":
-            return self._one_of(spaces[0])
+            x = self._one_of(spaces[0])
+            self.is_plain &= x not in self._elements or self._elements.issuperset(spaces[0])
+            self._elements.add(x)
+            return x
         if kind == "function":
             return Function((x, self._one_of(spaces[1])) for x in spaces[0])
         if kind in KETS:
@@ -60,12 +68,21 @@ class Instance(Given):
         return wanted if isinstance(wanted, int) else wanted[min(len(self.sizes), len(wanted) - 1)]
 
     def _outcomes(self, name: str, size: int) -> Space:
+        labels = self._labels(name, size)
+        self._set_of.update(dict.fromkeys(labels, name))
+        self.smallest = min(self.smallest, size)
+        self.is_plain &= size > 1
+        return Space.of(labels)
+
+    def _labels(self, name: str, size: int) -> list[Outcome]:
         stem = name.lower() + ("_" if name[-1].isdigit() else "")
         while f"{stem}0" in self._set_of:
             stem += "_"
-        labels = [f"{stem}{i}" for i in range(size)]
-        self._set_of.update(dict.fromkeys(labels, name))
-        return Space.of(labels)
+        return [f"{stem}{i}" for i in range(size)]
+
+    def _noted(self, weights: list[Any]) -> list[Any]:
+        self.is_plain &= 0 not in weights
+        return weights
 
     def _factors(self, space: Space) -> tuple[str, ...]:
         parts = components(space[0]) if space else ()
@@ -74,7 +91,7 @@ class Instance(Given):
         return (repr(space),)
 
     def _kets(self, kind: str, name: str, space: Space) -> Any:
-        weights = self._weights(kind, name, len(space)) if space else []
+        weights = self._noted(self._weights(kind, name, len(space))) if space else []
         return KETS[kind](dict(zip(space, weights, strict=True)), space, space.axes)
 
     def _one_of(self, space: Space) -> Outcome:
@@ -90,13 +107,18 @@ class Instance(Given):
 
 
 class Symbolic(Instance):
-    """A symbol for every weight. Functions and elements follow ``choices``, and then take 0."""
+    """A symbol for every weight, or the number ``at`` it.
 
-    def __init__(self, sizes: Sizes, choices: Sequence[int] = ()) -> None:
+    Functions and elements follow ``choices``, and then take 0.
+    """
+
+    def __init__(
+        self, sizes: Sizes, choices: Sequence[int] = (), at: Mapping[Symbol, Expr] = {}
+    ) -> None:
         super().__init__(sizes)
-        self._choices = choices
+        self.choices, self._at = choices, at
         self._made: list[tuple[int, int]] = []
-        self.generic: dict[Symbol, Rational] = {}  # numbers at which no weight is zero
+        self.generic: dict[Symbol, Expr] = {}  # numbers that all differ, and make no weight zero
 
     @staticmethod
     def every(sizes: Sizes) -> Iterator[Symbolic]:
@@ -113,14 +135,19 @@ class Symbolic(Instance):
 
     def _choose(self, count: int) -> int:
         turn = len(self._made)
-        self._made.append((self._choices[turn] if turn < len(self._choices) else 0, count))
+        self._made.append((self.choices[turn] if turn < len(self.choices) else 0, count))
         return self._made[-1][0]
 
     def _weights(self, kind: str, name: str, count: int) -> list[Any]:
         names = [name] if kind == "scalar" else [f"{name}[{i}]" for i in range(count)]
         free = [Symbol(each, nonnegative=True) for each in names]
-        for i, symbol in enumerate(free):
-            self.generic[symbol] = Rational(i + 1, 1 if kind == "multiset" else count * count + 1)
+        for symbol in free:
+            turn = len(self.generic) + 1
+            whole = kind == "multiset"  # so that it is cheap as an exponent
+            self.generic[symbol] = (
+                Rational(turn + 1) if whole else Rational(2, prime(turn + count + 1))
+            )
+        free = [self._at.get(symbol, symbol) for symbol in free]
         return [*free[:-1], 1 - sum(free[:-1])] if kind == "distribution" else free
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from traceback import walk_tb
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from exactprob.errors import UsageError
-from exactprob.prover.abstract.runs import INSPECTED
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.claims import AT_MOST, Claim, runner
@@ -17,12 +15,15 @@ from exactprob.prover.deriving import Derivation
 from exactprob.prover.givens import ClaimError
 from exactprob.prover.instances import Sizes
 from exactprob.prover.quoting import source_of, title_of
+from exactprob.prover.searching import Search
 from exactprob.prover.trials import Refuted, Trials
-from exactprob.prover.verdicts import Step, Verdict
+from exactprob.prover.verdicts import Verdict
 
 _CROSS_CHECK = (1, 2, (2, 3), (3, 2), 3)  # the sizes at which a proof meets random numbers
+_PLAIN = (2, 3, (2, 3), (3, 2), 4)  # the sizes at which a witness or a special case is sought
 _SPARE_SECONDS = 1.0  # for each piece of work that a verdict can do without
 _NOT_ABSTRACT = "it uses an operation that does not run on abstract sets"
+_FAULT = "The prover also derived this claim. That is a fault in the prover: please report it."
 
 
 def prove(claim: Claim, seconds: float = 10) -> Verdict:
@@ -61,11 +62,14 @@ def check(claim: Claim, sizes: Iterable[Sizes] = (1, 2, 3), seconds: float = 10)
     return attempt.concluded(lambda: attempt.check(listed))
 
 
-def _are_sizes(sizes: Any) -> bool:
+def _each(sizes: Any) -> list[Any]:
     if isinstance(sizes, dict):
-        sizes = list(sizes.values())
-    each = sizes if isinstance(sizes, (list, tuple)) else [sizes]
-    return bool(each) and all(type(size) is int and size >= 0 for size in each)
+        return list(sizes.values())
+    return list(sizes) if isinstance(sizes, (list, tuple)) else [sizes]
+
+
+def _are_sizes(sizes: Any) -> bool:
+    return bool(_each(sizes)) and all(type(size) is int and size >= 0 for size in _each(sizes))
 
 
 class _Attempt:
@@ -74,8 +78,10 @@ class _Attempt:
     def __init__(self, claim: Claim, seconds: float) -> None:
         if not (isinstance(seconds, (int, float)) and seconds > 0):
             raise UsageError(f"seconds must be a number above 0, not {seconds!r:.80}")
-        self._claim, self._run, self._seconds = claim, runner(claim), seconds
-        self._trials, self._budget = Trials(self._run), Budget(seconds)
+        self._claim, self._seconds, self._budget = claim, seconds, Budget(seconds)
+        self._trials = Trials(claim)
+        self._search = Search(self._trials)
+        self._derived = False
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
@@ -83,96 +89,142 @@ class _Attempt:
                 return decide()
         except Refuted as refuted:
             found = self._trials.simplest(refuted.counterexample, self._budget)
-            return self._verdict("refuted", counterexample=found)
+            return self._verdict("refuted", counterexample=found, reason=_FAULT * self._derived)
         except OutOfTime:
             reason = f"The {self._seconds:g} seconds ran out: give more with seconds=."
             return self._verdict("undecided", reason=reason)
 
     def check(self, sizes: list[Sizes]) -> Verdict:
-        trials, budget = self._trials, self._budget
+        trials, search, budget = self._trials, self._search, self._budget
+        plain = [size for size in sizes if min(_each(size)) > 1]
+        trials.smallest = min(2, max(min(_each(size)) for size in sizes))
         for size in sizes:
             held = trials.symbolic(size, budget)
             if not held:
-                trials.search([size] * 8, budget)
+                search.at_random([size] * 8, budget)
+                self._special_cases([size])
+                self._has_witness(plain)
                 return self._undecided(held, size)
             if not trials.declared:
                 break
-        if trials.declared:
-            trials.search(sizes, budget, styles=2)
-        return self._verdict("checked", sizes=tuple(trials.sizes))
+        search.at_random(sizes, budget, styles=2)
+        with budget.optional(0.3, _SPARE_SECONDS / 4) as spare:
+            search.labelled((plain or sizes)[:1], spare)
+        if trials.findings.looked:
+            self._special_cases(plain or sizes, thorough=trials.findings.may_branch)
+        return self._checked("") if self._has_witness(plain) else self._unwitnessed()
 
     def prove(self) -> Verdict:
-        derivation, obstacle, branches = self._derivation()
-        self._trials.declared.update(derivation.given.declared)
+        derivation, obstacle = self._derivation()
+        trials, search = self._trials, self._search
+        trials.declared.update(derivation.given.declared)
+        trials.findings.constants |= derivation.watch.constants
         if not obstacle:
-            return self._cross_checked(tuple(derivation.conditions), tuple(derivation.steps))
+            return self._cross_checked(derivation)
         with self._budget.optional(0.6) as budget:
-            self._trials.search(self._trials.mixes(), budget)
+            search.at_random(search.mixes(), budget)
         with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
-            self._trials.search([*self._trials.mixes()] * 4, budget)
-        return self._symbolically(obstacle, branches)
+            search.labelled((1, 2, 2, 3), budget)
+        with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
+            search.at_random([*search.mixes()] * 4, budget)
+        if self._has_witness(_PLAIN):
+            return self._symbolically(obstacle)
+        self._special_cases(_PLAIN)
+        return self._unwitnessed()
 
-    def _derivation(self) -> tuple[Derivation, str, bool]:
-        """A derivation, what stopped it if anything did, and whether the claim's own test did."""
+    def _derivation(self) -> tuple[Derivation, str]:
+        """A derivation, and what stopped it if anything did."""
         budget = self._budget.part(0.3)
         derivation = Derivation(budget.check)
         try:
             with budget.enforced():
-                derivation.derive(self._run)
+                derivation.derive(runner(self._claim))
         except ClaimError:
             raise
         except OutOfTime:
-            return derivation, "the time for it ran out", False
+            return derivation, "the time for it ran out"
         except (Unsupported, Exception) as error:
-            modules = [
-                frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)
-            ]
-            library = any(m.startswith("exactprob.") and ".prover" not in m for m in modules)
             failure = str(error) if isinstance(error, Unsupported) else _NOT_ABSTRACT
-            spoiled = derivation.run.spoiled
-            return derivation, spoiled or failure, spoiled == INSPECTED and not library
-        return derivation, "", False
+            return derivation, derivation.run.spoiled or failure
+        return derivation, ""
 
-    def _cross_checked(self, conditions: tuple[Any, ...], steps: tuple[Step, ...]) -> Verdict:
-        """A proof stands once the ordinary calculator agrees, and has a value somewhere."""
-        trials = self._trials
+    def _cross_checked(self, derivation: Derivation) -> Verdict:
+        """A proof stands once it has a witness, and the ordinary calculator agrees."""
+        trials, search = self._trials, self._search
+        self._derived = True
         with self._budget.optional(0.5) as budget:
-            trials.search(_CROSS_CHECK, budget)
-            if not trials.passed:
-                trials.search(trials.mixes(), budget)
+            search.at_random(_CROSS_CHECK, budget)
         with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
             if trials.symbolic(2, budget) is False and trials.goals[0].relation != AT_MOST:
-                trials.search(trials.mixes(), budget)
-        if not (trials.passed or trials.sizes):
-            self._budget.check()
-            return self._undecided(None)
+                search.at_random(search.mixes(), budget)
+        if not self._has_witness(_PLAIN):
+            return self._unwitnessed()
+        conditions, steps = tuple(derivation.conditions), tuple(derivation.steps)
         return self._verdict("proved", conditions=conditions, steps=steps)
 
-    def _symbolically(self, obstacle: str, branches: bool) -> Verdict:
+    def _has_witness(self, sizes: Sequence[Sizes]) -> bool:
+        """Whether some plain instance has a value. If not, a side without one refutes the claim."""
+        trials = self._trials
+        if not sizes:  # only sets of one member were asked about
+            return bool(trials.passed)
+        if self._search.witness(sizes, self._budget):
+            return True
+        self._derived = False  # a derivation says nothing where a side has no value
+        trials.one_sided(sizes[0], self._budget)
+        return False
+
+    def _unwitnessed(self) -> Verdict:
+        trials = self._trials
+        if trials.free and trials.findings.looked:
+            reason = (
+                f"One run with symbols is no proof, since {trials.findings.looked}. "
+                "Ask for each symbol with given.scalar, so that numbers can be tried."
+            )
+        elif trials.passed:
+            reason = (
+                "The sides had a value only where a set has one member, a given has a zero "
+                f"or two elements are the same. Elsewhere: {trials.error}"
+            )
+        else:
+            return self._undecided(None)
+        return self._verdict("undecided", reason=reason)
+
+    def _special_cases(self, sizes: Sequence[Sizes], thorough: bool = True) -> None:
+        sizes = sizes if self._trials.sized and thorough else sizes[:1]
+        seconds = _SPARE_SECONDS * (2 if thorough else 0.1)
+        with self._budget.optional(0.4, seconds) as budget:
+            self._search.at_roots(budget)
+        with self._budget.optional(0.5, seconds) as budget:
+            self._search.shaped(sizes, budget, thorough)
+
+    def _symbolically(self, obstacle: str) -> Verdict:
         trials, held, size = self._trials, None, 0
         for size in range(1, 5 if trials.sized else 2):
             most = _SPARE_SECONDS if size > 2 and trials.sizes else self._seconds
             try:
-                with self._budget.part(0.8, most).enforced() as budget:
+                with self._budget.part(0.5, most).enforced() as budget:
                     held = trials.symbolic(size, budget)
             except OutOfTime:
                 if size <= 2 or not trials.sizes:
+                    self._special_cases(_PLAIN)
                     raise
                 break
-            if held is None and size > 1 and not (trials.passed or trials.sizes):
-                break
             if held is False:
-                trials.one_sided()
-                return self._undecided(held, size)
-        if not trials.sizes:
-            return self._undecided(None)
-        if not branches and all(given.kind == "scalar" for given in trials.declared.values()):
+                break
+        only_scalars = all(given.kind == "scalar" for given in trials.declared.values())
+        if held and only_scalars and not trials.findings.looked:
             return self._about_values()
-        reason = f"There is no general proof, since {obstacle}."
-        return self._verdict("checked", sizes=tuple(trials.sizes), reason=reason)
+        self._special_cases(_PLAIN)
+        with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
+            self._search.at_random(self._search.named_sizes(), budget, styles=2)
+        if held is False or not any(min(s.values(), default=2) > 1 for s in trials.sizes):
+            return self._undecided(held, size)
+        return self._checked(
+            "" if only_scalars else f"There is no general proof, since {obstacle}."
+        )
 
     def _about_values(self) -> Verdict:
-        """With no set to range over, the comparison of symbolic values is the whole proof."""
+        """With no set to range over, and no look at a symbol, one comparison is the whole proof."""
         goals = self._trials.goals
         conditions = conditions_in([[goal.left, goal.right] for goal in goals])
         steps = [step for goal in goals for step in concrete_steps(goal)]
@@ -180,10 +232,24 @@ class _Attempt:
             "proved", conditions=tuple(dict.fromkeys(conditions)), steps=tuple(steps)
         )
 
+    def _checked(self, reason: str) -> Verdict:
+        trials = self._trials
+        line = trials.findings.one_way() if trials.declared or trials.free else None
+        if line is not None:
+            reason = (
+                f"The test on line {line} of the claim went the same way on every instance, so "
+                "part of the claim was never tried. Build the givens so that its hypothesis holds."
+            )
+            return self._verdict("undecided", reason=reason)
+        if looked := trials.findings.looked:
+            reason += f" Symbols cover only the generic case, since {looked}."
+            reason += " Special cases were tried with numbers."
+        return self._verdict("checked", sizes=tuple(trials.sizes), reason=reason.strip())
+
     def _undecided(self, held: bool | None, size: Sizes | None = None) -> Verdict:
         error = self._trials.error
         where = f" at size {size}" if self._trials.sized and size is not None else ""
-        if held is False:
+        if held is False or error is None:
             reason = f"It was not shown with symbolic entries{where}, but no instance refutes it."
         elif isinstance(error, UNDEFINED):
             reason = f"The sides had no value on any instance{where}: {error}"

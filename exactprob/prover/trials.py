@@ -1,28 +1,31 @@
-"""Running a claim through the ordinary calculator: on symbols, and to find a counterexample."""
+"""Running a claim through the ordinary calculator: on symbols, and on numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import product
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from random import Random
 from typing import Any
 
 from sympy import Expr, Rational, Symbol
 
-from exactprob.errors import ExactProbError, TooLargeError, ZeroProbabilityError
+from exactprob.errors import ExactProbError, SpaceError, TooLargeError, ZeroProbabilityError
+from exactprob.prover.abstract.runs import SIGNED
+from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget
-from exactprob.prover.claims import Goal
+from exactprob.prover.claims import AT_MOST, Claim, Goal, runner
 from exactprob.prover.comparing import UNDEFINED, holds, substituted, symbols_in
-from exactprob.prover.givens import ClaimError, Declaration, Given
+from exactprob.prover.findings import Findings, check_needs, has_signed_power, symbols_met, telling
+from exactprob.prover.givens import ClaimError, Declaration
 from exactprob.prover.instances import Drawn, Instance, Replayed, Sizes, Symbolic
+from exactprob.prover.rebinding import rebound
+from exactprob.prover.special import Widened
 from exactprob.prover.verdicts import Counterexample
+from exactprob.prover.watching import Watch
 
-_LARGEST = 4  # every mix of sizes up to this is tried, and some beyond
-_BEYOND = (5, 6, 7)
-_MOST_MIXES = 64
+Numbers = Mapping[Symbol, Expr]
+
 _RETRIES = 12
-_STYLES = ((0, 3), (0.4, 2), (0, 7), (0.6, 4))  # the chance of a zero, and the largest count
 _PROBABILITIES = [Rational(n, d) for d in (2, 3, 5, 7, 11) for n in range(1, d // 2 + 1)]
 _NUMBERS = [*map(Rational, (0, 0, 1, 1, 2, 3, 5, -1, -2)), *(1 - p for p in _PROBABILITIES)]
 
@@ -38,12 +41,18 @@ class Refuted(Exception):
 class Trials:
     """The runs of one claim on instances. Any of them may raise Refuted."""
 
-    def __init__(self, run: Callable[[Given], list[Goal]]) -> None:
-        self._run, self._random = run, Random(0)
-        self._generic = Symbolic(0)  # the last symbolic instance that was not shown to hold
+    def __init__(self, claim: Claim) -> None:
+        self._claim, self._run, self.random = claim, runner(claim), Random(0)
+        self._watchful: bool | None = None  # whether runs on numbers still meet symbols
+        self._may_look = True  # whether the last symbolic instance had symbols and branched
+        self.findings = Findings()
         self.declared: dict[str, Declaration] = {}
         self.goals: list[Goal] = []  # those of the last symbolic instance
+        self.generic: list[tuple[Symbolic, list[Expr], set[Symbol]]] = []  # runs that looked
+        self.free: set[Symbol] = set()  # the symbols that are no givens
         self.passed = 0  # the numerical instances that were defined, and held
+        self.witnessed = False  # whether one of those was plain
+        self.smallest = 2  # the branches that are taken on smaller sets do not count
         self.sizes: list[dict[str, int]] = []  # where the claim held with symbolic entries
         self.error: Exception | None = None  # why the latest instance without a value had none
 
@@ -53,20 +62,18 @@ class Trials:
         return sum(given.kind in ("space", "size") for given in self.declared.values())
 
     def symbolic(self, sizes: Sizes, budget: Budget) -> bool | None:
-        """Whether the claim holds for all weights at some sizes; None if it has no value there."""
+        """Whether the claim holds with a symbol for every weight; None if it has no value there."""
         found = None
         for instance in Symbolic.every(sizes):
             budget.check()
             try:
-                self.goals = self._goals(instance)
-                if not all(holds(goal) for goal in self.goals):
-                    self._generic = instance
+                if not self._shown(instance):
                     return False
                 found = instance.sizes
             except ClaimError:
                 raise
-            except Exception as error:
-                self.error = error
+            except (Exception, Unsupported) as error:
+                self._failed(error)
                 if not isinstance(error, UNDEFINED):
                     return None
         if found is None:
@@ -75,18 +82,45 @@ class Trials:
             self.sizes.append(found)
         return True
 
-    def search(self, schedule: Iterable[Sizes], budget: Budget, styles: int = len(_STYLES)) -> None:
-        """Try random numbers at each of some sizes, with and without zeros."""
-        for sizes in schedule:
-            for zeros, largest in _STYLES[:styles]:
-                budget.check()
-                try:
-                    self._try(Drawn(sizes, self._random, zeros, largest))
-                except (ClaimError, Refuted):
-                    raise
-                except Exception as error:
-                    if not (self.error and isinstance(error, (*UNDEFINED, TooLargeError))):
-                        self.error = error
+    def _shown(self, instance: Symbolic) -> bool:
+        watch = Watch()
+        try:
+            self.goals = self._goals(instance, None if self._is_known(instance) else watch)
+        finally:
+            self._may_look = bool(watch.ways and (watch.met or instance.generic))
+            signed = has_signed_power(watch)
+            self.findings.looked = self.findings.looked or SIGNED * signed
+            if self.findings.looked and instance.sizes not in (i.sizes for i, *_ in self.generic):
+                self.generic.append((instance, telling(watch), symbols_met(watch)))
+        if not all(
+            holds(goal) and not (signed and goal.relation == AT_MOST) for goal in self.goals
+        ):
+            return False
+        self._cover(instance, watch, self.goals)
+        return True
+
+    def _is_known(self, instance: Symbolic) -> bool:
+        """Whether watching it could add nothing to the runs that differ only in their choices."""
+        settled = self.findings.looked or not self._may_look
+        return bool(instance.choices and settled and not self.findings.may_branch)
+
+    def attempt(
+        self, instance: Instance, pool: Sequence[Expr] = (), at: Numbers | None = None
+    ) -> None:
+        """Try one instance. Its free symbols are as ``at`` says, or else from a pool of numbers."""
+        try:
+            self._try(instance, pool, at or {})
+        except (ClaimError, Refuted):
+            raise
+        except (Exception, Unsupported) as error:
+            if not (self.error and isinstance(error, (*UNDEFINED, TooLargeError))):
+                self._failed(error)
+            if isinstance(error, SpaceError):
+                self._try_widened(instance)
+
+    def _failed(self, error: BaseException) -> None:
+        if isinstance(error, Exception):  # the other is from a stand-in that a cache has kept
+            self.error = error
 
     def simplest(self, found: Counterexample, budget: Budget) -> Counterexample:
         """The shortest of a counterexample and of others with small numbers at its sizes."""
@@ -94,85 +128,114 @@ class Trials:
         with budget.optional(0.5, 0.25):
             for turn in range(_RETRIES):
                 try:
-                    self._try(Drawn(found.sizes, self._random, turn % 2 / 4, 2))
+                    self.attempt(Drawn(found.sizes, self.random, turn % 2 / 4, 2))
                 except Refuted as refuted:
                     others.append(refuted.counterexample)
-                except Exception:  # the instance has no value, which says nothing
-                    continue
         return min(others, key=lambda each: len(repr(each)))
 
-    def one_sided(self) -> None:
-        """Refute a claim of which just one side divides by zero, though no given has a zero."""
-        instance = self._generic
-        numbers = instance.generic
-        for goal in self.goals if symbols_in(_sides(self.goals)) <= numbers.keys() else ():
+    def one_sided(self, sizes: Sizes, budget: Budget) -> None:
+        """Refute a claim without a witness, if at generic numbers just one side divides by zero."""
+        for instance in Symbolic.every(sizes):
+            budget.check()
+            try:
+                goals = self._run(instance)
+            except Exception:  # then neither side is known to have a value
+                continue
             with suppress(ExactProbError):
-                sides = [_value_at(side, numbers) for side in (goal.left, goal.right)]
-                if sum(isinstance(side, ZeroProbabilityError) for side in sides) == 1:
-                    values = {name: substituted(v, numbers) for name, v in instance.values.items()}
-                    try:
-                        self._run(Replayed(values))
-                    except ZeroProbabilityError:
-                        raise Refuted(Counterexample(values, instance.sizes, *sides)) from None
+                self._one_sided(instance, goals)
 
-    def mixes(self) -> Iterator[Sizes]:
-        """Sizes for the sets of the claim, the smallest first."""
-        yield 1
-        if not (count := self.sized):
-            yield from [1] * 8
-            return
-        if _LARGEST**count <= _MOST_MIXES:
-            found = set(product(range(1, _LARGEST + 1), repeat=count))
-        else:
-            found = {(n,) * count for n in range(1, _LARGEST + 1)}
-            while len(found) < _MOST_MIXES:
-                found.add(tuple(self._random.randint(1, _LARGEST) for _ in range(count)))
-        for sizes in sorted(found, key=lambda sizes: (max(sizes), sum(sizes), sizes)):
-            yield from [sizes] * (max(3, 16 // len(found)) if len(set(sizes)) == 1 else 1)
-        yield from _BEYOND
+    def _one_sided(self, instance: Symbolic, goals: list[Goal]) -> None:
+        numbers = instance.generic
+        for goal in goals if instance.is_plain and _symbols(goals) <= numbers.keys() else ():
+            sides = [_value_at(side, numbers) for side in (goal.left, goal.right)]
+            if sum(isinstance(side, ZeroProbabilityError) for side in sides) == 1:
+                values = {name: substituted(v, numbers) for name, v in instance.values.items()}
+                try:
+                    self._run(Replayed(values))
+                except ZeroProbabilityError:
+                    raise Refuted(Counterexample(values, instance.sizes, *sides)) from None
 
-    def _goals(self, instance: Instance) -> list[Goal]:
+    def _goals(self, instance: Instance, watch: Watch | None) -> list[Goal]:
         try:
-            return self._run(instance)
+            with watch.watching() if watch else nullcontext():
+                return self._run(instance)
         finally:
-            self.declared.update(instance.declared)
+            self.declared = instance.declared | self.declared
+            if watch:
+                self.findings.note(watch)
 
-    def _try(self, instance: Instance) -> None:
-        goals = self._goals(instance)
-        symbols = sorted(symbols_in(_sides(goals)), key=str)
-        numbers = {symbol: self._number(symbol) for symbol in symbols}
-        verdicts = [holds(_at(goal, numbers)) for goal in goals]
-        if False not in verdicts:
-            self.passed += all(verdicts)
+    def _cover(self, instance: Instance, watch: Watch, goals: list[Goal]) -> None:
+        if instance.smallest >= self.smallest:
+            self.findings.cover(watch, goals)
+
+    def _try(self, instance: Instance, pool: Sequence[Expr], at: Numbers) -> None:
+        watch, run = Watch(), self._run
+        watched = self._watchful is not False or self.findings.may_branch
+        try:
+            goals = self._goals(instance, watch if watched else None)
+        except TypeError:  # perhaps from `r > 17`, which has an answer once r is a number
+            if not watch.looked:
+                raise
+            goals = []
+        self._watchful = bool(self._watchful or watch.met)
+        if not watched and _symbols(goals):
+            self._watchful = True
             return
-        again = _at(self._run(Replayed(instance.values))[verdicts.index(False)], numbers)
-        if holds(again) is False:
-            values = instance.values | {symbol.name: n for symbol, n in numbers.items()}
-            raise Refuted(Counterexample(values, instance.sizes, again.left, again.right))
+        self.free |= (free := symbols_met(watch) | _symbols(goals))
+        numbers = {s: at[s] if s in at else self._number(s, pool) for s in sorted(free, key=str)}
+        if (
+            watch.looked
+        ):  # so putting numbers in afterwards is not the same as putting them in first
+            run, watch = runner(rebound(self._claim, numbers)), Watch()
+            with watch.watching():
+                goals = run(Replayed(instance.values))
+            if watch.met or _symbols(goals):
+                return
+        elif numbers:
+            check_needs(watch, numbers)
+        verdicts = [holds(_at(goal, numbers)) for goal in goals]
+        if False in verdicts:
+            again = _at(run(Replayed(instance.values))[verdicts.index(False)], numbers)
+            if holds(again) is False:
+                values = instance.values | {symbol.name: n for symbol, n in numbers.items()}
+                raise Refuted(Counterexample(values, instance.sizes, again.left, again.right))
+        elif all(verdicts):
+            self.passed += 1
+            self.witnessed |= instance.is_plain and all(n or s.is_zero for s, n in numbers.items())
+            self._cover(instance, watch, goals)
 
-    def _number(self, symbol: Symbol) -> Expr:
+    def _try_widened(self, instance: Instance) -> None:
+        """``point(x)[y]`` is an error, to catch a mistyped label. As a weight it is 0."""
+        with suppress(ExactProbError, LookupError):
+            for goal in [] if self.free else self._run(Widened(instance.values)):
+                if holds(goal) is False:
+                    found = Counterexample(instance.values, instance.sizes, goal.left, goal.right)
+                    raise Refuted(found)
+
+    def _number(self, symbol: Symbol, pool: Sequence[Expr]) -> Expr:
         """A value within the symbol's assumptions: at first a probability, and later any."""
-        pool = _PROBABILITIES if self._random.random() < 1 / (1 + self.passed / 8) else _NUMBERS
-        allowed = [n for n in pool if _fits(n, symbol)] or [n for n in _NUMBERS if _fits(n, symbol)]
-        return self._random.choice(allowed)
+        usual = _PROBABILITIES if self.random.random() < 1 / (1 + self.passed / 8) else _NUMBERS
+        allowed = ([n for n in each if fits(n, symbol)] for each in (pool, usual, _NUMBERS))
+        return self.random.choice(next(filter(None, allowed), []))
 
 
-def _sides(goals: list[Goal]) -> list[Any]:
-    return [side for goal in goals for side in (goal.left, goal.right)]
+def _symbols(goals: Iterable[Goal]) -> set[Symbol]:
+    return symbols_in([[goal.left, goal.right] for goal in goals])
 
 
-def _value_at(side: Any, numbers: dict[Symbol, Any]) -> Any:
+def _value_at(side: Any, numbers: Numbers) -> Any:
     try:
         return substituted(side, numbers)
     except ZeroProbabilityError:
         return ZeroProbabilityError("undefined, since it divides by zero")
 
 
-def _fits(number: Expr, symbol: Symbol) -> bool:
+def fits(number: Expr, symbol: Symbol) -> bool:
+    """Whether a number is within a symbol's assumptions."""
     return all(getattr(number, f"is_{fact}") is true for fact, true in symbol.assumptions0.items())
 
 
-def _at(goal: Goal, numbers: dict[Symbol, Any]) -> Goal:
+def _at(goal: Goal, numbers: Numbers) -> Goal:
     if not numbers:
         return goal
     return Goal(substituted(goal.left, numbers), goal.relation, substituted(goal.right, numbers))

@@ -294,11 +294,9 @@ ONLY_CHECKED = lines("""
     sum(w[x] for x in X) ≡ 1
     uniform(X)[x0] ≡ sympy.Rational(1, len(X))
     (a if len(X) < 100 else b) ≡ a
-    (a if r != 1234 else b) ≡ a
     len({x0, x1}) ≡ 1 + (x0 != x1)
-    (b if "77" in str(x0) else a) ≡ a
     a + b == b + a ≡ True
-    (7 if r == 1234 else r) ≡ r
+    (1234 if r == 1234 else r) ≡ r
 """)
 
 

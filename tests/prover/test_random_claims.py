@@ -2,6 +2,8 @@
 
 import re
 from contextlib import suppress
+from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -11,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactprob import TooLargeError
+from exactprob.prover import prove
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import Run
 from exactprob.prover.abstract.scalars import formula_for
@@ -154,4 +157,49 @@ def test_the_random_tests_are_not_idle():
     texts = [expression(random.choice(KINDS), 2, random) for _ in range(30)]
     assert sum(compare_with_the_calculator(text, random) for text in texts) > 80
     assert sum(is_derived(instance_of_a_law(random, False)) for _ in range(40)) >= 36
+    assert 30 < sum(looking_claim(name, random)[1] for name in [*TESTS] * 30) < 58
     assert sum(is_derived(instance_of_a_law(random, True)) for _ in range(40)) <= 20
+
+
+# Tests of an element x or a scalar r. Each is plain Python, so the oracle needs no calculator.
+TESTS = {
+    "x0": (
+        "x0 in {$L}; x0 in {$L, $L}; $L in {x0}; x0 == $L; {$L: 1}.get(x0); len({x0, $L}) < 2; "
+        "{x0: 1}.get($L); not {x0} - {$L}; x0 in [$L]; isinstance(x0, int); x0 is None; "
+        "str(x0) == str($L); (x0, 0) in {($L, 0)}; type(x0) is type($L)"
+    ),
+    "r": (
+        "r == $N; r in {$N, $N}; {$N: 1}.get(r); not r - $N; 3 * r == $N; len({r, $N}) < 2; "
+        "r * r == $N * $N; r in [$N]; r + $N == 0; not any([r - $N])"
+    ),
+}
+LABELS, NUMBERS = ["A", "B", "rain", 3, 40], [0, 5, 17, 250]
+CASES = {
+    "x0": [*LABELS, None, "another", 77, *map(str, LABELS)],
+    "r": [Fraction(n, d) for n, d in product([*NUMBERS, 1, 2], (1, 3))],
+}
+SHAPES = {
+    "x0": ["w[x0] + (1 if $T else 0) ≡ w[x0]", "w.validity(lambda x0: 2 if $T else 1) ≡ 1"],
+    "r": ["r + (1 if $T else 0) ≡ r", "Multiset({0: r, 1: 2 if $T else 1}).total ≡ r + 1"],
+}
+
+
+def looking_claim(name, random):
+    """A claim that fails just where a test passes, and whether brute force finds such a case."""
+
+    def test():
+        text = random.choice(TESTS[name].split("; "))
+        pools = {"$L": LABELS, "$N": NUMBERS}
+        return "(" + re.sub(r"\$[LN]", lambda m: repr(random.choice(pools[m[0]])), text) + ")"
+
+    text = random.choice([test(), f"({test()} and {test()})", f"({test()} or {test()})"])
+    false = any(eval(text, {name: case}) for case in CASES[name])
+    return random.choice(SHAPES[name]).replace("$T", text), false
+
+
+@given(st.sampled_from(list(TESTS)), SEEDS)
+@settings(max_examples=settings().max_examples // 2)
+def test_a_claim_that_looks_is_refuted_just_if_brute_force_refutes_it(name, random):
+    text, false = looking_claim(name, random)
+    status = prove(claim(text), seconds=60).status
+    assert status in (["refuted"] if false else ["checked", "undecided"]), text

@@ -24,6 +24,11 @@ class UnknownFunction(Unknown):
         names = _component_names(name, len(codomain.sorts))
         self._maps = [Map(serial(), *pair) for pair in zip(names, codomain.sorts, strict=True)]
 
+    def __eq__(self, other: object) -> bool:
+        return False if isinstance(other, type) else self._looked_at()  # inspect asks about types
+
+    __hash__ = Unknown.__hash__
+
     def __getitem__(self, x: Outcome) -> Outcome:
         indices = indices_of(self.run, x)
         if sorts_of(indices) != self._domain.sorts:

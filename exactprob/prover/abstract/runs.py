@@ -13,6 +13,7 @@ from exactprob.prover.algebra.indices import Indices
 
 INSPECTED = "it tests or compares a value that is unknown on abstract sets"
 LISTED = "it needs the outcomes of a set one by one"
+SIGNED = "it raises what may be negative to an unknown power"
 MIXED = "it mixes values on different sets"
 PARTICULAR = "it mixes abstract sets with particular outcomes"
 
@@ -23,6 +24,7 @@ class Run:
     def __init__(self, tick: Callable[[], None]) -> None:
         self.tick = tick
         self.facts: list[Fact] = []
+        self.bases: list[Formula] = []  # of powers, which a proof has to show not to be negative
         self.symbols: dict[Symbol, Table] = {}
         self.spoiled = ""  # why the run proves nothing, even if the claim carried on
         self._scopes: list[tuple[Indices, Formula]] = []

@@ -34,7 +34,7 @@ class Unknown:
         self._looked_at()
 
     def __hash__(self) -> int:
-        return 0  # so that a set or a dict has to compare
+        return 0x5EED  # so that two have to be compared; a Watch sees who else hashes one
 
     def __repr__(self) -> str:
         self.run.spoiled = self.run.spoiled or INSPECTED
@@ -50,7 +50,9 @@ def _power(run: Run, base: Formula, exponent: Formula) -> Formula:
     constant = exponent.op is Op.NUMBER
     if constant and exponent.data < 0:
         return _quotient(run, formulas.ONE, _power(run, base, formulas.number(-exponent.data)))
-    if not (constant and exponent.data.denominator == 1):
+    if not constant:  # at a whole exponent a negative base has a value, so it is no condition
+        run.bases.append(base)
+    elif exponent.data.denominator != 1:
         run.nonnegative(base)
     return formulas.power(base, exponent, constant)
 
@@ -143,8 +145,6 @@ def _expression(run: Run, e: Expr) -> Formula:
         run.stop(f"it uses {e.func.__name__}, which has no laws on abstract sets")
     operands = [_expression(run, operand) for operand in e.args]
     if e.is_Pow:
-        if e.exp.is_integer and not (e.exp.is_Integer or e.base.is_nonnegative):
-            run.stop("it raises what may be negative to an unknown whole power")
         return _power(run, *operands)
     return formulas.plus(*operands) if e.is_Add else formulas.times(*operands)
 
