@@ -31,8 +31,8 @@ class Findings:
     def note(self, watch: Watch) -> None:
         """Take in a run with symbols or numbers, whether or not it reached its end."""
         self.looked = self.looked or watch.looked
-        # On numbers, a sympy value is most likely one of the instance, and no constant.
-        self.constants |= {c: None for c in watch.constants if watch.met or not isinstance(c, Expr)}
+        # A sympy number is most likely the instance's own, and no constant of the claim.
+        self.constants |= {c: None for c in watch.constants if not isinstance(c, Expr)}
         self._hypotheses |= watch.hypotheses
 
     def cover(self, watch: Watch, goals: list[Goal]) -> None:

@@ -124,7 +124,7 @@ class _Attempt:
         with self._budget.optional(0.6) as budget:
             search.at_random(search.mixes(), budget)
         with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
-            search.labelled((1, 2, 2, 3), budget)
+            search.labelled((1, 1, 2, 2, 3), budget)
         with self._budget.optional(0.2, _SPARE_SECONDS) as budget:
             search.at_random([*search.mixes()] * 4, budget)
         if self._has_witness(_PLAIN):

@@ -79,9 +79,9 @@ class Search:
         """Try sets that have the claim's own labels and numbers as members."""
         if any(given.kind == "space" for given in self._trials.declared.values()):
             labels = labels_among(self._constants)
-            for sizes, (first, _) in product(schedule, enumerate(labels)):
+            for (turn, sizes), first in product(enumerate(schedule), range(len(labels))):
                 budget.check()
-                self._trials.attempt(Labelled(sizes, self._random, labels[first:]))
+                self._trials.attempt(Labelled(sizes, self._random, labels[first:], turn % 2))
 
     def shaped(self, schedule: Sequence[Sizes], budget: Budget, thorough: bool) -> None:
         """Try the claim's own numbers, and givens that are symmetric or equal."""

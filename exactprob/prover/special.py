@@ -98,14 +98,15 @@ class Shaped(Drawn):
 
 
 class Labelled(Drawn):
-    """Random givens on sets whose first members are some labels."""
+    """Random givens on sets that begin with some labels, each set ``shift`` further along them."""
 
-    def __init__(self, sizes: Sizes, random: Random, labels: Sequence[Outcome]) -> None:
+    def __init__(self, sizes: Sizes, random: Random, labels: Sequence[Outcome], shift: int) -> None:
         super().__init__(sizes, random)
-        self._first = labels
+        self._first, self._shift = labels, shift
 
     def _labels(self, name: str, size: int) -> list[Outcome]:
-        return list(dict.fromkeys([*self._first, *super()._labels(name, size)]))[:size]
+        first, self._first = self._first, self._first[self._shift :]
+        return list(dict.fromkeys([*first, *super()._labels(name, size)]))[:size]
 
 
 class Widened(Replayed):

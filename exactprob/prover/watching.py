@@ -156,7 +156,9 @@ def _gathered(frame: FrameType, _: object) -> str:
 
 
 def _searched(frame: FrameType, _: object) -> str:
-    return HASHED if is_abstract(_arguments(frame)[0]) else ""
+    """Reading a predicate looks for the label ``...``, which is never an outcome."""
+    for_the_rest = frame.f_back and frame.f_back.f_code.co_name == "_unlisted"
+    return HASHED if is_abstract(_arguments(frame)[0]) and not for_the_rest else ""
 
 
 # What the calculator itself may not do with an unknown, however deep in a call.
