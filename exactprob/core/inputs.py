@@ -44,7 +44,8 @@ class Kind(Enum):
     )
     MATRIX = (
         "for the rows of a channel write Channel(matrix), for rows that are observations "
-        "Multiset.count(map(tuple, rows)), and for weights dict(zip(outcomes, row))"
+        "Multiset.count(map(tuple, rows)), for a row of weights dict(zip(outcomes, row)), and for "
+        "a joint table dict(numpy.ndenumerate(matrix))"
     )
     FRAME = (
         "for a row to each observation write read_counts(frame), with count= if a column holds "
@@ -55,7 +56,7 @@ class Kind(Enum):
         "for a predicate write Predicate(f, outcomes), and for a channel "
         "Channel.from_function(f, domain)"
     )
-    SINGLE = "for one observation write [x], and for certainty of it point(x)"
+    SINGLE = "for one observation write [x], for certainty of it point(x), and for a chance flip(x)"
 
 
 @singledispatch
@@ -160,6 +161,13 @@ def weights_in(source: Any) -> Iterable[tuple[Hashable, Any]]:
     if _is_series(source) and not (_holds_numbers(source) or source.dtype.kind == "b"):
         raise misplaced(source, wanted)  # or its words would become symbols
     return pairs_in(source, wanted)
+
+
+def axes_in(source: Any) -> tuple[str, ...] | None:
+    """The names that a Series gives the components of its labels, if it names them all."""
+    names = tuple(source.index.names) if _is_series(source) else ()
+    named = {name for name in names if isinstance(name, str)}
+    return names if names and len(named) == len(names) else None
 
 
 def observations_in(source: Any) -> Iterable[Hashable]:

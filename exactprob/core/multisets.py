@@ -76,8 +76,8 @@ class Multiset(Cone):
                 limits.check("outcomes", len(counts), "counting these observations")
         except TypeError as error:
             raise UsageError(
-                f"an observation must be hashable ({error}): for rows that are observations "
-                "write map(tuple, rows), and for the rows of a channel Channel(rows)"
+                f"an observation must be hashable ({error}): write [tuple(r) for r in rows] for "
+                "lists, [(r['a'], r['b']) for r in rows] for dicts, and Channel(rows) for a channel"
             ) from error
         return Multiset(counts, axes=axes)
 

@@ -9,6 +9,7 @@ from sympy import Symbol, false, true
 
 from exactprob.core.inputs import (
     Kind,
+    axes_in,
     weights_in,
 )
 from exactprob.core.outcomes import Outcome
@@ -83,7 +84,7 @@ class Reader(WeightReader):
             return source._space, source._weights
         builder = SpaceBuilder()
         weights = self.vector(source, builder, nest)
-        return builder.space(), weights
+        return builder.space(None if type(source) is dict else axes_in(source)), weights
 
 
 class ReadKets(Pairs):

@@ -93,6 +93,7 @@ class _RowReader(Reader):
         if kind in (Kind.MATRIX, Kind.OBSERVATIONS):
             rows = matrix_rows(source)
             domain = _in_order(labels, len(rows), "domain")
+            self._check_square(rows, None if labels is None else domain)
             return zip(domain, self._labelled(rows), strict=True), domain.axes
         if labels is not None:
             raise UsageError("domain= labels the rows of a matrix, and these rows have labels")
@@ -108,6 +109,20 @@ class _RowReader(Reader):
         if isinstance(source, Stored):
             raise UsageError(f"expected {wanted}: for a joint table write disintegrate(table)")
         return pairs_in(source, wanted), None
+
+    def _check_square(self, rows: list[Any], domain: Space | None) -> None:
+        """Refuse labels for one side of a square matrix that may be meant for both."""
+        size, codomain = len(rows), self._declared
+        if not rows or kind_of(rows[0]) is not Kind.OBSERVATIONS or len(rows[0]) != size:
+            return
+        numbers, given = Space.of(range(size)), domain or codomain
+        if given is None or (domain and codomain) or numbers.same(given):
+            return
+        if domain or given == numbers:
+            raise UsageError(
+                "these labels may be meant for both sides of the square matrix: give domain= and "
+                "codomain=, with the same labels for a chain"
+            )
 
     def _labelled(self, rows: list[Any]) -> Iterator[Any]:
         """Rows that list their weights in order, as weights by outcome."""

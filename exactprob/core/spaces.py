@@ -260,6 +260,11 @@ class Space(Set[Outcome]):
         """Raise unless one of the two spaces contains the other."""
         if self.lacking_in(other) and (strays := other.lacking_in(self)):
             stray = other[strays[0]]
+            if stray in (self._axes or ()):
+                raise SpaceError(
+                    f"{stray} is an axis, not an outcome: for evidence about it write a function, "
+                    f"such as lambda {stray}: {stray} == ..."
+                )
             raise SpaceError(
                 f"the predicate speaks of {label_text(stray, inner=True)}, "
                 f"which is not among the outcomes {self._for(stray)}"

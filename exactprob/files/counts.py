@@ -27,6 +27,7 @@ from exactprob.weights.scalars import total
 from exactprob.weights.vectors import Vector
 
 _REMEMBERED_WEIGHTS = 10_000
+_COUNT_TITLES = (*COUNTED, "counts", "freq", "frequency")
 _TOTAL_CELLS = frozenset(f(word) for word in TOTALS for f in (str, str.title, str.upper))
 
 
@@ -66,11 +67,6 @@ def read_counts(
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
     if not layout.is_file(source):
         frame, cells.typed = Frame(source), True
-        if names is None and count is None and frame.header[1:] and frame.header[-1] in COUNTED:
-            raise UsageError(
-                f"the last column may hold counts: say count={frame.header[-1]!r} if so, "
-                "or else name the columns"
-            )
         tally = _Tally(frame.header, names, count, cells, totals)
         tally.add_frame(frame)
         with located(lambda: "the dataframe"):
@@ -101,6 +97,11 @@ class _Tally:
     ) -> None:
         self._count = None if count is None else find_column(count, header)
         if names is None:
+            if count is None and header[1:] and header[-1].casefold() in _COUNT_TITLES:
+                raise UsageError(
+                    f"the last column may hold counts: say count={header[-1]!r} if so, "
+                    "or else name the columns"
+                )
             names = [name for i, name in enumerate(header) if name and i != self._count]
         self._columns = [find_column(name, header) for name in names]
         if not names or len({*self._columns, self._count}) <= len(names):

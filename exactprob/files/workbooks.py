@@ -39,8 +39,8 @@ def sheet_text(file: BinaryIO, sheet: str | None, decimal: str) -> str:
         limits.check("entries", size / _BYTES_PER_CELL, "this workbook", _REMEDY)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # of styles that it leaves out
-            book = load_workbook(file, read_only=True, data_only=True)
-            return _text(_chosen(book.worksheets, sheet).values, decimal)
+            book = load_workbook(file, data_only=True)
+            return _text(_unmerged(_chosen(book.worksheets, sheet)).values, decimal)
     except (ExactProbError, MemoryError):
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each have their own
@@ -49,7 +49,7 @@ def sheet_text(file: BinaryIO, sheet: str | None, decimal: str) -> str:
 
 def _chosen(sheets: list[Any], name: str | None) -> Any:
     for sheet in sheets:
-        sheet.reset_dimensions()  # some programs state a size that leaves rows out
+        limits.check("entries", sheet.max_row * sheet.max_column, "this sheet", _REMEDY)
     titles = [sheet.title for sheet in sheets]
     if name is not None:
         if name not in titles:
@@ -63,6 +63,16 @@ def _chosen(sheets: list[Any], name: str | None) -> Any:
             f'choose one, as with sheet="{filled[0].title}"'
         )
     return (filled or sheets)[0]
+
+
+def _unmerged(sheet: Any) -> Any:
+    """The sheet with a label that is merged down some rows repeated in each, as pandas means it."""
+    for block in list(sheet.merged_cells.ranges):
+        if block.min_col == block.max_col < sheet.max_column:
+            sheet.unmerge_cells(block.coord)
+            for row, column in block.cells:
+                sheet.cell(row, column).value = sheet.cell(block.min_row, column).value
+    return sheet
 
 
 def _text(values: Iterable[Iterable[object]], decimal: str) -> str:

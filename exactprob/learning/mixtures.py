@@ -91,6 +91,7 @@ class Mixture(Model):
         if isinstance(datum, Multiset) and datum not in self._channels[0]._codomain:
             batch, weights = datum._space, datum._weights.scalars()
         else:
+            self._check_single(datum)
             batch, weights = Space((datum,), axes), {0: ONE}
         draws: list[dict[int, Scalar]] = [{} for _ in self._channels]
         batch = self._aligned(batch)
@@ -111,6 +112,15 @@ class Mixture(Model):
         ]
         rows = [(self.rows_of["prior"], 1), *((rows, times) for rows in self._rows)]
         self.add_piece(Piece(count, rows, len(uses) > 1, (datum, uses)), sum(map(len, uses)))
+
+    def _check_single(self, datum: Any) -> None:
+        known = self._channels[0]._codomain
+        unknown = not self._widths and isinstance(datum, (str, tuple)) and datum not in known
+        if unknown and datum and all(y in known for y in datum):
+            raise SpaceError(
+                f"{label_text(datum, inner=True):.80} is not in the channel's codomain {known}: "
+                "for a run of observations from one hidden draw, write list(run)"
+            )
 
     def _aligned(self, observations: Space) -> Space:
         """Observations with their components in the channels' order, if both name them."""

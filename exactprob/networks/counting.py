@@ -39,8 +39,8 @@ def as_table(data: Any) -> Multiset:
             rows = ([None if _is_nan(x) else x for x in map(r.get, axes)] for r in records)
             return Multiset.count((bare(tuple(row)) for row in rows), axes=axes)
     raise UsageError(
-        "the data of a network need a name for each column: give read_counts(...), "
-        f"Multiset(..., axes=[...]) or a list of dicts, not {data!r:.80}"
+        f"the data of a network are counts with named axes, not this {type(data).__name__}: give "
+        "read_counts(file_or_frame), Multiset(..., axes=[...]) or a list of dicts"
     )
 
 

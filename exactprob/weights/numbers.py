@@ -78,7 +78,8 @@ def exact_float(value: Any) -> Scalar:
         raise WeightError(
             f"the float {text} is neither a short decimal nor a small fraction, so it probably "
             f'carries rounding error. Say it exactly, as text such as "{float(value):.12g}" or '
-            f'"sqrt(2)/2", or as a Fraction; "{text}" keeps every digit'
+            f'"sqrt(2)/2", or as a Fraction; "{text}" keeps every digit. For functions such as '
+            "math.sqrt and math.exp, use sympy's"
         )
     return number
 

@@ -359,3 +359,27 @@ def test_a_predicate_with_declared_outcomes_is_known_only_there():
         with pytest.raises(SpaceError, match="known only on"):
             uniform(range(5)).validity(p)
     assert uniform(range(5)).validity(Predicate({1, 2}) & (lambda n: n > 1)) == Rational(1, 5)
+
+
+def test_labels_for_one_side_of_a_square_matrix():
+    for labels in {"domain": [1, 0]}, {"domain": "ab"}, {"codomain": [1, 0]}:
+        with pytest.raises(UsageError, match="both sides"):
+            Channel(ROWS, **labels)
+    assert Channel(ROWS, "HT")(1) == Distribution("1/4|H> + 3/4|T>")
+
+
+def test_grouped_counts_keep_their_names(tmp_path):
+    sizes = pd.DataFrame({"g": list("aabbb"), "x": [1, 2, 2, 3, 3]}).groupby(["g", "x"]).size()
+    assert flrn(sizes).marginal("x") == Distribution("1/5|1> + 2/5|2> + 2/5|3>")
+    pytest.importorskip("openpyxl")
+    sizes.rename("count").to_excel(tmp_path / "merged.xlsx")
+    assert read_counts(tmp_path / "merged.xlsx", count="count") == Multiset(sizes)
+    with pytest.raises(UsageError, match="count='count'"):
+        read_counts(tmp_path / "merged.xlsx")
+
+
+def test_hints_for_near_misses():
+    with pytest.raises(SpaceError, match="lambda sex: sex =="):
+        uniform([("m", 0), ("f", 1)]).named("sex", "vote") | {"sex": "f"}
+    with pytest.raises(SpaceError, match=r"list\(run\)"):
+        em(["HTH", "HH"], coins("H", "T"))

@@ -274,7 +274,7 @@ def test_learning_refuses_what_counting_cannot_do():
         Network.learn({"a": [], "z": "a"}, COUNTS)
     with pytest.raises(SpaceError, match="missing"):
         Network.learn({"a": [], "b": "a"}, [{"a": 0, "b": 1}, {"a": 1}])
-    with pytest.raises(UsageError, match="name for each column"):
+    with pytest.raises(UsageError, match="counts with named axes"):
         Network.learn(STRUCTURE, Multiset("1|x,0,u>"))
 
 
