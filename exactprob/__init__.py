@@ -10,11 +10,15 @@ from importlib import import_module
 
 import sympy  # noqa: F401  (it loads measurably faster from here than from deep in our imports)
 
-from exactprob import files, learning, networks, reports, toolkit
 from exactprob.core.channels import Channel, Kernel, identity, tupled
 from exactprob.core.disintegration import disintegrate
+from exactprob.core.divergences import kl, mutual_information, total_variation
 from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.core.predicates import Predicate
+from exactprob.core.wiring import copy_channel, discard, projection, swap
+from exactprob.draws.from_urns import draw_delete, hypergeometric, multinomial, multisets, polya
+from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient
+from exactprob.draws.standard import binomial, convolve, dice, die, flip
 from exactprob.errors import (
     ExactProbError,
     FileError,
@@ -26,11 +30,18 @@ from exactprob.errors import (
     WeightError,
     ZeroProbabilityError,
 )
-from exactprob.files import *  # noqa: F403
-from exactprob.learning import *  # noqa: F403
-from exactprob.networks import *  # noqa: F403
-from exactprob.reports import *  # noqa: F403
-from exactprob.toolkit import *  # noqa: F403
+from exactprob.files.networks import read_network, write_network
+from exactprob.files.saving import load, save
+from exactprob.files.tables.counts import read_counts
+from exactprob.files.tables.two_way import read_channel, read_table
+from exactprob.learning.dirichlet.distributions import Beta, Dirichlet, DirichletMixture
+from exactprob.learning.em.iteration import em
+from exactprob.learning.learners import al, bl, flrn, ml
+from exactprob.networks.network import Network
+from exactprob.reports.comparison import compare
+from exactprob.reports.engine import TexError
+from exactprob.reports.explaining import explain
+from exactprob.reports.report import Report
 from exactprob.weights.limits import limits
 
 __version__ = "0.1.0"
@@ -42,29 +53,66 @@ def load_ipython_extension(ipython: object) -> None:
 
 
 __all__ = [
+    "Beta",
     "Channel",
+    "Dirichlet",
+    "DirichletMixture",
     "Distribution",
     "ExactProbError",
     "FileError",
     "Kernel",
     "MissingExtraError",
     "Multiset",
+    "Network",
     "ParseError",
     "Predicate",
+    "Report",
     "SpaceError",
+    "TexError",
     "TooLargeError",
     "UsageError",
     "WeightError",
     "ZeroProbabilityError",
+    "accumulation",
+    "al",
+    "arrangement",
+    "binomial",
+    "bl",
+    "compare",
+    "convolve",
+    "copy_channel",
+    "dice",
+    "die",
+    "discard",
     "disintegrate",
+    "draw_delete",
+    "em",
+    "explain",
+    "flatten",
+    "flip",
+    "flrn",
+    "hypergeometric",
     "identity",
+    "iid",
+    "kl",
     "limits",
+    "load",
+    "ml",
+    "multinomial",
+    "multiset_coefficient",
+    "multisets",
+    "mutual_information",
     "point",
+    "polya",
+    "projection",
+    "read_channel",
+    "read_counts",
+    "read_network",
+    "read_table",
+    "save",
+    "swap",
+    "total_variation",
     "tupled",
     "uniform",
+    "write_network",
 ]
-__all__ += learning.__all__
-__all__ += toolkit.__all__
-__all__ += reports.__all__
-__all__ += networks.__all__
-__all__ += files.__all__

@@ -4,8 +4,8 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
-from exactprob.core.outcomes import bare, components
 from exactprob.prover.algebra.formulas import Op
+from exactprob.spaces.outcomes import bare, components
 
 
 def points(indices, values, at):

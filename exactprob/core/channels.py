@@ -8,29 +8,29 @@ from typing import Any, TypeVar
 
 from sympy import Symbol
 
+from exactprob.chains.markov import Markov
 from exactprob.core.cones import Cone
 from exactprob.core.converting import ConvertedRows
-from exactprob.core.functions import on_outcomes
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import ChannelHabits
-from exactprob.core.inputs import (
+from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
+from exactprob.core.predicates import Predicate, evidence
+from exactprob.core.presenting import ShownRows
+from exactprob.core.row_reading import read_rows
+from exactprob.core.weighted import Stored
+from exactprob.errors import SpaceError, UsageError
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.inputs import (
     Kind,
     declare,
     is_row,
     kind_of,
 )
-from exactprob.core.markov import Markov
-from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
-from exactprob.core.outcomes import Outcome
-from exactprob.core.predicates import Predicate, evidence
-from exactprob.core.presenting import ShownRows
-from exactprob.core.row_reading import read_rows
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored
-from exactprob.errors import SpaceError, UsageError
-from exactprob.weights.conditions import Conditions, Ledger
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import Conditions, Ledger
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
 
 K = TypeVar("K", bound="Kernel")
 

@@ -7,19 +7,19 @@ from typing import Any
 
 from exactprob.core.converting import ConvertedKets
 from exactprob.core.habits import KetHabits
-from exactprob.core.inputs import (
+from exactprob.core.presenting import ShownKets
+from exactprob.core.reading import Reader
+from exactprob.core.weighted import Stored, Value
+from exactprob.errors import UsageError
+from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     misplaced,
 )
-from exactprob.core.presenting import ShownKets
-from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored, Value
-from exactprob.errors import UsageError
-from exactprob.weights.conditions import Conditions, Ledger
-from exactprob.weights.integers import ONE, Scalar
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import Conditions, Ledger
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ONE, Scalar
 
 # One operation on weights, which serves a value's own outcomes and those beyond them alike.
 Unary = Callable[[Vector, Space, Ledger], Vector]

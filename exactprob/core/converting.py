@@ -8,14 +8,14 @@ from typing import Any
 
 from sympy import Expr, Matrix
 
-from exactprob.core.outcomes import Outcome, components
 from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored
+from exactprob.core.weighted import Stored
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.spaces.outcomes import Outcome, components
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 _BACKENDS = ("pandas", "polars", "pyarrow")
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from exactprob.core.channels import Kernel, normalised_rows
 from exactprob.core.multisets import Distribution, Multiset
-from exactprob.core.spaces import Axis
 from exactprob.errors import SpaceError
+from exactprob.spaces.space import Axis
 
 
 def disintegrate(joint: Any, given: Axis | Iterable[Axis] = 0) -> Any:

@@ -10,11 +10,11 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.core.converting import narwhals
-from exactprob.core.inputs import has_labels, is_mapping
-from exactprob.core.spaces import in_order
 from exactprob.errors import MissingExtraError, UsageError
+from exactprob.spaces.inputs import has_labels, is_mapping
+from exactprob.spaces.space import in_order
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers import plain_number
+from exactprob.weights.numbers.literals import plain_number
 
 Group = tuple[list[Any], Any, int]  # the labels, a weight, and how many rows have just those
 

@@ -10,24 +10,24 @@ from typing import Any
 from sympy import Expr, Symbol
 
 from exactprob.core.cones import Cone
-from exactprob.core.inputs import (
+from exactprob.core.predicates import Predicate, as_predicate, evidence
+from exactprob.core.reading import Reader, short_text
+from exactprob.core.weighted import Value
+from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
+from exactprob.spaces.inputs import (
     Kind,
     declare,
     kind_of,
     misplaced,
     observations_in,
 )
-from exactprob.core.outcomes import Outcome
-from exactprob.core.predicates import Predicate, as_predicate, evidence
-from exactprob.core.reading import Reader, short_text
-from exactprob.core.spaces import Axis, Space
-from exactprob.core.statistics import Statistics
-from exactprob.core.stored import Value
-from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.weights.conditions import Conditions, Ledger
-from exactprob.weights.guarding import guarded
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Axis, Space
+from exactprob.stats.moments import Statistics
+from exactprob.weights.conditions.guarding import guarded
+from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.limits import limits
-from exactprob.weights.vectors import Vector
+from exactprob.weights.linear.vectors import Vector
 
 
 class Multiset(Cone):

@@ -8,22 +8,22 @@ from typing import Any
 from sympy import Symbol
 
 from exactprob.core.cones import Binary, Cone, Unary
-from exactprob.core.functions import on_outcomes
-from exactprob.core.inputs import (
+from exactprob.core.reading import Reader, short_text
+from exactprob.core.weighted import substituted
+from exactprob.display.text import label_text
+from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     misplaced,
 )
-from exactprob.core.outcomes import Outcome
-from exactprob.core.reading import Reader, short_text
-from exactprob.core.spaces import Space
-from exactprob.core.stored import substituted
-from exactprob.display.text import label_text
-from exactprob.errors import SpaceError, UsageError, WeightError
-from exactprob.weights.conditions import ALWAYS, Conditions, Ledger
-from exactprob.weights.integers import ONE, Scalar
-from exactprob.weights.substitution import Substitution, assume_nonnegative
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
+from exactprob.weights.conditions.substitution import Substitution, assume_nonnegative
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ONE, Scalar
 
 _ELSEWHERE = Space(("any other outcome",))
 _NOTHING = Vector.ones(())

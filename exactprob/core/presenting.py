@@ -9,21 +9,21 @@ from typing import Any
 from sympy import Symbol
 
 from exactprob.core.rows import Rows
-from exactprob.core.stored import Stored, Value
 from exactprob.core.tabulating import is_joint, rows_table, weights_of, weights_table
-from exactprob.display.conditions import Provided
-from exactprob.display.curves import closed_forms
-from exactprob.display.derivations import EQUALS, Equations
+from exactprob.core.weighted import Stored, Value
 from exactprob.display.displayable import Displayable
-from exactprob.display.kets import Kets, kept
-from exactprob.display.plots import name_of
+from exactprob.display.elements.conditions import Provided
+from exactprob.display.elements.derivations import EQUALS, Equations
+from exactprob.display.elements.kets import Kets, kept
+from exactprob.display.elements.tables import Table
+from exactprob.display.plots.charts import name_of
+from exactprob.display.plots.curves import closed_forms
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.tables import Table
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import Formula, Label, Tex, View, Weight
 from exactprob.weights.limits import limits
-from exactprob.weights.scalars import free_symbols
-from exactprob.weights.vectors import Vector
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.scalars.operations import free_symbols
 
 _ROWS_WORTH = 4  # a bounded display of a channel has the terms of this many full rows
 

@@ -7,23 +7,23 @@ from typing import Any
 
 from sympy import Symbol, false, true
 
-from exactprob.core.inputs import (
-    Kind,
-    axes_in,
-    weights_in,
-)
-from exactprob.core.outcomes import Outcome
-from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored
+from exactprob.core.weighted import Stored
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import ParseError, WeightError
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.kets import KetReader, Pairs
-from exactprob.weights.conditions import ALWAYS, Conditions
-from exactprob.weights.integers import ONE, RATIONAL, ZERO, Scalar
-from exactprob.weights.substitution import assume_nonnegative
-from exactprob.weights.vectors import Entries, Vector
-from exactprob.weights.writing import to_display
+from exactprob.spaces.inputs import (
+    Kind,
+    axes_in,
+    weights_in,
+)
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions
+from exactprob.weights.conditions.substitution import assume_nonnegative
+from exactprob.weights.expressions.to_sympy import to_display
+from exactprob.weights.linear.vectors import Entries, Vector
+from exactprob.weights.numbers.integers import ONE, RATIONAL, ZERO, Scalar
 
 
 class Reader(WeightReader):

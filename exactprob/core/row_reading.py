@@ -7,27 +7,27 @@ from typing import Any
 
 from sympy import Symbol
 
-from exactprob.core.axes import Axes
 from exactprob.core.frames import Frame
 from exactprob.core.gaps import Gaps
-from exactprob.core.inputs import (
+from exactprob.core.multisets import Multiset, check_total
+from exactprob.core.reading import Reader, ReadKets
+from exactprob.core.rows import Rows
+from exactprob.core.weighted import Stored
+from exactprob.display.text import label_text
+from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
+from exactprob.spaces.axes import Axes
+from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     matrix_rows,
     pairs_in,
 )
-from exactprob.core.multisets import Multiset, check_total
-from exactprob.core.outcomes import Outcome
-from exactprob.core.reading import Reader, ReadKets
-from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored
-from exactprob.display.text import label_text
-from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
-from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.limits import limits
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.vectors import Places, Vector
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Places, Vector
 
 _UNDEFINED = object()
 

@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeVar
 
 from exactprob.core.gaps import NO_GAPS, Gaps, both
-from exactprob.core.outcomes import Outcome, key_of
-from exactprob.core.relabelling import conflict, relabelled
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Value, same_weights, substituted, weights_hash
-from exactprob.display.conditions import SideConditions
+from exactprob.core.weighted import Value, same_weights, substituted, weights_hash
+from exactprob.display.elements.conditions import SideConditions
 from exactprob.display.text import label_text
 from exactprob.errors import ZeroProbabilityError
-from exactprob.weights.conditions import ALWAYS, Conditions, join_all
-from exactprob.weights.evaluating import Evaluator
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.substitution import Substitution, relations
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.outcomes import Outcome, key_of
+from exactprob.spaces.relabelling import conflict, relabelled
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all
+from exactprob.weights.conditions.substitution import Substitution, relations
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
 
 R = TypeVar("R", bound="Rows")
 

@@ -7,13 +7,13 @@ from functools import cache
 from typing import Any
 
 from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored
-from exactprob.display.shortening import MOST_PARTS
-from exactprob.display.tables import Table
+from exactprob.core.weighted import Stored
+from exactprob.display.elements.tables import Table
+from exactprob.display.numerals.shortening import MOST_PARTS
 from exactprob.display.views import Label, Weight
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
-from exactprob.weights.vectors import Vector
+from exactprob.weights.linear.vectors import Vector
 
 
 def weights_of(vector: Vector, totals_one: bool = False) -> Callable[[int], Weight]:

@@ -6,21 +6,21 @@ from typing import Any
 
 from sympy import Expr
 
-from exactprob.core.functions import on_outcomes
-from exactprob.core.inputs import (
+from exactprob.core.predicates import evidence
+from exactprob.core.weighted import Stored
+from exactprob.display.text import label_text
+from exactprob.errors import UsageError
+from exactprob.notation.expressions import WeightReader
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.inputs import (
     Kind,
     is_mapping,
     kind_of,
 )
-from exactprob.core.outcomes import Outcome, components
-from exactprob.core.predicates import evidence
-from exactprob.core.stored import Stored
-from exactprob.display.text import label_text
-from exactprob.errors import UsageError
-from exactprob.notation.expressions import WeightReader
-from exactprob.weights.integers import ONE, ZERO, Scalar
-from exactprob.weights.numbers import exact_number, plain_number
-from exactprob.weights.vectors import Entries
+from exactprob.spaces.outcomes import Outcome, components
+from exactprob.weights.linear.vectors import Entries
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.numbers.literals import exact_number, plain_number
 
 
 def variable(state: Stored, f: Any, reader: WeightReader) -> Entries:

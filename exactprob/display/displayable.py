@@ -15,8 +15,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactprob.display.documents import fragment as as_fragment
-from exactprob.display.escaping import for_web
+from exactprob.display.latex.documents import fragment as as_fragment
+from exactprob.display.latex.escaping import for_web
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import View
 

@@ -13,11 +13,11 @@ from sympy.printing.str import StrPrinter
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import NAME, NOT_FINITE
 from exactprob.notation.kets import KEYWORDS
-from exactprob.weights.balls import rounded
+from exactprob.weights.balls.digits import rounded
 from exactprob.weights.caches import cached
-from exactprob.weights.exact_floats import ExactFloat
-from exactprob.weights.integers import Scalar, integer_text
-from exactprob.weights.writing import LongExponent
+from exactprob.weights.expressions.to_sympy import LongExponent
+from exactprob.weights.numbers.exact_floats import ExactFloat
+from exactprob.weights.numbers.integers import Scalar, integer_text
 
 
 def positive_first(terms: Iterable[Expr]) -> list[Expr]:

@@ -33,11 +33,11 @@ from typing import Any
 
 from sympy import Basic, Expr
 
-from exactprob.display.escaping import for_web
-from exactprob.display.expressions import expression_latex, words_latex
-from exactprob.display.figures import Number
-from exactprob.display.labels import label_latex
-from exactprob.display.measuring import broken
+from exactprob.display.latex.escaping import for_web
+from exactprob.display.latex.expressions import expression_latex, words_latex
+from exactprob.display.latex.labels import label_latex
+from exactprob.display.latex.measuring import broken
+from exactprob.display.numerals.numbers import Number
 from exactprob.display.style import EXACT, PLAIN, Style
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import UsageError

@@ -9,9 +9,9 @@ from sympy import Basic
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.codecs import codecs
 from exactprob.files.codecs.labels import exact_float_as_saved
-from exactprob.files.trees import LARGEST_NUMBER, TreeReader, TreeWriter, expect
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.files.saved_expressions import LARGEST_NUMBER, TreeReader, TreeWriter, expect
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 _THEMSELVES = frozenset([str, bool, type(None)])
 

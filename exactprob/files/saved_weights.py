@@ -9,8 +9,14 @@ from sympy import Expr, Mul
 from exactprob.core.reading import short_text
 from exactprob.errors import ParseError, WeightError
 from exactprob.files.codecs import Record
-from exactprob.files.trees import TreeReader, TreeWriter, expect, number_from, number_json
-from exactprob.weights.conditions import (
+from exactprob.files.saved_expressions import (
+    TreeReader,
+    TreeWriter,
+    expect,
+    number_from,
+    number_json,
+)
+from exactprob.weights.conditions.ledger import (
     ALWAYS,
     NONNEGATIVE,
     NONZERO,
@@ -18,14 +24,14 @@ from exactprob.weights.conditions import (
     Ledger,
     with_symbols,
 )
-from exactprob.weights.evaluating import Evaluator
-from exactprob.weights.exponentiation import power_of_numbers
-from exactprob.weights.integers import RATIONAL, Scalar, bit_size, is_integer, product
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.limits import limits
-from exactprob.weights.scalars import divide
-from exactprob.weights.signs import evident_sign
-from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import LongExponent, to_display
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size, is_integer, product
+from exactprob.weights.scalars.exponentiation import power_of_numbers
+from exactprob.weights.scalars.operations import divide
+from exactprob.weights.scalars.signs import evident_sign
 
 
 def weight_json(w: Scalar, trees: TreeWriter) -> Any:

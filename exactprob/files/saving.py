@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any, NoReturn
 
-from exactprob.display.writing import PathLike, file_at, write_atomically
+from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import ExactProbError, ParseError, SymbolClashError
 from exactprob.files.records import Decoder, Encoder
-from exactprob.files.trees import expect
+from exactprob.files.saved_expressions import expect
 
 FORMAT, VERSION = "exactprob", 1
 

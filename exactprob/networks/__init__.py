@@ -1,5 +1,1 @@
 """Bayesian networks."""
-
-from exactprob.networks.network import Network
-
-__all__ = ["Network"]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from exactprob.display.prose import Stack
+from exactprob.display.elements.prose import Stack
+from exactprob.display.elements.tables import Table
 from exactprob.display.style import Style
-from exactprob.display.tables import Table
-from exactprob.learning.approximations import ApproximateChannel, InexactTable
+from exactprob.learning.em.approximations import ApproximateChannel, InexactTable
 from exactprob.networks.showing import ShownNetwork
 from exactprob.networks.variables import Variable
 

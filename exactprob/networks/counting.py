@@ -6,14 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactprob.core.channels import normalised_rows
-from exactprob.core.inputs import (
-    Kind,
-    kind_of,
-)
 from exactprob.core.multisets import Multiset
-from exactprob.core.outcomes import Outcome, bare, components, key_of
 from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError
 from exactprob.networks.variables import (
@@ -24,8 +18,14 @@ from exactprob.networks.variables import (
     state_position,
     unknown_variable,
 )
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.inputs import (
+    Kind,
+    kind_of,
+)
+from exactprob.spaces.outcomes import Outcome, bare, components, key_of
+from exactprob.spaces.space import Space
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
 
 
 def as_table(data: Any) -> Multiset:

@@ -11,10 +11,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from exactprob.core.outcomes import key_of
 from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, ZeroProbabilityError
-from exactprob.learning.models import (
+from exactprob.learning.em.models import (
     Arithmetic,
     Event,
     Model,
@@ -28,10 +27,11 @@ from exactprob.networks.counting import as_table, columns
 from exactprob.networks.elimination import Array, Plan
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable, assignment_text, names_of, naming
-from exactprob.weights.arithmetic import Number
-from exactprob.weights.conditions import Conditions, join_all
-from exactprob.weights.integers import ONE, Scalar
-from exactprob.weights.scalars import total
+from exactprob.spaces.outcomes import key_of
+from exactprob.weights.balls.exact_or_enclosed import Number
+from exactprob.weights.conditions.ledger import Conditions, join_all
+from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.scalars.operations import total
 
 Record = tuple[int | None, ...]  # the position of each variable's state, or None
 Group = tuple[tuple[int, ...], tuple[int, ...]]  # some tables, and their observed variables

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 
-from exactprob.core.outcomes import Outcome
 from exactprob.networks.elimination import Array, Scope
 from exactprob.networks.variables import Variable, state_position, unknown_variable
+from exactprob.spaces.outcomes import Outcome
 
 Observed = Mapping[int, int]  # the position of the state of some variables
 

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from exactprob.core.inputs import (
-    Kind,
-    is_mapping,
-    kind_of,
-)
 from exactprob.core.predicates import evidence
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Value
+from exactprob.core.weighted import Value
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.networks.elimination import Plan, Scope
 from exactprob.networks.graphs import Graph, Observed
 from exactprob.networks.variables import naming
-from exactprob.weights.conditions import ALWAYS, Conditions, join_all
-from exactprob.weights.integers import ZERO, product
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.inputs import (
+    Kind,
+    is_mapping,
+    kind_of,
+)
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ZERO, product
 
 
 def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]:

@@ -9,15 +9,10 @@ from sympy import Expr, Symbol
 
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
-from exactprob.core.inputs import (
-    is_mapping,
-)
 from exactprob.core.multisets import Distribution, normalised
-from exactprob.core.outcomes import Outcome, bare
 from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Value
-from exactprob.display.prose import Paragraph, Stack
+from exactprob.core.weighted import Value
+from exactprob.display.elements.prose import Paragraph, Stack
 from exactprob.display.style import Style
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
 from exactprob.networks.approximations import ApproximateNetwork
@@ -35,11 +30,16 @@ from exactprob.networks.variables import (
     read_variables,
     state_position,
 )
-from exactprob.weights.conditions import ALWAYS, join_all
-from exactprob.weights.guarding import guarded
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.substitution import Substitution
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.inputs import (
+    is_mapping,
+)
+from exactprob.spaces.outcomes import Outcome, bare
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.guarding import guarded
+from exactprob.weights.conditions.ledger import ALWAYS, join_all
+from exactprob.weights.conditions.substitution import Substitution
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
 
 
 class Rescaling(NamedTuple):

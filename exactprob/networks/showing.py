@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from exactprob.core.tabulating import rows_table
+from exactprob.display.diagrams.graphs import GraphView, Node
 from exactprob.display.displayable import Displayable
-from exactprob.display.graphs import GraphView, Node
-from exactprob.display.prose import Stack
+from exactprob.display.elements.prose import Stack
+from exactprob.display.elements.tables import Table
 from exactprob.display.style import BOUNDED, Style
-from exactprob.display.tables import Table
 from exactprob.display.text import listing
 from exactprob.display.views import Label
 from exactprob.networks.graphs import Graph

@@ -14,23 +14,23 @@ from sympy import Symbol
 
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import NO_GAPS, Gaps
-from exactprob.core.inputs import (
+from exactprob.core.multisets import Distribution
+from exactprob.core.rows import Rows
+from exactprob.core.weighted import Stored, Value
+from exactprob.display.text import label_text, listing
+from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, did_you_mean
+from exactprob.networks.elimination import Array
+from exactprob.spaces.inputs import (
     Kind,
     is_mapping,
     is_row,
     kind_of,
 )
-from exactprob.core.multisets import Distribution
-from exactprob.core.outcomes import Outcome, bare, plain
-from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored, Value
-from exactprob.display.text import label_text, listing
-from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, did_you_mean
-from exactprob.networks.elimination import Array
-from exactprob.weights.integers import Scalar, common_multiple
+from exactprob.spaces.outcomes import Outcome, bare, plain
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
-from exactprob.weights.matrices import Matrix
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.numbers.integers import Scalar, common_multiple
 
 _SHORT_BITS = 1024  # below this Python's own integers multiply faster than flint's
 

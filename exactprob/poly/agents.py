@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
-from exactprob.core.outcomes import components
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_belief, as_channel, landing_in, prediction, priors
 from exactprob.poly.machines import Machine, update
@@ -19,7 +17,9 @@ from exactprob.poly.polynomials import Polynomial, linear, representable
 from exactprob.poly.sets import member
 from exactprob.poly.traces import HELL, Hell
 from exactprob.poly.trees import Tree
-from exactprob.weights.conditions import join_all
+from exactprob.spaces.outcomes import components
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import join_all
 
 Chooser = Callable[[Distribution], Any]
 

@@ -7,8 +7,6 @@ from typing import Any
 
 from exactprob.core.channels import NO_ROW, Channel
 from exactprob.core.multisets import Distribution, as_distribution, uniform
-from exactprob.core.outcomes import key_of
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.lotteries import Lottery, lott, over_support
 from exactprob.poly.maps import PolyMap, stacked
@@ -16,7 +14,9 @@ from exactprob.poly.monads import lottery_monad
 from exactprob.poly.polynomials import Polynomial, constant, linear
 from exactprob.poly.sets import finite_set
 from exactprob.poly.trees import Tree
-from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.spaces.outcomes import key_of
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 
 
 def as_channel(e: Any, role: str) -> Channel:

@@ -7,11 +7,6 @@ from functools import partial
 from typing import Any
 
 from exactprob.core.channels import Channel
-from exactprob.core.inputs import (
-    Kind,
-    kind_of,
-)
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_channel, gather, landing_in, prediction, priors
 from exactprob.poly.lotteries import Lottery, lott
@@ -21,10 +16,15 @@ from exactprob.poly.matching import equation_1
 from exactprob.poly.monads import CONTINUE, kappa, lottery_monad, maybe, maybe_monad
 from exactprob.poly.polynomials import constant, linear, representable
 from exactprob.poly.trees import Tree, Unfolding, beneath
-from exactprob.weights.conditions import ALWAYS, join_all
-from exactprob.weights.integers import ZERO
-from exactprob.weights.tickets import Tickets
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.inputs import (
+    Kind,
+    kind_of,
+)
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, join_all
+from exactprob.weights.linear.tickets import Tickets
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ZERO
 
 _ANSWERS = Space((True, False))
 

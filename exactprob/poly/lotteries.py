@@ -8,19 +8,13 @@ from typing import Any
 
 from sympy import Expr, S, Symbol
 
-from exactprob.core.inputs import (
-    Kind,
-    is_mapping,
-    kind_of,
-)
 from exactprob.core.multisets import Distribution, as_distribution, check_total
 from exactprob.core.presenting import weights_of
 from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Value, same_weights, substituted
-from exactprob.display.conditions import Provided
+from exactprob.core.weighted import Value, same_weights, substituted
 from exactprob.display.displayable import Displayable
-from exactprob.display.kets import Kets
+from exactprob.display.elements.conditions import Provided
+from exactprob.display.elements.kets import Kets
 from exactprob.display.style import Style
 from exactprob.display.text import expression_text
 from exactprob.display.views import Formula, Tex, View
@@ -30,12 +24,18 @@ from exactprob.poly.polynomials import Polynomial
 from exactprob.poly.shapes import Shape, numbered
 from exactprob.poly.stacks import read_tree
 from exactprob.poly.trees import Tree
-from exactprob.weights.conditions import Conditions
-from exactprob.weights.guarding import entry_reader
+from exactprob.spaces.inputs import (
+    Kind,
+    is_mapping,
+    kind_of,
+)
+from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.weights.conditions.guarding import entry_reader
+from exactprob.weights.conditions.ledger import Conditions
+from exactprob.weights.conditions.substitution import Substitution
 from exactprob.weights.limits import limits
-from exactprob.weights.substitution import Substitution
-from exactprob.weights.tickets import Tickets
-from exactprob.weights.vectors import Vector
+from exactprob.weights.linear.tickets import Tickets
+from exactprob.weights.linear.vectors import Vector
 
 
 class Lottery(Value, Displayable):

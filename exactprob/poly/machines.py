@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from exactprob.core.multisets import Distribution
-from exactprob.core.spaces import Space
 from exactprob.display.displayable import Displayable
 from exactprob.display.progress import progress
 from exactprob.display.style import Style
@@ -21,7 +20,8 @@ from exactprob.poly.sets import finite_set
 from exactprob.poly.streams import observations
 from exactprob.poly.traces import HELL, Hell, Trace
 from exactprob.poly.trees import Tree
-from exactprob.weights.conditions import ALWAYS, Conditions
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.limits import digits_in, limits
 
 

@@ -11,11 +11,8 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from exactprob.core.functions import on_outcomes
-from exactprob.core.outcomes import key_of
-from exactprob.core.spaces import Space
+from exactprob.display.diagrams.forests_layout import Node
 from exactprob.display.displayable import Displayable
-from exactprob.display.forests_layout import Node
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, Tex, View, Words
 from exactprob.errors import SpaceError, UsageError
@@ -24,6 +21,9 @@ from exactprob.poly.presenting import Corollas, Leaf, drawn_tree, formula
 from exactprob.poly.relabelling import relabelling
 from exactprob.poly.stacks import Stack, read_tree
 from exactprob.poly.trees import Action, beneath, lazily_beneath, leaves, unfolded
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.outcomes import key_of
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 
 _CHECKED_AT_ONCE = 1000  # a map from more positions than this is checked as it is used

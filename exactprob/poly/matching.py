@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.lotteries import lott
 from exactprob.poly.maps import PolyMap, isomorphism, stacked
@@ -13,6 +12,7 @@ from exactprob.poly.monads import CONTINUE, FAILED, kappa, maybe
 from exactprob.poly.polynomials import as_polynomial, linear, representable, y
 from exactprob.poly.sets import finite_set
 from exactprob.poly.trees import Tree, Unfolding, beneath
+from exactprob.spaces.space import Space
 
 
 def swap_symbol(symbols: Any, p: Any = lott) -> PolyMap:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from exactprob.core.spaces import Space
 from exactprob.display.views import Words
 from exactprob.poly.lotteries import Lottery, lott
 from exactprob.poly.maps import PolyMap
@@ -13,6 +12,7 @@ from exactprob.poly.notation import Captions, Notation
 from exactprob.poly.polynomials import Polynomial, y
 from exactprob.poly.shapes import Table, numbered
 from exactprob.poly.trees import Tree
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 
 

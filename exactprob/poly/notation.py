@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from exactprob.core.spaces import Space
-from exactprob.display.escaping import MATH
-from exactprob.display.expressions import words_latex
-from exactprob.display.kets import kept
-from exactprob.display.measuring import width
+from exactprob.display.elements.kets import kept
+from exactprob.display.latex.escaping import MATH
+from exactprob.display.latex.expressions import words_latex
+from exactprob.display.latex.measuring import width
 from exactprob.display.style import Style
 from exactprob.display.text import label_text, listing
 from exactprob.display.views import Inline, Label, Weight, Words
 from exactprob.poly.sets import Labels, is_numbered
-from exactprob.weights.counting import Counts
-from exactprob.weights.integers import integer_text
+from exactprob.spaces.space import Space
+from exactprob.weights.numbers.integers import integer_text
+from exactprob.weights.scalars.generating_polynomials import Counts
 
 _MOST_LABELS = 6
 _LONGEST_LABEL = 24  # characters

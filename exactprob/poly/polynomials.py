@@ -9,8 +9,6 @@ from typing import Any
 
 from sympy import Add, Expr, Integer, Symbol
 
-from exactprob.core.functions import on_outcomes
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
 from exactprob.poly.notation import TEXT
 from exactprob.poly.presenting import ShownPolynomial
@@ -27,9 +25,11 @@ from exactprob.poly.sets import (
 from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, numbered
 from exactprob.poly.stacks import Stack, grown, read_tree
 from exactprob.poly.trees import Action, beneath
-from exactprob.weights.counting import Counts, composed
-from exactprob.weights.integers import MODULUS
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import MODULUS
+from exactprob.weights.scalars.generating_polynomials import Counts, composed
 
 _BRANCHES_IN_AN_ENTRY = 10  # subtrees are shared, so a branch is only a pointer
 _PROBE = 1_000_003

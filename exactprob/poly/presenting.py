@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+from exactprob.display.diagrams.forests import Forest
+from exactprob.display.diagrams.forests_layout import Node
 from exactprob.display.displayable import Displayable
-from exactprob.display.forests import Forest
-from exactprob.display.forests_layout import Node
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Formula, Inline, Tex, View, Words
 from exactprob.errors import TooLargeError, UsageError

@@ -8,12 +8,12 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.core.reading import short_text
-from exactprob.core.spaces import Space
 from exactprob.errors import SpaceError, UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.poly.sets import finite_set, is_natural
 from exactprob.poly.shapes import Numbered, Shape, Table
-from exactprob.weights.counting import counts_of
+from exactprob.spaces.space import Space
+from exactprob.weights.scalars.generating_polynomials import counts_of
 
 
 def read_shape(form: Any) -> Shape:

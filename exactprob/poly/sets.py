@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
-from exactprob.core.spaces import Space
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, TooLargeError, UsageError
-from exactprob.weights.integers import integer_text
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import integer_text
 
 
 class InfiniteSet:

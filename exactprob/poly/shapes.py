@@ -9,14 +9,14 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, islice, product
 from typing import Any
 
-from exactprob.core.outcomes import key_of
-from exactprob.core.spaces import Space
 from exactprob.display.style import BOUNDED
 from exactprob.errors import SpaceError
 from exactprob.poly.notation import TEXT, Bounded, Captions, Notation, caption
 from exactprob.poly.sets import Labels, is_natural, is_numbered, member
-from exactprob.weights.counting import Counts, added, multiplied
+from exactprob.spaces.outcomes import key_of
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.scalars.generating_polynomials import Counts, added, multiplied
 
 
 class Shape:

@@ -11,14 +11,14 @@ from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
-from exactprob.core.functions import on_outcomes
-from exactprob.core.spaces import Space
 from exactprob.errors import SpaceError
 from exactprob.poly.notation import TEXT, Notation
 from exactprob.poly.shapes import Numbered, Product, Shape
 from exactprob.poly.trees import Action, Tree, leaves
-from exactprob.weights.counting import Counts, composed, evaluated
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.scalars.generating_polynomials import Counts, composed, evaluated
 
 Y = Numbered({1: 1})
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sized
 from itertools import chain, repeat
 from typing import Any
 
-from exactprob.core.inputs import (
+from exactprob.core.multisets import as_data
+from exactprob.core.reading import short_text
+from exactprob.display.text import label_text
+from exactprob.errors import UsageError, WeightError
+from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     misplaced,
     observations_in,
 )
-from exactprob.core.multisets import as_data
-from exactprob.core.reading import short_text
-from exactprob.core.spaces import Space
-from exactprob.display.text import label_text
-from exactprob.errors import UsageError, WeightError
-from exactprob.weights.integers import is_integer
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import is_integer
 
 _REMEDY = "For counts, ml(data, likelihood, prior) gives a closed form"
 

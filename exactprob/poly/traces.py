@@ -7,19 +7,19 @@ from functools import reduce
 from typing import Any
 
 from exactprob.core.multisets import Distribution, as_distribution
-from exactprob.core.outcomes import key_of
 from exactprob.core.presenting import weights_of
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Value
-from exactprob.display.conditions import Provided
-from exactprob.display.courses import Course
+from exactprob.core.weighted import Value
 from exactprob.display.displayable import Displayable
-from exactprob.display.kets import kept
+from exactprob.display.elements.conditions import Provided
+from exactprob.display.elements.courses import Course
+from exactprob.display.elements.kets import kept
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
-from exactprob.weights.conditions import join_all
-from exactprob.weights.substitution import Substitution
+from exactprob.spaces.outcomes import key_of
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import join_all
+from exactprob.weights.conditions.substitution import Substitution
 
 _SHOWN_STEPS = 40
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from exactprob.core.functions import on_outcomes
-from exactprob.core.outcomes import Outcome
 from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space
 from exactprob.prover.abstract.scalars import Scalar, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.algebra import formulas
-from exactprob.weights.integers import product
-from exactprob.weights.scalars import total
-from exactprob.weights.writing import to_sympy
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.numbers.integers import product
+from exactprob.weights.scalars.operations import total
 
 
 def sum_over(outcomes: Iterable[Outcome], term: Callable[..., Any]) -> Any:

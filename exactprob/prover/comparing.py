@@ -11,19 +11,19 @@ from sympy import Basic, Expr, Symbol
 from exactprob.core.cones import Cone
 from exactprob.core.multisets import Multiset
 from exactprob.core.rows import Rows
-from exactprob.core.stored import Value
+from exactprob.core.weighted import Value
 from exactprob.errors import SpaceError, WeightError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import AT_MOST, Goal
 from exactprob.prover.givens import ClaimError
 from exactprob.prover.inequalities import least_point
-from exactprob.weights.balls import sign
-from exactprob.weights.conditions import Ledger
-from exactprob.weights.evaluating import Evaluator
-from exactprob.weights.integers import Scalar
-from exactprob.weights.scalars import is_constant
-from exactprob.weights.signs import evident_sign
-from exactprob.weights.writing import to_sympy
+from exactprob.weights.balls.digits import sign
+from exactprob.weights.conditions.ledger import Ledger
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.operations import is_constant
+from exactprob.weights.scalars.signs import evident_sign
 
 # What the calculator raises where a side has no value.
 UNDEFINED = (ZeroDivisionError, WeightError, SpaceError)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import AT_MOST, Goal
 from exactprob.prover.comparing import is_number
+from exactprob.prover.formula_text import written
 from exactprob.prover.inequalities import least_point
 from exactprob.prover.stating import equation
 from exactprob.prover.verdicts import Step
-from exactprob.prover.writing import written
-from exactprob.weights.writing import to_sympy
+from exactprob.weights.expressions.to_sympy import to_sympy
 
 
 def concrete_steps(goal: Goal) -> Iterator[Step]:

@@ -19,11 +19,11 @@ from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims import AT_MOST, Goal
 from exactprob.prover.comparing import is_number
+from exactprob.prover.formula_text import Names, Writer, Written, filled, written
 from exactprob.prover.givens import Given
 from exactprob.prover.inequalities import lower_bound, tangent_lemma
 from exactprob.prover.verdicts import Step
 from exactprob.prover.watching import Watch
-from exactprob.prover.writing import Names, Writer, Written, filled, written
 
 _DEFINITIONS = "the definitions"
 

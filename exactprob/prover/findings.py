@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 
 from sympy import Expr, Pow, Symbol
 
-from exactprob.core.stored import Stored
+from exactprob.core.weighted import Stored
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import Goal
 from exactprob.prover.unknowns import is_symbolic
 from exactprob.prover.watching import Site, Watch
-from exactprob.weights.conditions import ALWAYS, Conditions, Ledger, join_all
-from exactprob.weights.signs import evident_sign
-from exactprob.weights.substitution import Substitution
-from exactprob.weights.writing import to_display
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger, join_all
+from exactprob.weights.conditions.substitution import Substitution
+from exactprob.weights.expressions.to_sympy import to_display
+from exactprob.weights.scalars.signs import evident_sign
 
 
 class Findings:

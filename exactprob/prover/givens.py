@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.multisets import Distribution, Multiset
 from exactprob.core.predicates import Predicate
-from exactprob.core.spaces import Space
 from exactprob.errors import UsageError
+from exactprob.spaces.space import Space
 
 KETS: dict[str, Any] = {"distribution": Distribution, "multiset": Multiset, "predicate": Predicate}
 ROWS: dict[str, Any] = {"channel": Channel, "kernel": Kernel}

@@ -9,10 +9,10 @@ from typing import Any
 
 from sympy import Expr, Rational, Symbol, prime
 
-from exactprob.core.outcomes import Outcome, components
-from exactprob.core.spaces import Space
 from exactprob.errors import WeightError
 from exactprob.prover.givens import KETS, ROWS, Given
+from exactprob.spaces.outcomes import Outcome, components
+from exactprob.spaces.space import Space
 
 Sizes = int | Sequence[int] | Mapping[str, int]
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from sympy import Expr, Poly, PolynomialError, Pow, Rational, Symbol, roots
 
-from exactprob.core.outcomes import Outcome, components
-from exactprob.core.spaces import Space
 from exactprob.prover.givens import ROWS
 from exactprob.prover.instances import Drawn, Function, Replayed, Sizes
+from exactprob.spaces.outcomes import Outcome, components
+from exactprob.spaces.space import Space
 
 # Each shape is a distribution and a table that often meet a hypothesis together.
 SHAPES = (

@@ -10,16 +10,16 @@ from typing import Any
 
 from exactprob.core.cones import Cone
 from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
-from exactprob.display.escaping import text_latex
-from exactprob.display.expressions import words_latex
-from exactprob.display.prose import Paragraph, stacked
+from exactprob.display.elements.prose import Paragraph, stacked
+from exactprob.display.latex.escaping import text_latex
+from exactprob.display.latex.expressions import words_latex
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, Label, Tex, View
 from exactprob.prover.comparing import is_number
+from exactprob.prover.formula_text import Written, filled, joined, named
 from exactprob.prover.givens import Declaration
 from exactprob.prover.instances import Function
-from exactprob.prover.writing import Written, filled, joined, named
+from exactprob.spaces.space import Space
 
 _KINDS = {
     "space": ("finite sets", "%s", None),

@@ -8,11 +8,11 @@ from types import ModuleType
 from sympy import Basic, MatrixBase
 
 from exactprob.core.rows import Rows
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored, Value
+from exactprob.core.weighted import Stored, Value
 from exactprob.prover.abstract.scalars import Unknown
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.givens import Given
+from exactprob.spaces.space import Space
 
 _DEPTH = 4  # of containers within containers
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
-from exactprob.display import derivations
 from exactprob.display.displayable import Displayable
-from exactprob.display.prose import Paragraph, Stack, Theorem
+from exactprob.display.elements import derivations
+from exactprob.display.elements.prose import Paragraph, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Aligned, Formula, Tex, View
 from exactprob.errors import UsageError
+from exactprob.prover.formula_text import Written, named
 from exactprob.prover.givens import Declaration
 from exactprob.prover.stating import Code, equation, preamble
-from exactprob.prover.writing import Written, named
 
 _RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
 

@@ -21,13 +21,13 @@ from typing import Any
 
 from sympy import Basic, Expr, MatrixBase
 
-from exactprob.core.outcomes import key_of
-from exactprob.core.spaces import Space, SpaceBuilder
-from exactprob.core.stored import Stored, Value
+from exactprob.core.weighted import Stored, Value
 from exactprob.prover.abstract.scalars import Element, Unknown
 from exactprob.prover.claims import runner
 from exactprob.prover.instructions import catches, consumer, instructions, loaded
 from exactprob.prover.unknowns import is_abstract, is_symbolic, parts, unknowns_in
+from exactprob.spaces.outcomes import key_of
+from exactprob.spaces.space import Space, SpaceBuilder
 
 Tracer = Callable[[FrameType, str, Any], Any]
 Guard = Callable[[FrameType, object], str]

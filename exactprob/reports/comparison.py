@@ -6,23 +6,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from exactprob.core.channels import Kernel
-from exactprob.core.inputs import (
+from exactprob.core.multisets import Distribution, as_data
+from exactprob.core.presenting import shown_symbols
+from exactprob.core.tabulating import weights_of
+from exactprob.display.displayable import Printable
+from exactprob.display.elements.conditions import Provided, SideConditions
+from exactprob.display.elements.tables import Table
+from exactprob.display.plots import charts as plots
+from exactprob.display.plots.curves import closed_forms
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
+from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.learning.learners import al, bl, ml
+from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     observations_in,
 )
-from exactprob.core.multisets import Distribution, as_data
-from exactprob.core.presenting import shown_symbols
-from exactprob.core.tabulating import weights_of
-from exactprob.display import plots
-from exactprob.display.conditions import Provided, SideConditions
-from exactprob.display.curves import closed_forms
-from exactprob.display.displayable import Printable
-from exactprob.display.style import PLAIN, Style
-from exactprob.display.tables import Table
-from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
-from exactprob.errors import UsageError, ZeroProbabilityError
-from exactprob.learning.learners import al, bl, ml
 
 _LEARNERS = {"al": al, "ml": ml, "bl": bl}
 _KINDS = {"al": "additive", "ml": "multiplicative", "bl": "backtrack"}

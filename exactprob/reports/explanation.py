@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from exactprob.display.conditions import Provided, SideConditions
-from exactprob.display.derivations import Derivation, Derivations, Equations, Step
 from exactprob.display.displayable import Printable
-from exactprob.display.kets import kept
-from exactprob.display.prose import Stack
+from exactprob.display.elements.conditions import Provided, SideConditions
+from exactprob.display.elements.derivations import Derivation, Derivations, Equations, Step
+from exactprob.display.elements.kets import kept
+from exactprob.display.elements.prose import Stack
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Exactly, Inline, View, inline
 from exactprob.reports.workings import Chain, Named, formula

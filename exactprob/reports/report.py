@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from sympy import Basic
 
-from exactprob.display import documents
 from exactprob.display.displayable import Displayable
-from exactprob.display.escaping import text_markdown
-from exactprob.display.prose import Heading, Paragraph, joined_blocks, prose_latex
+from exactprob.display.elements.prose import Heading, Paragraph, joined_blocks, prose_latex
+from exactprob.display.latex import documents
+from exactprob.display.latex.escaping import text_markdown
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Formula, Tex, View
-from exactprob.display.writing import PathLike, file_at, write_atomically
+from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import UsageError
 from exactprob.reports.engine import typeset
 

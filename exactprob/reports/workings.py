@@ -12,8 +12,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from exactprob.core.tabulating import weights_of
-from exactprob.display.arithmetic import Power, Product, Quotient, Sum
-from exactprob.display.kets import Kets
+from exactprob.display.elements.kets import Kets
+from exactprob.display.elements.unworked import Power, Product, Quotient, Sum
 from exactprob.display.views import Formula, Inline, Label, Tex, Weight
 from exactprob.learning.learners import flrn
 

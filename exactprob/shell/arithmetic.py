@@ -12,10 +12,10 @@ from exactprob.core.channels import Kernel
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.caches import cached
-from exactprob.weights.exact_floats import ExactFloat, Operation
-from exactprob.weights.integers import integer_text
+from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import limits
-from exactprob.weights.writing import to_sympy
+from exactprob.weights.numbers.exact_floats import ExactFloat, Operation
+from exactprob.weights.numbers.integers import integer_text
 
 
 @cached(1024)

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from exactprob import __version__
-from exactprob.display.writing import file_at
+from exactprob.display.whole_files import file_at
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
 from exactprob.shell import dialect
 from exactprob.shell.commands import COMMANDS

@@ -9,13 +9,28 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from exactprob import Channel, Kernel, Multiset, Network, al, bl, compare, disintegrate, flrn, ml
-from exactprob.core.outcomes import Outcome, bare, components, key_of
-from exactprob.core.spaces import Space
+from exactprob import (
+    Channel,
+    Kernel,
+    Multiset,
+    Network,
+    al,
+    bl,
+    compare,
+    disintegrate,
+    flrn,
+    load,
+    ml,
+    read_channel,
+    read_counts,
+    read_network,
+    read_table,
+)
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError
-from exactprob.files import load, read_channel, read_counts, read_network, read_table
-from exactprob.files.cells import cell_label, find_column
+from exactprob.files.tables.cells import cell_label, find_column
+from exactprob.spaces.outcomes import Outcome, bare, components, key_of
+from exactprob.spaces.space import Space
 
 _ROW_END = re.compile(r"(?<=[>⟩])\s*;")
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from sympy import Basic
 
-from exactprob.core.stored import Value
+from exactprob.core.weighted import Value
 from exactprob.errors import ExactProbError
 from exactprob.shell.dialect import Exact
 from exactprob.shell.names import HIDDEN, public_names
 from exactprob.shell.showing import error_text, result_text
 from exactprob.shell.spelling import respelled
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 
 def load(ipython: Any) -> None:

@@ -13,7 +13,7 @@ from sympy import Expr, Float, Rational
 from sympy.logic.boolalg import BooleanAtom
 
 from exactprob.shell.arithmetic import floor_divide, power
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 _AS_THEY_ARE = frozenset([int, str, float, bool, ExactFloat])
 _SPARE_DIGITS = 40

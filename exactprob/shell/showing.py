@@ -10,13 +10,13 @@ from typing import Any
 
 from sympy import Basic
 
-from exactprob.core.stored import Value
-from exactprob.display.conditions import SideConditions
+from exactprob.core.weighted import Value
+from exactprob.display.elements.conditions import SideConditions
 from exactprob.display.text import expression_text
 from exactprob.errors import ExactProbError
 from exactprob.shell.spelling import as_typed
-from exactprob.weights.exact_floats import ExactFloat, Spelling
-from exactprob.weights.integers import integer_text
+from exactprob.weights.numbers.exact_floats import ExactFloat, Spelling
+from exactprob.weights.numbers.integers import integer_text
 
 _HERE = Path(__file__).parent
 _BARE_KET = re.compile(r"""^[^'"]*\|[\w,]+[>⟩]\s*(\+|\)|$)""")

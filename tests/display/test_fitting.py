@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from typesetting import compiled, in_article
 
 from exactprob import Channel, Distribution, Kernel, Multiset, flrn, ml, uniform
-from exactprob.display.escaping import MATH
-from exactprob.display.measuring import broken, width
-from exactprob.display.prose import Paragraph, Picture, Theorem
+from exactprob.display.elements.prose import Paragraph, Picture, Theorem
+from exactprob.display.elements.tables import Table
+from exactprob.display.latex.escaping import MATH
+from exactprob.display.latex.measuring import broken, width
 from exactprob.display.style import PLAIN
-from exactprob.display.tables import Table
 from exactprob.display.views import Label, Tex, inline
 
 E = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})

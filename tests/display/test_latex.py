@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactprob import Channel, Distribution, Multiset, Predicate, UsageError, flrn, ml, uniform
-from exactprob.display.expressions import expression_latex, symbol_latex
+from exactprob.display.latex.expressions import expression_latex, symbol_latex
 from exactprob.display.style import PLAIN
 
 E = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})

@@ -21,7 +21,7 @@ from exactprob import (
     limits,
     read_counts,
 )
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 CLEAN = "pressure,medicine,n\nH,0,10\nH,1,35\nL,0,1005\nH,0,0.5\n"
 EXPECTED = Multiset("21/2|H,0> + 35|H,1> + 1005|L,0>")

@@ -34,7 +34,7 @@ from exactprob import (
     save,
 )
 from exactprob.files.saving import from_json, to_json
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 p, h, t = symbols("p h t")
 COINS = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})

@@ -8,7 +8,7 @@ from random_networks import ASIA
 from typesetting import compiled
 
 from exactprob import Channel, Network, em
-from exactprob.display.graphs_layout import layout
+from exactprob.display.diagrams.graphs_layout import layout
 
 NAME, STATE = "R&D 50% <b>", r"<script>$\x_{"
 ODD = Network({NAME: {STATE: "p", "b": "1-p"}, "θ": (NAME, lambda x: "1/3|0> + 2/3|1>")})

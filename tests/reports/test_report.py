@@ -6,7 +6,7 @@ import sympy
 from typesetting import compiled, compiled_source, in_article
 
 from exactprob import Channel, FileError, Report, TexError, UsageError, flrn
-from exactprob.display.documents import document
+from exactprob.display.latex.documents import document
 from exactprob.reports.engine import typeset
 
 E = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})

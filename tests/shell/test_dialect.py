@@ -9,7 +9,7 @@ from exactprob import Predicate, TooLargeError, UsageError, flrn
 from exactprob.shell.dialect import run
 from exactprob.shell.names import HELP, namespace
 from exactprob.shell.spelling import respelled
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 SETUP = """
 e = Channel({0: "3/5|H> + 2/5|T>", 1: {"H": 0.5, "T": 1/2}})

@@ -28,9 +28,9 @@ from exactprob import (
     save,
 )
 from exactprob.notation.expressions import WeightReader
-from exactprob.weights.balls import scientific
-from exactprob.weights.enclosures import enclosure
-from exactprob.weights.precision import precision
+from exactprob.weights.balls.digits import scientific
+from exactprob.weights.balls.enclosures import enclosure
+from exactprob.weights.balls.precision import precision
 
 ONE = "log(1+exp(-200))*exp(200)"  # 1 - e^-200/2 + ..., which evalf takes for 0
 k = Symbol("k")

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from exactprob import Distribution, Multiset, TooLargeError, WeightError, read_counts, uniform
-from exactprob.core.outcomes import as_argument, plain
 from exactprob.files.saving import from_json, to_json
-from exactprob.weights.exact_floats import ExactFloat
+from exactprob.spaces.outcomes import as_argument, plain
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 OPERATIONS = [
     getattr(operator, name)

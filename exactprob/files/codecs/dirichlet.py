@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from exactprob.core.multisets import Multiset
-from exactprob.core.spaces import Space
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register_parts
-from exactprob.toolkit.dirichlet import Beta, Dirichlet, DirichletMixture, positive_counts
-from exactprob.toolkit.tilted import Tilted
-from exactprob.weights.conditions import Ledger
-from exactprob.weights.vectors import Vector
+from exactprob.learning.dirichlet.distributions import (
+    Beta,
+    Dirichlet,
+    DirichletMixture,
+    positive_counts,
+)
+from exactprob.learning.dirichlet.tilted import Tilted
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import Ledger
+from exactprob.weights.linear.vectors import Vector
 
 
 def _mixture_parts(mixture: DirichletMixture) -> Record:

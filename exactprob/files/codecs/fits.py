@@ -5,20 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from exactprob.core.channels import Channel
-from exactprob.core.spaces import Space
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register_parts
-from exactprob.learning.approximations import (
+from exactprob.learning.em.approximations import (
     Approximate,
     ApproximateChannel,
     ApproximateDistribution,
 )
-from exactprob.learning.fits import Fit, Step
-from exactprob.learning.iteration import prepared
-from exactprob.learning.models import Model
+from exactprob.learning.em.fits import Fit, Step
+from exactprob.learning.em.iteration import prepared
+from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.network import Network
-from exactprob.weights.conditions import join_all
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import join_all
 from exactprob.weights.limits import limits
 
 

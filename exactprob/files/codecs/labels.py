@@ -8,11 +8,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from exactprob.core.spaces import in_order
 from exactprob.files.codecs import register, register_parts
-from exactprob.files.trees import expect
-from exactprob.weights.exact_floats import ExactFloat, exact_if_readable
-from exactprob.weights.integers import integer_text, parse_integer
+from exactprob.files.saved_expressions import expect
+from exactprob.spaces.space import in_order
+from exactprob.weights.numbers.exact_floats import ExactFloat, exact_if_readable
+from exactprob.weights.numbers.integers import integer_text, parse_integer
 
 
 def _as_text(kind: type, write: Callable[[Any], str], read: Callable[[str], Any]) -> None:

@@ -8,7 +8,7 @@ from exactprob.core.reading import Reader
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register_parts
 from exactprob.networks.network import Network, Rescaling
-from exactprob.weights.scalars import is_rational
+from exactprob.weights.scalars.operations import is_rational
 
 
 def _parts(network: Network) -> Record:

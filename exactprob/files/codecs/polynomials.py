@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from exactprob.core.multisets import check_total
-from exactprob.core.spaces import Space
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.codecs import Record, register, register_parts
 from exactprob.files.records import Decoder, Encoder
+from exactprob.files.saved_expressions import expect
 from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
-from exactprob.files.trees import expect
 from exactprob.poly import (
     HELL,
     NATURALS,
@@ -29,8 +28,9 @@ from exactprob.poly.monads import Token
 from exactprob.poly.sets import is_natural
 from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, Table
 from exactprob.poly.stacks import Stack
+from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
-from exactprob.weights.tickets import Tickets
+from exactprob.weights.linear.tickets import Tickets
 
 _NAMED = {"lott": lott, "maybe": maybe}
 _JOINED = {"sum": Sum, "product": Product}

@@ -8,18 +8,18 @@ from typing import Any
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, check_total
-from exactprob.core.outcomes import Outcome, plain
 from exactprob.core.predicates import Predicate
-from exactprob.core.spaces import Space
-from exactprob.core.stored import Stored
+from exactprob.core.weighted import Stored
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register
 from exactprob.files.records import Decoder, Encoder
+from exactprob.files.saved_expressions import expect
 from exactprob.files.saved_weights import SavedWeights, conditions_record, vector_record
-from exactprob.files.trees import expect
-from exactprob.weights.exact_floats import ExactFloat
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.vectors import Vector
+from exactprob.spaces.outcomes import Outcome, plain
+from exactprob.spaces.space import Space
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 
 def _encode_space(space: Space, encoder: Encoder) -> Record:

@@ -6,13 +6,13 @@ import codecs
 from pathlib import Path
 from typing import Any
 
-from exactprob.display.writing import PathLike, file_at, write_atomically
+from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import UsageError
 from exactprob.files.networks.bif import bif_text, parse_bif
 from exactprob.files.networks.blocks import assembled, blocks_of
 from exactprob.files.networks.xmlbif import parse_xmlbif, xmlbif_text
 from exactprob.files.packing import BYTES_PER_ENTRY, inner_suffix, unpacked
-from exactprob.networks import Network
+from exactprob.networks.network import Network
 from exactprob.networks.variables import naming
 from exactprob.weights.limits import limits
 

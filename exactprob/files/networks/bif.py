@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
-from exactprob.files.cells import composed
 from exactprob.files.networks.blocks import Block, Declared
+from exactprob.files.tables.cells import composed
 
 _GRAMMAR = r"""
 start: (network | variable | probability)*

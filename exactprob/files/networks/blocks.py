@@ -8,9 +8,7 @@ from itertools import product
 from typing import Any
 
 from exactprob.core.channels import Channel
-from exactprob.core.outcomes import bare
 from exactprob.core.reading import Reader
-from exactprob.core.spaces import Space
 from exactprob.display.text import decimal_text, label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
 from exactprob.networks.network import Network, Rescaling
@@ -23,13 +21,15 @@ from exactprob.networks.variables import (
     row_name,
     unknown_variable,
 )
-from exactprob.weights.integers import ONE, Scalar, common_factor, common_multiple
+from exactprob.spaces.outcomes import bare
+from exactprob.spaces.space import Space
+from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import BITS_PER_DIGIT, limits
-from exactprob.weights.matrices import Matrix
-from exactprob.weights.numbers import plain_number
-from exactprob.weights.scalars import divide, is_rational, rational
-from exactprob.weights.vectors import Vector
-from exactprob.weights.writing import to_sympy
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ONE, Scalar, common_factor, common_multiple
+from exactprob.weights.numbers.literals import plain_number
+from exactprob.weights.scalars.operations import divide, is_rational, rational
 
 Declared = list[tuple[str, list[str]]]  # each variable with its states
 Numerals = Sequence[str]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
-from exactprob.files.cells import composed
 from exactprob.files.networks.blocks import Block, Declared
+from exactprob.files.tables.cells import composed
 
 _TABLE_TAGS = {"0.2": "PROBABILITY", "0.3": "DEFINITION"}
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from exactprob.core.outcomes import Outcome, bare
-from exactprob.core.spaces import Space
 from exactprob.prover.abstract.matrices import Matrix
 from exactprob.prover.abstract.runs import MIXED, Run
 from exactprob.prover.abstract.scalars import Scalar, Unknown
@@ -14,6 +12,8 @@ from exactprob.prover.abstract.vectors import Vector, sorts_of, variables
 from exactprob.prover.algebra.formulas import Formula, Op, Table
 from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
 from exactprob.prover.givens import KETS, ROWS, Given
+from exactprob.spaces.outcomes import Outcome, bare
+from exactprob.spaces.space import Space
 
 
 class UnknownFunction(Unknown):

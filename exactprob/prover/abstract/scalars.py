@@ -14,8 +14,8 @@ from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, serial
 from exactprob.prover.comparing import is_number
-from exactprob.weights.scalars import AbstractScalar, is_rational
-from exactprob.weights.writing import to_sympy
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.operations import AbstractScalar, is_rational
 
 Operation = Callable[[Run, Formula, Formula], Formula]
 

@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from exactprob.core.functions import on_outcomes
 from exactprob.core.multisets import Multiset, check_total
-from exactprob.core.outcomes import Outcome, bare, components
-from exactprob.core.spaces import Space
 from exactprob.prover.abstract.matrices import Matrix, rows_of
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
 from exactprob.prover.abstract.scalars import Element
@@ -16,6 +13,9 @@ from exactprob.prover.abstract.vectors import Sorts, Vector, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, sum_over
 from exactprob.prover.algebra.indices import Indices, put
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.outcomes import Outcome, bare, components
+from exactprob.spaces.space import Space
 
 
 def outcome_at(run: Run, indices: Indices) -> Outcome:

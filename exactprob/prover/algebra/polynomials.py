@@ -24,9 +24,9 @@ from exactprob.prover.algebra.terms import (
     single,
     standard,
 )
-from exactprob.weights.integers import product
-from exactprob.weights.rational_functions import generator
-from exactprob.weights.scalars import rational, total
+from exactprob.weights.numbers.integers import product
+from exactprob.weights.scalars.operations import rational, total
+from exactprob.weights.scalars.rational_functions import generator
 
 COLLECTING = "collecting like terms"
 DENOMINATORS = "a common denominator"

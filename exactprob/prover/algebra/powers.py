@@ -26,7 +26,7 @@ from exactprob.prover.algebra.terms import (
     opened,
     single,
 )
-from exactprob.weights.integers import prime_powers
+from exactprob.weights.numbers.integers import prime_powers
 
 POWERS = "the laws of Π and powers"
 

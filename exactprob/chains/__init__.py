@@ -1,0 +1,1 @@
+"""Markov chains, as functions of a square matrix."""

@@ -1,0 +1,88 @@
+"""The channels that only move outcomes about: copy, swap, discard and projection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from exactprob.core.channels import Channel
+from exactprob.core.variables import whole_number
+from exactprob.spaces.outcomes import Outcome, bare, components
+from exactprob.spaces.space import Axis, Space
+from exactprob.weights.limits import limits
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.numbers.integers import fold
+
+# Up to this size a space lists the impossible outcomes too, so that asking for one gives 0.
+SMALL_SPACE = 5000
+
+
+def function_channel(domain: Space, codomain: Space, places: Iterable[int]) -> Channel:
+    """The channel that takes each outcome of the domain to a position of the codomain."""
+    return Channel._make(domain, codomain, Matrix.of_function(places, len(codomain)))
+
+
+def copy_channel(outcomes: Iterable[Outcome], n: int = 2) -> Channel:
+    """The channel that makes n equal copies. (``iid`` makes independent ones.)
+
+    >>> copy_channel("HT")
+    H -> 1|H,H>
+    T -> 1|T,T>
+    """
+    space, n = Space.of(outcomes), whole_number(n, "the number of copies")
+    limits.check("entries", n * sum(len(components(x)) for x in space), "these copies")
+    copies, places = space.relabelled(lambda x: bare(components(x) * n))
+    if len(space) ** min(n, 64) <= min(SMALL_SPACE, limits.outcomes) and n > 1:
+        everything = power_space(space, n)
+        return function_channel(space, everything, map(everything.position, copies))
+    return function_channel(space, copies, (places[i] for i in range(len(space))))
+
+
+def swap(first: Iterable[Outcome], second: Iterable[Outcome]) -> Channel:
+    """The channel that exchanges the two halves of a pair.
+
+    >>> swap("ab", [0])
+    a,0 -> 1|0,a>
+    b,0 -> 1|0,b>
+    """
+    a, b = Space.of(first), Space.of(second)
+    places = (j * len(a) + i for i in range(len(a)) for j in range(len(b)))
+    return function_channel(a.product(b), b.product(a), places)
+
+
+def discard(outcomes: Iterable[Outcome]) -> Channel:
+    """The channel to the empty tuple, which vanishes in a tensor.
+
+    >>> from exactprob import identity
+    >>> identity("ab") @ discard([0])
+    a,0 -> 1|a>
+    b,0 -> 1|b>
+    """
+    space = Space.of(outcomes)
+    return function_channel(space, Space(((),)), [0] * len(space))
+
+
+def projection(outcomes: Iterable[Outcome], *axes: Axis | Iterable[Axis]) -> Channel:
+    """The channel that keeps some axes of tuples, given as for ``marginal``.
+
+    >>> projection([("a", 0), ("b", 0)], 1)
+    a,0 -> 1|0>
+    b,0 -> 1|0>
+    """
+    space = Space.of(outcomes)
+    chosen: Any = axes[0] if len(axes) == 1 else axes
+    image, places = space.project(space.axis_numbers(chosen))
+    return function_channel(space, image, (places[i] for i in range(len(space))))
+
+
+def power_space(space: Space, k: int) -> Space:
+    """All sequences of k outcomes, as flat tuples, the first varying slowest."""
+    check_sequences(space, k)
+    return fold(Space.product, [space] * k) if k else Space(((),))
+
+
+def check_sequences(space: Space, k: int) -> None:
+    """Refuse the sequences of k outcomes if they are too many or too long."""
+    count = len(space) ** min(k, 1000)
+    limits.check("outcomes", count, "the space of sequences")
+    limits.check("entries", count * k // 2, "the space of sequences")

@@ -1,0 +1,1 @@
+"""Graphs and forests, as text, TikZ, SVG and plots."""

@@ -1,0 +1,1 @@
+"""The kinds of view: kets, tables, derivations, conditions and prose."""

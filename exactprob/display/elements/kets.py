@@ -1,0 +1,138 @@
+"""Formal sums of kets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import accumulate
+from math import lcm
+from typing import Any, TypeVar
+
+from sympy import Mul
+
+from exactprob.display.latex.expressions import expression_latex
+from exactprob.display.latex.labels import label_latex
+from exactprob.display.latex.measuring import width
+from exactprob.display.numerals.numbers import Number, Written, enclosed, in_form
+from exactprob.display.plots import charts as plots
+from exactprob.display.style import EXACT, Style
+from exactprob.display.text import label_text
+from exactprob.display.views import Inline, Weight
+
+T = TypeVar("T")
+
+_TERM = 40  # characters that a bounded display allows for each of its terms
+_LONGEST_LABEL = 200  # characters, in a bounded display
+
+
+def kept(items: Sequence[T], most: int | None) -> tuple[Sequence[T], int]:
+    """All the items, or the first few and the last if they are too many; and how many are not."""
+    if most is None or len(items) <= most:
+        return items, 0
+    shown = [*items[: max(most // 4, 1)], items[-1]]
+    return shown, len(items) - len(shown)
+
+
+def with_denominator(style: Style, numbers: Iterable[Number]) -> Style:
+    """A style whose ``denominator=True`` has become the least one that these numbers share."""
+    if style.denominator is not True:
+        return style
+    rationals = (number.rational for number in numbers)
+    return style.but(denominator=lcm(*(int(w.denominator) for w in rationals if w is not None)))
+
+
+class Kets(Inline):
+    r"""Labels with their weights: a sequence of them, or a function from the position to one.
+
+    >>> from exactprob.display.style import PLAIN
+    >>> print(Kets("HT", [2, 0.5]).math(PLAIN))
+    2|H\rangle + \frac{1}{2}|T\rangle
+    """
+
+    def __init__(self, labels: Sequence[Any], weights: Sequence[Any] | Callable[[int], Any]):
+        self.labels = labels
+        self._weight = weights if callable(weights) else weights.__getitem__
+        self._most: int | None = None
+
+    def at_most(self, most: int | None) -> Kets:
+        """The same sum, of which a bounded display shows fewer terms."""
+        fewer = copy(self)
+        fewer._most = most
+        return fewer
+
+    def weight(self, position: int) -> Weight:
+        """The weight of one term."""
+        weight = self._weight(position)
+        return weight if isinstance(weight, Weight) else Weight(weight)
+
+    def tex(self, style: Style) -> str:
+        return self._shown(style, latex=True)
+
+    def text(self, style: Style) -> str:
+        return self._shown(style, latex=False)
+
+    def _shown(self, style: Style, latex: bool) -> str:
+        most = self._most or style.most
+        positions, skipped = kept(range(len(self.labels)), most)
+        weights = [self.weight(i) for i in positions]
+        kets = [_ket(self.labels[i], style, latex) for i in positions]
+        style = with_denominator(style, weights)
+
+        def summed(weights: list[Weight], rounded: bool) -> Written:
+            written = [(w.decimal if rounded else w.exact)(style, latex) for w in weights]
+            terms = [enclosed(w, style, latex) + ket for w, ket in zip(written, kets, strict=True)]
+            if most is not None:
+                terms = _within(terms, most * _TERM * (3 if latex else 1), skipped, latex)
+            return Written(" + ".join(terms) or "0", all(w.exact for w in written))
+
+        def exact() -> Written:
+            shared = latex and _over_one_divisor(weights, style)
+            if not shared:
+                return summed(weights, False)
+            above, below = summed(shared[0], False).source, shared[1].exact(style, latex).source
+            return Written(rf"\bigl({above}\bigr) \big/ \bigl({below}\bigr)")
+
+        if style.form != EXACT and all(w.constant is None for w in weights):
+            return exact().source
+        return in_form(style, latex, exact, lambda: summed(weights, True))
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        plots.check_bars(len(self.labels))
+        weights = [self.weight(i) for i in range(len(self.labels))]
+        names = [plots.name_of(label, style) for label in self.labels]
+        return plots.bars(ax, names, {"": weights}, with_denominator(style, weights))
+
+
+def _within(terms: list[str], room: int, skipped: int, latex: bool) -> list[str]:
+    """The terms that fit some characters, and at least the first and the last."""
+    fitting = max(sum(used <= room for used in accumulate(map(len, terms[:-1]))), 1)
+    skipped += len(terms[fitting:-1])
+    return [*terms[:fitting], left_out(skipped, latex), terms[-1]] if skipped else terms
+
+
+def _over_one_divisor(weights: list[Weight], style: Style) -> tuple[list[Weight], Weight] | None:
+    """The numerators and the divisor, if all the weights have one that is wider than a line."""
+    if len(weights) < 2 or not all(w.is_formula for w in weights):
+        return None
+    factors = [Mul.make_args(w.tree) for w in weights]
+    for f in factors[0]:
+        if f.is_Pow and f.exp == -1 and f.base.is_Add and all(f in own for own in factors):
+            below = Weight(f.base)
+            if width(expression_latex(f.base, style)) > style.width:
+                return [
+                    Weight(Mul._from_args([g for g in own if g != f])) for own in factors
+                ], below
+    return None
+
+
+def left_out(count: int, latex: bool) -> str:
+    """What stands for the terms that a bounded display skips."""
+    return rf"\cdots\text{{ ({count:,} more)}}" if latex else f"... ({count:,} more)"
+
+
+def _ket(label: Any, style: Style, latex: bool) -> str:
+    if style.most is not None and len(text := label_text(label)) > _LONGEST_LABEL:
+        start = f"{text[:_LONGEST_LABEL]}..."
+        return _ket(start, replace(style, most=None), latex) if latex else f"|{start}>"
+    return rf"|{label_latex(label, style)}\rangle" if latex else f"|{label_text(label)}>"

@@ -1,0 +1,187 @@
+"""Tables as aligned text, Markdown and booktabs, split where they pass the page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from exactprob.display.elements.columns import Cell, crowded, fitted, hung
+from exactprob.display.elements.kets import kept, with_denominator
+from exactprob.display.elements.prose import stacked
+from exactprob.display.latex.escaping import text_markdown
+from exactprob.display.plots import charts as plots
+from exactprob.display.style import Style
+from exactprob.display.views import Formula, Inline, Tex, View, Weight, inline
+
+_FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
+_LINES_ON_A_PAGE = 32
+_DOTS = Tex(r"\cdots", "...")
+
+
+class Table(View):
+    """Cells under a header. ``views.inline`` reads each cell.
+
+    The first ``stubs`` columns name the rows, and are repeated when a wide table is split.
+    With ``totals``, the last row and column are sums. The plot is a heat map of the rest.
+
+    >>> from exactprob.display.style import PLAIN
+    >>> print(Table(["coin", "heads"], [["fair", 0.5], ["bent", 0.75]]).text(PLAIN))
+    coin  heads
+    ----  -----
+    fair    1/2
+    bent    3/4
+    """
+
+    is_math = False
+
+    def __init__(
+        self,
+        header: Sequence[Any],
+        rows: Iterable[Sequence[Any]],
+        stubs: int = 1,
+        totals: bool = False,
+    ) -> None:
+        self.header, self.body, self.stubs, self.totals = header, list(rows), stubs, totals
+
+    def _cells(self, style: Style) -> tuple[list[list[Inline]], str, Style]:
+        """The rows shown, header first; each column's alignment; and the style of the cells."""
+        most = style.most and max(style.most // 2, self.stubs * 4)
+        rows, more_rows = kept(self.body, most)
+        columns, more_columns = kept(range(len(self.header)), most)
+        grid = [[inline(row[j]) for j in columns] for row in (self.header, *rows)]
+        if more_rows:
+            grid.insert(-1, [inline(f"({more_rows:,} more)"), *[_DOTS] * (len(columns) - 1)])
+        for i, row in enumerate(grid if more_columns else ()):
+            row.insert(-1, _DOTS if i else inline(f"({more_columns:,} more)"))
+        sides = "".join(
+            "r" if j >= self.stubs and any(isinstance(cell, Weight) for cell in column) else "l"
+            for j, column in enumerate(zip(*grid, strict=True))
+        )
+        weights = (cell for row in grid for cell in row if isinstance(cell, Weight))
+        return grid, sides, with_denominator(style, weights)
+
+    def text(self, style: Style) -> str:
+        grid, sides, style = self._cells(style)
+        columns = (
+            hung([c.text(style) for c in column], "≈ ", "  ") for column in zip(*grid, strict=True)
+        )
+        rows, sizes = _padded(list(zip(*columns, strict=True)), sides)
+        rule = ["-" * size for size in sizes]
+        rows.insert(1, rule)
+        if self.totals:
+            rows.insert(-1, rule)
+        return "\n".join("  ".join(row).rstrip() for row in rows)
+
+    def markdown(self, style: Style) -> str:
+        grid, sides, style = self._cells(style)
+        texts = [[text_markdown(cell.text(style)) for cell in row] for row in grid]
+        rows, sizes = _padded(texts, sides)
+        rule = ("-" * max(n - 1, 1) + ":-"[s == "l"] for n, s in zip(sizes, sides, strict=True))
+        rows.insert(1, list(rule))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _parts(
+        self, style: Style, fonts: dict[str, float]
+    ) -> Iterator[tuple[str, str, list[tuple[Cell, ...]]]]:
+        """The font, the alignments and the rows of each part that fits the line."""
+        grid, sides, style = self._cells(style)
+        stubs = self.stubs
+        if crowded(grid, stubs, style):
+            grid = [[Formula(*_between_commas(row[:stubs])), *row[stubs:]] for row in grid]
+            stubs, sides = 1, sides[stubs - 1 :]
+        font, parts = fitted(grid, stubs, style, fonts)
+        for part in parts:
+            rows = zip(*(column.cells for column in part.values()), strict=True)
+            yield font, "".join(sides[j] for j in part), list(rows)
+
+    def _rows(self, grid: list[tuple[Cell, ...]], row: Callable[..., str], rule: str) -> list[str]:
+        """The header, a rule, and the body, with another rule above the totals."""
+        head, *body = map(row, grid)
+        return [head, rule, *body[:-1], rule, body[-1]] if self.totals else [head, rule, *body]
+
+    def math(self, style: Style) -> str:
+        """Arrays. No page can break inside them, so tall ones have small fractions."""
+        parts = list(self._parts(style.within(style.width - 1), {"": 1.0}))
+        roomy = sum(_height(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
+        gap = "[2ex]" if roomy else "[0.4ex]"
+
+        def row(cells: tuple[Cell, ...]) -> str:
+            lines = _lines(cells, displayed=roomy)
+            return "\n".join(" & ".join(line) + r" \\" + gap * _tall(line) for line in lines)
+
+        arrays = [
+            "\n".join(
+                [rf"\begin{{array}}{{{sides}}}", *self._rows(grid, row, r"\hline"), r"\end{array}"]
+            )
+            for _, sides, grid in parts
+        ]
+        return arrays[0] if len(arrays) == 1 else stacked(arrays)
+
+    def block(self, style: Style) -> str:
+        return "\n".join(self._booktabs(*part) for part in self._parts(style, _FONTS))
+
+    def _booktabs(self, font: str, sides: str, grid: list[tuple[Cell, ...]]) -> str:
+        def row(cells: tuple[Cell, ...]) -> str:
+            lines = _lines(cells)
+            return "\n".join(
+                " & ".join(f"${tex}$" if tex else "" for tex in line)
+                + r" \\"
+                + r" \addlinespace" * (_tall(line) or (k > 0 and k == len(lines) - 1))
+                for k, line in enumerate(lines)
+            )
+
+        head, rule, *body = self._rows(grid, row, r"\midrule")
+        if _height(grid) <= _LINES_ON_A_PAGE:
+            opening = rf"\begin{{center}}{font}\begin{{tabular}}{{{sides}}}"
+            lines = [r"\toprule", head, rule, *body, r"\bottomrule", r"\end{tabular}\end{center}"]
+        else:
+            opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
+            repeated = r"\endhead" if _height(grid[:1]) < _LINES_ON_A_PAGE / 2 else ""
+            lines = [r"\toprule", head, rule + repeated, *body, r"\bottomrule", r"\end{longtable}}"]
+        return "\n".join([opening, *lines])
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        end = -1 if self.totals else None
+        rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
+        weights = (cell for row in rows for cell in row if isinstance(cell, Weight))
+        return plots.heat_map(ax, rows, self.stubs, with_denominator(style, weights))
+
+
+def _between_commas(cells: list[Inline]) -> list[Inline]:
+    return [part for cell in cells for part in (Tex(r",\ "), cell)][1:]
+
+
+def _padded(rows: Sequence[Sequence[str]], sides: str) -> tuple[list[list[str]], list[int]]:
+    from wcwidth import wcswidth
+
+    lengths = [[max(wcswidth(text), 0) for text in row] for row in rows]
+    sizes = [max(column) for column in zip(*lengths, strict=True)]
+    padded = [
+        [
+            " " * (size - n) + text if side == "r" else text + " " * (size - n)
+            for text, n, size, side in zip(row, ns, sizes, sides, strict=True)
+        ]
+        for row, ns in zip(rows, lengths, strict=True)
+    ]
+    return padded, sizes
+
+
+def _lines(cells: tuple[Cell, ...], displayed: bool = True) -> list[list[str]]:
+    """A row as lines of the table, so that a page can break inside a tall cell."""
+    return [
+        [
+            r"\displaystyle " * (displayed and _tall([tex]))
+            + tex[1:].replace(r"\quad ", r"\quad{} ", 1)
+            for tex in line
+        ]
+        for line in zip_longest(*cells, fillvalue="&")
+    ]
+
+
+def _tall(line: Sequence[str]) -> bool:
+    return any(r"\frac" in tex or r"\underbrace" in tex for tex in line)
+
+
+def _height(grid: list[tuple[Cell, ...]]) -> int:
+    return sum(1 + _tall(line) for cells in grid for line in zip_longest(*cells, fillvalue=""))

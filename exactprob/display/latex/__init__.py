@@ -1,0 +1,1 @@
+"""LaTeX: escaping, expressions, labels, widths and documents."""

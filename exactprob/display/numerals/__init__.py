@@ -1,0 +1,1 @@
+"""One weight as a numeral: exact, shortened or rounded."""

@@ -1,0 +1,1 @@
+"""Charts and curves on matplotlib Axes."""

@@ -1,0 +1,1 @@
+"""Coins, dice, urns and sequences."""

@@ -1,0 +1,236 @@
+"""Unordered draws from an urn, as distributions over multisets and as channels.
+
+Each function of an urn also takes a channel, and then draws from each row, or a collection of
+urns such as ``multisets("RB", 4)``, and then gives the channel from those urns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import sympy
+
+from exactprob.core.channels import Channel, Kernel
+from exactprob.core.gaps import Gaps
+from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
+from exactprob.core.reading import short_text
+from exactprob.core.variables import whole_number
+from exactprob.core.weighted import Stored
+from exactprob.core.wiring import SMALL_SPACE
+from exactprob.display.text import label_text
+from exactprob.draws.counting import (
+    DOUBLE,
+    REMOVE,
+    REPLACE,
+    Draw,
+    count_draws,
+    draw_weights,
+    enumerate_draws,
+)
+from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
+from exactprob.spaces.inputs import (
+    Kind,
+    kind_of,
+    observations_in,
+)
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.weights.conditions.ledger import ALWAYS, NONNEGATIVE, Conditions, Ledger, join_all
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.limits import limits
+from exactprob.weights.linear.matrices import collected
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ONE, is_integer
+from exactprob.weights.scalars.factorials import multichoose
+from exactprob.weights.scalars.operations import is_constant, rational
+
+
+def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
+    """All the multisets of ``size`` of these outcomes.
+
+    >>> multisets("HT", 2)
+    {{2|H>}, {1|H> + 1|T>}, {2|T>}}
+    """
+    space, size = Space.of(outcomes), whole_number(size, "the size of the multisets")
+    limits.check("outcomes", multichoose(len(space), size), "the space of multisets")
+    most = dict.fromkeys(range(len(space)), size)
+    if most:
+        count_draws(most, size)
+    return _labels(space, [draw for draw, _ in enumerate_draws(most, size)])
+
+
+def multinomial(omega: Any, k: int) -> Any:
+    """k draws with replacement from a distribution.
+
+    >>> multinomial("1/3|H> + 2/3|T>", 2)
+    1/9|{2|H>}> + 4/9|{1|H> + 1|T>}> + 4/9|{2|T>}>
+    """
+    k = draw_size(omega, k)
+
+    def draw(urn: Any) -> Distribution:
+        state = as_distribution(urn)
+        return _drawn(state, k, REPLACE, state._conditions)
+
+    return for_each_urn(omega, draw, _like_draws)
+
+
+def hypergeometric(urn: Any, k: int) -> Any:
+    """k draws without replacement from an urn with whole numbers of balls.
+
+    >>> hypergeometric("2|R> + 1|B>", 2)
+    1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
+    """
+    k = draw_size(urn, k)
+    return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k), _like_draws)
+
+
+def polya(urn: Any, k: int) -> Any:
+    """k draws, each ball going back with one more of its colour. The weights need not be whole.
+
+    >>> polya("1|R> + 1|B>", 2)
+    1/3|{2|R>}> + 1/3|{1|R> + 1|B>}> + 1/3|{2|B>}>
+    """
+    k = draw_size(urn, k)
+
+    def draw(one: Any) -> Distribution:
+        balls = as_data(one)
+        return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else balls._conditions)
+
+    return for_each_urn(urn, draw, _like_draws)
+
+
+def draw_delete(urn: Any) -> Any:
+    """The urn that is left when one ball is drawn and thrown away.
+
+    >>> draw_delete("2|R> + 1|B>")
+    1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
+    """
+
+    def delete(one: Any) -> Distribution:
+        balls = as_data(one)
+        _not_empty(balls)
+        return _without_replacement(balls, sum(whole_counts(balls).values()) - 1)
+
+    return for_each_urn(urn, delete, _like_draws)
+
+
+def draw_size(urn: Any, k: Any) -> int:
+    """The number of draws. EfProb's habit of giving it first gets a hint."""
+    if isinstance(urn, int):
+        raise UsageError(
+            "the urn or distribution comes first, and then the number of draws, "
+            f"as in multinomial(omega, {urn})"
+        )
+    return whole_number(k, "the number of draws")
+
+
+def whole_counts(phi: Stored) -> dict[int, int]:
+    """The weights by position, which must be whole numbers."""
+    counts = phi._weights.scalars()
+    for i, n in counts.items():
+        if not is_integer(n):
+            raise _not_whole(phi, i)
+    return {i: int(counts[i].numerator) for i in sorted(counts)}
+
+
+def _not_whole(phi: Stored, i: int) -> WeightError:
+    return WeightError(
+        f"the count of {label_text(phi._space[i], inner=True)} is "
+        f"{short_text(phi._weights.at(i))}: give whole numbers here"
+    )
+
+
+def _not_empty(urn: Stored) -> Conditions:
+    conditions = urn._conditions.nonzero(urn._weights.total())
+    if conditions is None:
+        raise ZeroProbabilityError("the urn is empty: put a ball in it to draw from")
+    return conditions
+
+
+def _without_replacement(urn: Stored, k: int) -> Distribution:
+    ledger = Ledger(urn._conditions)
+    for i, n in urn._weights.scalars().items():
+        if is_constant(n) and not is_integer(n):
+            raise _not_whole(urn, i)
+        if not is_constant(n):  # this holds just where n is whole
+            ledger.assume(NONNEGATIVE, Evaluator(ledger).call(sympy.floor, [n]) - n)
+    size = urn._weights.total()
+    if not ledger.assume(NONNEGATIVE, size - k):
+        raise WeightError(
+            f"{k} balls cannot be drawn from an urn of {short_text(size)} without replacement: "
+            "draw fewer, or use multinomial or polya"
+        )
+    return _drawn(urn, k, REMOVE, ledger.close())
+
+
+def _drawn(urn: Stored, k: int, step: int, conditions: Conditions) -> Distribution:
+    draws, weights = draw_weights(urn._weights, k, step)
+    return Distribution._make(_labels(urn._space, draws), weights, conditions)
+
+
+def _like_draws(draws: Space) -> Space:
+    """These draws, and the impossible ones of the same size if they are few."""
+    colours, size = draws[0]._space, int(draws[0]._weights.total())
+    few = len(draws) < multichoose(len(colours), size) <= min(SMALL_SPACE, limits.outcomes)
+    return multisets(colours, size) if few else draws
+
+
+def _labels(space: Space, draws: list[Draw]) -> Space:
+    count = cache(rational)
+    return Space(
+        tuple(
+            Multiset._make(space, Vector({i: count(n) for i, n in draw}, ONE, True))
+            for draw in draws
+        )
+    )
+
+
+def for_each_urn(
+    source: Any, draw: Callable[[Any], Distribution], widen: Callable[[Space], Space] = Space.of
+) -> Any:
+    """``draw`` of one urn, or the channel of its results for rows or for a collection of urns.
+
+    ``widen`` adds outcomes that the result should know although they have probability 0.
+    """
+    if isinstance(source, Kernel):
+        urns = [None if need is None else source._row(i) for i, need in enumerate(source._needs())]
+        rows = (None if urn is None else draw(urn) for urn in urns)
+        return _channel(source._domain, rows, widen, source._conditions)
+    if (kind := kind_of(source)) in (Kind.OBSERVATIONS, Kind.SET):
+        source = source if kind is Kind.SET else list(observations_in(source))
+        if source and all(isinstance(urn, Multiset) for urn in source):
+            domain = Space.of(source)
+            shared = join_all(urn._conditions for urn in domain)
+            return _channel(domain, map(draw, domain), widen, shared)
+    result = draw(source)
+    space = widen(result._space)
+    return Distribution._make(space, result._on(space), result._conditions)
+
+
+def _channel(
+    domain: Space,
+    rows: Iterable[Distribution | None],
+    widen: Callable[[Space], Space],
+    shared: Conditions,
+) -> Channel:
+    """The channel with these rows, each under its own conditions. None is an undefined row."""
+    codomain, size = SpaceBuilder(), 0
+    vectors: list[Vector] = []
+    needs: list[Conditions | None] = []
+    for row in rows:
+        if row is None:
+            vectors.append(Vector.ones(()))
+            needs.append(None)
+            continue
+        if not size:  # the first row says how large the others are likely to be
+            limits.check("entries", len(row) * len(domain), "this channel of draws")
+            for y in widen(row._space):
+                codomain.add(y)
+        size += len(row._space)
+        limits.check("entries", size, "this channel of draws")
+        vectors.append(row._weights.reindexed([codomain.add(y) for y in row._space]))
+        needs.append(ALWAYS if row._conditions is shared else row._conditions)
+    space = codomain.space()
+    return Channel._make(domain, space, collected(vectors, len(space)), shared, Gaps.of(needs))

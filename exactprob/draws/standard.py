@@ -1,0 +1,110 @@
+"""Coins and dice, and sums of independent numbers."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from exactprob.core.multisets import Distribution, as_distribution, uniform
+from exactprob.core.reading import Reader, short_text
+from exactprob.core.variables import variable, whole_number
+from exactprob.draws.counting import REPLACE, draw_weights
+from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space
+from exactprob.weights.conditions.ledger import join_all
+from exactprob.weights.conditions.substitution import assume_nonnegative
+from exactprob.weights.linear.convolution import convolution
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.exact_floats import ExactFloat
+from exactprob.weights.numbers.integers import ONE, common_multiple
+from exactprob.weights.scalars.operations import is_rational
+
+TRUTHS = (True, False)
+
+
+def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
+    """A coin: the first of two outcomes with probability p.
+
+    >>> flip("p"), flip(0.6, "HT")
+    (p|True> + (1 - p)|False>, 3/5|H> + 2/5|T>)
+    """
+    reader = Reader()
+    chance = reader.nonnegative(p, "the probability")
+    if not assume_nonnegative(ONE - chance, reader.ledger):
+        raise WeightError(f"the probability is {short_text(chance)}: it cannot be more than 1")
+    weights = Vector.of({0: chance, 1: ONE - chance})
+    return Distribution._make(two_outcomes(outcomes), weights, reader.ledger.close())
+
+
+def two_outcomes(outcomes: Any) -> Space:
+    """The space of exactly two outcomes, in the order given."""
+    space = Space.of(outcomes)
+    if len(space) != 2 or isinstance(outcomes, (set, frozenset)):
+        raise SpaceError(
+            f"give two different outcomes in order, as ('H', 'T'), not {outcomes!r:.80}"
+        )
+    return space
+
+
+def binomial(n: int, p: Any) -> Distribution:
+    """The number of successes in n independent trials, each with probability p.
+
+    >>> binomial(2, "p")
+    (1 - p)**2|0> + 2*p*(1 - p)|1> + p**2|2>
+    """
+    n, coin = whole_number(n, "the number of trials"), flip(p)
+    space = Space.of(range(n + 1))
+    draws, weights = draw_weights(coin._weights, n, REPLACE)
+    places = [dict(draw).get(0, 0) for draw in draws]
+    return Distribution._make(space, weights.reindexed(places), coin._conditions)
+
+
+def die(sides: int = 6) -> Distribution:
+    """One fair die, numbered from 1.
+
+    >>> die(4)
+    1/4|1> + 1/4|2> + 1/4|3> + 1/4|4>
+    """
+    return uniform(range(1, whole_number(sides, "the number of sides") + 1))
+
+
+def dice(n: int = 1, sides: int = 6) -> Distribution:
+    """The total of n fair dice.
+
+    >>> dice(2)[7], dice(200).modes()
+    (1/6, {700})
+    """
+    return convolve(die(sides), times=whole_number(n, "the number of dice"))
+
+
+def convolve(*omegas: Any, times: int = 1) -> Distribution:
+    """The sum of independent numbers: one from each distribution, or ``times`` from each.
+
+    >>> convolve(flip("1/3"), uniform([0, 10]))
+    1/3|0> + 1/6|1> + 1/3|10> + 1/6|11>
+    """
+    times = whole_number(times, "times")
+    states = [as_distribution(omega) for omega in omegas]
+    values = [variable(state, None, Reader()) for state in states]
+    numbers = [x for some in values for x in some.values()]
+    if not all(map(is_rational, numbers)):
+        raise UsageError(
+            "convolve adds rational outcomes: for others write (a @ b).map(lambda x, y: x + y)"
+        )
+    unit = common_multiple({x.denominator for x in numbers})
+    factors = [
+        (state._weights.reindexed({i: int((x * unit).numerator) for i, x in some.items()}), times)
+        for state, some in zip(states, values, strict=True)
+    ]
+    sums = convolution(factors, "this sum")
+    order = sorted(sums.entries)
+    space = Space(tuple(_label(k, int(unit)) for k in order))
+    weights = sums.reindexed({k: place for place, k in enumerate(order)})
+    return Distribution._make(space, weights, join_all(state._conditions for state in states))
+
+
+def _label(numerator: int, denominator: int) -> Outcome:
+    if numerator % denominator:
+        return ExactFloat(Fraction(numerator, denominator))
+    return numerator // denominator

@@ -1,0 +1,1 @@
+"""Tables of observations, of counts and of channels, from files and dataframes."""

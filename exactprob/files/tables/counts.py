@@ -1,0 +1,271 @@
+"""Count the rows of a table: one row for each observation, or a column of counts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import starmap
+from operator import eq, itemgetter
+from typing import Any
+
+from sympy import Symbol
+
+from exactprob.core.frames import Frame
+from exactprob.core.multisets import Multiset
+from exactprob.core.reading import short_text
+from exactprob.display.text import label_text
+from exactprob.errors import ParseError, UsageError
+from exactprob.files.tables.cells import (
+    MARGINS,
+    TOTALS,
+    Cells,
+    find_column,
+    is_blank,
+    is_total,
+    located,
+)
+from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
+from exactprob.files.tables.headers import is_observation, maybe_data
+from exactprob.spaces.inputs import COUNTED
+from exactprob.spaces.outcomes import Outcome, bare, components, key_of
+from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.weights.limits import limits
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ZERO, Scalar
+from exactprob.weights.scalars.operations import total
+
+_REMEMBERED_WEIGHTS = 10_000
+_COUNT_TITLES = (*COUNTED, "counts", "freq", "frequency")
+_TOTAL_CELLS = frozenset(f(word) for word in TOTALS for f in (str, str.title, str.upper))
+
+
+def read_counts(
+    source: Any,
+    columns: str | int | Iterable[str | int] | None = None,
+    count: str | int | None = None,
+    *,
+    header: bool | None = None,
+    skip: int = 0,
+    sheet: str | None = None,
+    labels: Callable[[Any], Outcome] | None = None,
+    missing: Outcome = ...,
+    skip_blank_lines: bool = False,
+    decimal: str | None = None,
+    symbols: Iterable[Symbol] = (),
+    totals: bool = True,
+    delimiter: str | None = None,
+    encoding: str = "utf-8",
+) -> Multiset:
+    """The multiset of the rows of a CSV, TSV or Excel file or a dataframe, with columns as axes.
+
+    Each row counts once, or as much as its cell in the ``count`` column. With no ``columns``,
+    all the named ones but that are used. docs/data.md explains the other options.
+
+    >>> from io import StringIO
+    >>> read_counts(StringIO("pressure,medicine\\nH,0\\nL,2\\nH,0"))
+    2|H,0> + 1|L,2>
+    >>> read_counts(StringIO("side;n\\nH;9\\nT;0,5"), "side", count="n")
+    9|H> + 1/2|T>
+    >>> read_counts(StringIO("H,9\\nT,1"), count=1, header=False)
+    9|H> + 1|T>
+    """
+    columns = [columns] if isinstance(columns, (str, int)) else columns
+    names = None if columns is None else list(columns)
+    cells = Cells(labels, missing, decimal, symbols)
+    layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
+    if not layout.is_file(source):
+        frame, cells.typed = Frame(source), True
+        tally = _Tally(frame.header, names, count, cells, totals)
+        tally.add_frame(frame)
+        with located(lambda: "the dataframe"):
+            return tally.multiset(named=True)
+    wanted = [*(names or ()), *([] if count is None else [count])]
+    if header is False and not all(str(name).isdecimal() for name in wanted):
+        raise UsageError(f"with header=False the columns are numbered from 0, not named {wanted}")
+    # A row of words under a named count column holds symbols, or is refused as having no count.
+    counted = isinstance(count, str) and not count.isdecimal()
+    is_data = (lambda line, below: True) if counted else is_observation
+    with open_sheet(source, layout, wanted, is_data) as file:
+        cells.delimiter = file.delimiter
+        tally = _Tally(file.header, names, count, cells, totals)
+        tally.add_sheet(file, header, skip_blank_lines)
+        return tally.multiset(named=header is not False)
+
+
+class _Tally:
+    """A running weight for each distinct outcome."""
+
+    def __init__(
+        self,
+        header: list[str],
+        names: list[str | int] | None,
+        count: str | int | None,
+        cells: Cells,
+        totals: bool,
+    ) -> None:
+        self._count = None if count is None else find_column(count, header)
+        if names is None:
+            if count is None and header[1:] and header[-1].casefold() in _COUNT_TITLES:
+                raise UsageError(
+                    f"the last column may hold counts: say count={header[-1]!r} if so, "
+                    "or else name the columns"
+                )
+            names = [name for i, name in enumerate(header) if name and i != self._count]
+        self._columns = [find_column(name, header) for name in names]
+        if not names or len({*self._columns, self._count}) <= len(names):
+            raise UsageError(
+                f"name at least one column, each once and apart from the count, not {names}"
+            )
+        self._axes, self._cells = tuple(map(str, names)), cells
+        self._roles = [f"the column {header[i]}" for i in self._columns]
+        self._labels = list(map(cells.column, self._roles))
+        self._count_role = f"the count in the column {count}"
+        self._totals = totals and count is not None
+        self._space = SpaceBuilder()
+        self._weights: list[Any] = []
+        self._margins: list[int] = []  # the outcomes that may be totals
+        self._last = -1  # the outcome of the last row
+
+    def multiset(self, named: bool) -> Multiset:
+        space, weights = self._outcomes(), self._weights
+        if (margin := self._margin()) is not None:
+            space = space.subset(i for i in range(len(space)) if i != margin)
+            del weights[margin]
+        vector = Vector.of({i: ZERO + w for i, w in enumerate(weights)})
+        space = space.named(self._axes) if named else space
+        return Multiset._make(space, vector, self._cells.ledger.close())
+
+    def _outcomes(self) -> Space:
+        space = self._space.space()
+        texts = [
+            self._cells.as_text(role, map(itemgetter(k), map(components, space)))
+            for k, role in enumerate(self._roles)
+        ]
+        if not any(texts):
+            return space
+        pairs = (zip(texts, components(outcome), strict=True) for outcome in space)
+        return Space(tuple(bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs))
+
+    def _margin(self) -> int | None:
+        """The outcome named Sum or All that totals the others. Other totals are refused."""
+        others = set(range(len(self._weights))).difference(self._margins) if self._margins else ()
+        if not others:
+            return None
+        found = ZERO + total([self._weights[i] for i in others])
+        sums = [i for i in self._margins if ZERO + self._weights[i] == found]
+        if len(self._margins) > 1 and (sums or self._last in self._margins):
+            raise _subtotals()
+        if not sums and self._last in self._margins:
+            raise _wrong_total(ZERO + self._weights[self._last], found)
+        return sums[0] if sums else None
+
+    def _position(self, cells: list[Any]) -> int:
+        parts = [label(cell) for label, cell in zip(self._labels, cells, strict=True)]
+        position = self._space.add(bare(tuple(parts)))
+        if position == len(self._weights):
+            self._weights.append(0)
+            limits.check("outcomes", position + 1, "this table", "Choose fewer columns")
+            if self._totals and any(is_total(cell, TOTALS | MARGINS) for cell in cells):
+                self._margins.append(position)
+        return position
+
+    def add_frame(self, frame: Frame) -> None:
+        cells: list[Any] = []
+        with located(
+            lambda: f"the dataframe, at {label_text(bare(tuple(cells)), inner=True):.200}"
+        ):
+            for cells, weight, rows in frame.groups(self._columns, self._count):
+                position = self._position(cells)
+                self._weights[position] += rows * self._cells.amount(weight, self._count_role)
+                if any(map(is_total, cells)):  # wherever it stands, as rows may have no order
+                    self._last = position
+
+    def add_sheet(self, sheet: Sheet, header: bool | None, skip_blank_lines: bool) -> None:
+        """The loop that every line passes through. A spelling is examined when first seen."""
+        width, count, weights = len(sheet.header), self._count, self._weights
+        spelling = itemgetter(*self._columns)
+        positions: dict[Any, int] = {}
+        amount = lru_cache(_REMEMBERED_WEIGHTS)(self._cells.amount)
+        unseen = self._totals and len(self._columns) + 1 < width  # a total in another column
+        gaps, position = 0, None
+        for row in sheet.rows:
+            known = positions.get(spelling(row)) if len(row) == width and not gaps else None
+            if known is None or (unseen and not _TOTAL_CELLS.isdisjoint(row)):
+                if not sheet.holds_data(row):
+                    gaps += sheet.single and not skip_blank_lines
+                    continue
+                if gaps:
+                    self._add_gaps(sheet, gaps)
+                    gaps = 0
+                if self._totals and self._is_total(row):
+                    position = None
+                    continue
+                if (known := positions.get(spelling(row))) is None:
+                    _check_against_header(sheet, row, header)
+                    cells = [row[i] for i in self._columns]
+                    known = self._position(cells)
+                    if not all(map(is_blank, cells)):  # or an empty row would be counted
+                        positions[spelling(row)] = known
+            position = known
+            if count is None:
+                weights[position] += 1
+            elif (text := row[count]).isdecimal() and len(text) < 100:
+                weights[position] += int(text)
+            else:
+                weights[position] += amount(text, self._count_role)
+        self._last = -1 if position is None else position
+
+    def _add_gaps(self, sheet: Sheet, gaps: int) -> None:
+        """Count the empty lines above this row, in a table of one column."""
+        if self._cells.missing is ...:
+            sheet.line = sheet.line_number() - 1
+            raise ParseError(
+                "in a table of one column, a blank line may be a missing value: say "
+                'skip_blank_lines=True to leave it out, or missing="unknown" to count it'
+            )
+        self._weights[self._position([""])] += gaps
+
+    def _is_total(self, row: Row) -> bool:
+        """Whether a row is headed as the total of those above, which it then must be."""
+        labels = [cell for i, cell in enumerate(row) if i != self._count]
+        words = [cell for cell in labels if cell.strip()]
+        sparse = any(is_blank(row[i]) for i in self._columns)
+        if not (words and is_total(words[0], TOTALS | MARGINS if sparse else TOTALS)):
+            if any(map(is_total, words)):
+                raise _subtotals()
+            return False
+        stated = self._cells.amount(row[self._count or 0], self._count_role)
+        if stated != (found := ZERO + total(self._weights)):
+            raise _wrong_total(stated, found)
+        return True
+
+
+def _check_against_header(sheet: Sheet, row: Row, header: bool | None) -> None:
+    """Refuse a row that repeats the header, or that shows that the header may be data."""
+    if header is False or (header and sheet.single):
+        return
+    recurs = any(map(eq, map(str.strip, row), sheet.header))
+    if not recurs and row[0].strip().casefold() != sheet.header[0].casefold():
+        return
+    pairs = [(cell.strip(), name) for cell, name in zip(row, sheet.header, strict=False) if name]
+    if all(cell.casefold() == name.casefold() for cell, name in pairs):
+        raise ParseError(
+            "this row repeats the header: keep one header, at the top. Say header=False if there "
+            f"is none{', or header=True if this is a value' * sheet.single}"
+        )
+    if sheet.guessed and any(starmap(eq, pairs)):
+        raise maybe_data(sheet.first)
+
+
+def _wrong_total(stated: Scalar, found: Scalar) -> ParseError:
+    return ParseError(
+        f"the total is given as {short_text(stated)}, but the rows above it total "
+        f"{short_text(found)}: correct it, or say totals=False if it is a category"
+    )
+
+
+def _subtotals() -> ParseError:
+    return ParseError(
+        "rows labelled Total, Sum or All may be subtotals, which would count twice: remove them, "
+        "or say totals=False if these are categories"
+    )

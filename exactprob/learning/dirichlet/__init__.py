@@ -1,0 +1,1 @@
+"""Bayesian learning of unknown chances: Dirichlets, Betas and their mixtures."""

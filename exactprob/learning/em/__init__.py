@@ -1,0 +1,1 @@
+"""Expectation-maximisation, exact or to guaranteed digits."""

@@ -1,0 +1,249 @@
+"""Numbers and tables that are known to some decimal places, and never pass for exact ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from sympy import Rational
+from sympy.core.sympify import CantSympify
+
+from exactprob.core.channels import Channel
+from exactprob.core.gaps import Gaps
+from exactprob.core.multisets import Distribution
+from exactprob.display.displayable import Displayable
+from exactprob.display.elements.derivations import Equations
+from exactprob.display.elements.kets import kept
+from exactprob.display.elements.tables import Table
+from exactprob.display.plots import charts as plots
+from exactprob.display.style import BOUNDED, EXACT, Style
+from exactprob.display.text import decimal_text, ket_text, label_text
+from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import Space
+from exactprob.weights.balls.digits import rounded
+from exactprob.weights.balls.exact_or_enclosed import GUARD_PLACES
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.linear.matrices import Matrix
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.scalars.operations import rational
+
+
+class Inexact(CantSympify, Displayable):  # type: ignore[misc]
+    """A value that refuses arithmetic, whose result would look exact."""
+
+    _op_priority = 200.0
+    __array_ufunc__ = None
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise UsageError(
+            "this value is approximate, since em was given digits=, and does not mix with exact "
+            "ones: say that you accept the rounding with .to_exact(), or float() for one number"
+        )
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _refuse
+    __truediv__ = __rtruediv__ = __and__ = __rand__ = __or__ = __ror__ = _refuse
+    __matmul__ = __rmatmul__ = __rshift__ = __rrshift__ = __lshift__ = __rlshift__ = _refuse
+    __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+    def __repr__(self) -> str:
+        return self._view(BOUNDED).text(BOUNDED)
+
+
+@dataclass(frozen=True, repr=False)
+class Approximate(Inexact):
+    """A number that is certain to lie within ``bounds``, which fix its first ``digits`` places."""
+
+    _low: int  # in units of the last guard place
+    _high: int
+    digits: int
+
+    @property
+    def _unit(self) -> int:
+        return int(10 ** (self.digits + GUARD_PLACES))
+
+    @property
+    def bounds(self) -> tuple[Rational, Rational]:
+        """Two rationals between which the true value lies."""
+        return to_sympy(rational(self._low, self._unit)), to_sympy(rational(self._high, self._unit))
+
+    def decimal(self, places: int | None = None) -> str:
+        """The true value correctly rounded. One too near a tie to round gets one place more."""
+        places = self.digits if places is None else places
+        low, high = rational(self._low, self._unit), rational(self._high, self._unit)
+        text = decimal_text(high, places)
+        if places > self.digits:
+            raise UsageError(f"only {self.digits} places are known: run em with digits={places}")
+        if rounded(low, places)[0] != rounded(high, places)[0]:
+            return decimal_text(high, places + 1)
+        return text
+
+    def to_exact(self) -> Rational:
+        """The rational with ``digits`` places that is nearest."""
+        units = rounded(rational(self._high, self._unit), self.digits)[0]
+        return to_sympy(rational(units, 10**self.digits))
+
+    def __float__(self) -> float:
+        return self._high / self._unit
+
+    def _view(self, style: Style) -> Weight:
+        return _Marked(self)
+
+
+class _Marked(Weight):
+    """An approximate number, always after ≈ and never with more places than are known."""
+
+    def __init__(self, number: Approximate) -> None:
+        super().__init__(rational(number._high, number._unit))
+        self._number = number
+
+    def shown(self, style: Style, latex: bool) -> str:
+        places = None if style.form == EXACT else min(style.places, self._number.digits)
+        digits = self._number.decimal(places).lstrip("≈")
+        return r"{\approx}" + digits.replace("-", "{-}") if latex else f"≈{digits}"
+
+
+class InexactTable(Inexact):
+    """Labels with approximate values. Two are equal if their bounds are, label by label."""
+
+    def items(self) -> list[tuple[Outcome, Any]]:
+        """Each label with its value."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return dict(self.items()) == dict(other.items())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ApproximateDistribution(InexactTable):
+    """An approximate probability for each outcome."""
+
+    outcomes: Space
+    _entries: tuple[Approximate, ...]
+
+    def __getitem__(self, outcome: Outcome) -> Approximate:
+        return self._entries[self.outcomes.position(outcome)]
+
+    def __call__(self, *outcome: Outcome) -> Approximate:
+        return self[outcome[0] if len(outcome) == 1 else outcome]
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return (x for x, _ in self.items())
+
+    def items(self) -> list[tuple[Outcome, Approximate]]:
+        """The outcomes whose probability is not exactly zero, each with its probability."""
+        return [(x, w) for x, w in zip(self.outcomes, self._entries, strict=True) if w._high]
+
+    def decimal(self, places: int | None = None) -> str:
+        """Ket text with each probability correctly rounded."""
+        return ket_text((x, w.decimal(places)) for x, w in self.items())
+
+    def to_exact(self) -> Distribution:
+        """Decimals of ``digits`` places that total 1, each within one unit of the last place."""
+        whole = 10 ** self._entries[0].digits
+        parts = [divmod(w._high, 10**GUARD_PLACES) for w in self._entries]
+        short = whole - sum(units for units, _ in parts)
+        raised = set(sorted(range(len(parts)), key=lambda i: -parts[i][1])[:short])
+        entries = {i: rational(units + (i in raised)) for i, (units, _) in enumerate(parts)}
+        return Distribution._make(self.outcomes, Vector.of(entries, rational(whole)))
+
+    def _view(self, style: Style) -> Formula:
+        shown, skipped = kept(self.items(), style.most)
+        terms = [[w, Tex("|"), Label(x), Tex(r"\rangle", ">")] for x, w in shown]
+        if skipped:
+            terms.insert(-1, [f"... ({skipped:,} more)"])
+        parts = [part for term in terms for part in (Tex(" + "), *term)][1:]
+        return _Bars(self, *([Tex(f"{style.name} = ")] if style.name else []), *parts)
+
+
+class _Bars(Formula):
+    def __init__(self, omega: ApproximateDistribution, *parts: Any) -> None:
+        super().__init__(*parts)
+        self._omega = omega
+
+    def plot(self, ax: Any, style: Style) -> Any:
+        names = [plots.name_of(x, style) for x in self._omega.outcomes]
+        return plots.bars(ax, names, {"": list(map(_Marked, self._omega._entries))}, style)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ApproximateChannel(InexactTable):
+    """An approximate distribution for each outcome of a domain, where it is defined."""
+
+    domain: Space
+    codomain: Space
+    _rows: tuple[ApproximateDistribution | None, ...]
+
+    @staticmethod
+    def of(like: Channel, rows: Sequence[Sequence[Approximate]]) -> ApproximateChannel:
+        """Rows on the spaces of a channel. One that is all zero is undefined."""
+        made = (ApproximateDistribution(like._codomain, tuple(row)) for row in rows)
+        defined = tuple(row if row.items() else None for row in made)
+        return ApproximateChannel(like._domain, like._codomain, defined)
+
+    def __getitem__(self, x: Outcome) -> ApproximateDistribution:
+        row = self._rows[self.domain.position(x, "channel's domain")]
+        if row is None:
+            raise ZeroProbabilityError(
+                f"the channel is undefined at {label_text(x, inner=True)}, as it was at the "
+                "start: start from a channel with a row there"
+            )
+        return row
+
+    def __call__(self, *x: Outcome) -> ApproximateDistribution:
+        return self[x[0] if len(x) == 1 else x]
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self.domain)
+
+    def items(self) -> list[tuple[Outcome, ApproximateDistribution]]:
+        """Each outcome of the domain that has a row, with that row."""
+        return [(x, row) for x, row in zip(self.domain, self._rows, strict=True) if row is not None]
+
+    def _each(self, f: Callable[[ApproximateDistribution], Any]) -> list[tuple[Outcome, Any]]:
+        rows = ("undefined" if row is None else f(row) for row in self._rows)
+        return list(zip(self.domain, rows, strict=True))
+
+    def decimal(self, places: int | None = None) -> str:
+        """The rows with each probability correctly rounded."""
+        rows = self._each(lambda row: row.decimal(places))
+        return "\n".join(f"{label_text(x)} -> {text}" for x, text in rows)
+
+    def to_exact(self) -> Channel:
+        """The channel whose rows are the ``to_exact()`` of these."""
+        rows = [Vector.ones(()) if row is None else row.to_exact()._weights for row in self._rows]
+        return channel_of(self.domain, self.codomain, rows)
+
+    def _table(self) -> Table:
+        blank, rows = ["–"] * len(self.codomain), zip(self.domain, self._rows, strict=True)
+        body = [[Label(x), *(blank if row is None else row._entries)] for x, row in rows]
+        return Table([", ".join(self.domain.axes or ()), *map(Label, self.codomain)], body)
+
+    def _view(self, style: Style) -> View:
+        if style.table:
+            return self._table()
+        shown, skipped = kept(self._each(lambda row: row), style.most)
+        pairs: list[Any] = [(Label(x), row) for x, row in shown]
+        if skipped:
+            pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
+        return Equations(pairs, Tex(r"\mapsto", "->"))
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """A heat map."""
+        return super().plot(ax, **options | {"table": True})
+
+
+def channel_of(
+    domain: Space, codomain: Space, rows: Sequence[Vector], conditions: Conditions = ALWAYS
+) -> Channel:
+    """The channel with these rows, undefined at those that are empty."""
+    gaps = Gaps.of(ALWAYS if row.entries else None for row in rows)
+    return Channel._make(domain, codomain, Matrix.of(rows, len(codomain)), conditions, gaps)

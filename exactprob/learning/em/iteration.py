@@ -1,0 +1,164 @@
+"""Expectation-maximisation: repeat the step, exactly or in balls."""
+
+from __future__ import annotations
+
+import warnings
+from numbers import Integral
+from typing import Any
+
+from exactprob.core.reading import Reader
+from exactprob.display.progress import progress
+from exactprob.errors import UsageError
+from exactprob.learning.em.approximations import Approximate, Inexact
+from exactprob.learning.em.convergence import Course
+from exactprob.learning.em.fits import Fit, Step
+from exactprob.learning.em.likelihoods import log_likelihood_ball
+from exactprob.learning.em.mixtures import Mixture
+from exactprob.learning.em.models import Model
+from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
+from exactprob.weights.conditions.ledger import Ledger
+from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import Scalar
+
+_SPARE_BITS = 64
+
+
+def em(
+    data: Any,
+    channel: Any,
+    prior: Any = None,
+    steps: int | None = 1,
+    fixed_prior: bool = False,
+    digits: int | None = None,
+    *,
+    pseudo_counts: Any = 0,
+    missing: Any = None,
+    max_steps: int = 5000,
+) -> Fit:
+    """Fit a channel and a prior, a tuple of channels and a prior, or a network, to data.
+
+    ``data`` is a Multiset of observations, or a list of Multisets that each come from one hidden
+    draw. For a network it has named axes, and ``missing`` stands for a value not observed.
+    With ``digits``, the steps are taken in ball arithmetic, and every printed digit is right.
+    ``steps=None`` then runs until the parameters stop changing, or for ``max_steps``.
+
+    >>> from exactprob import Channel
+    >>> coins = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
+    >>> em("9|H> + 1|T>", coins).prior
+    53/99|0> + 46/99|1>
+    >>> runs = [{"H": h, "T": 10 - h} for h in (5, 9, 8, 4, 7)]
+    >>> em(runs, coins, steps=10, fixed_prior=True, digits=6).channel
+    0 -> ≈0.796744|H> + ≈0.203256|T>
+    1 -> ≈0.519659|H> + ≈0.480341|T>
+    """
+    steps, digits = _whole(steps, "steps"), _whole(digits, "digits")
+    if steps is None and digits is None:
+        raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
+    model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
+    most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
+    _check_history(model, steps or 1, 0)
+    if digits is None:
+        taken, settled = _exactly(model, extra, most), False
+    else:
+        taken, settled = _enclosed(model, extra, most, digits, steps is None)
+    options = {"fixed_prior": fixed_prior, "pseudo_counts": pseudo_counts, "missing": missing}
+    fit = Fit(taken, options | {"digits": digits}, settled if steps is None else None)
+    for note in fit.notes:
+        warnings.warn(note, stacklevel=2)
+    return fit
+
+
+def _whole(n: Any, name: str) -> int | None:
+    if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 0):
+        raise UsageError(f"{name} must be a whole number from 0, or None, not {n!r:.80}")
+    return None if n is None else int(n)
+
+
+def _check_history(model: Model, steps: int, digits: int) -> None:
+    """Every step is kept, with two bounds for each entry."""
+    count, what, remedy = 2 * steps * model.rows[-1].stop, "keeping every step", "Take fewer steps"
+    limits.check("entries", count, what, remedy)
+    limits.check("total_digits", count * digits, what, remedy)
+
+
+def prepared(
+    data: Any, channel: Any, prior: Any, fixed_prior: Any, pseudo_counts: Any, missing: Any
+) -> tuple[Model, Scalar]:
+    """The model for the arguments of ``em``, and the pseudo-count."""
+    for start in (prior, *(channel if isinstance(channel, (tuple, list)) else [channel])):
+        if isinstance(start, Inexact):
+            start._refuse()
+    model: Model
+    if hasattr(channel, "_em_model"):
+        if prior is not None:
+            raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
+        model = channel._em_model(data, fixed_prior, missing)
+    elif missing is not None or fixed_prior not in (True, False):
+        raise UsageError("missing= and names in fixed_prior= are for a Network: make one first")
+    else:
+        model = Mixture(data, channel, prior, fixed_prior)
+    if not model.pieces:
+        raise UsageError("there are no data to fit: give some observations")
+    reader = Reader(model.conditions, model.conditions.symbols.values())
+    extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
+    model.conditions = reader.ledger.close()
+    model.notes += [] if extra else model.unused_rows()
+    return model, extra
+
+
+def _exactly(model: Model, extra: Scalar, steps: int) -> list[Step]:
+    parameters, conditions = model.flattened(model.start), model.conditions
+    taken = [Step(model, parameters, conditions)]
+    for k in progress(range(1, steps + 1), "EM"):
+        # The first step's polynomials are as sparse as the user's, and are checked as they grow.
+        symbols = len(conditions.symbols) if k > 1 else 0
+        fewer = f"take at most {k - 1} step{'s' * (k > 2)}, or " * (k > 1)
+        numbers = "put in numbers for the symbols and " * bool(conditions.symbols)
+        remedy = f"Instead {fewer}{numbers}pass digits=30 for guaranteed decimals"
+        model.next_size(parameters).check(symbols, len(parameters), f"exact step {k} of EM", remedy)
+        exact = Exact(Ledger(conditions))
+        _, counts = model.expectation(parameters, exact)
+        parameters = model.maximisation(parameters, counts, extra, exact)
+        conditions = exact.ledger.close()
+        taken.append(Step(model, parameters, conditions))
+    return taken
+
+
+def _enclosed(
+    model: Model, extra: Scalar, most: int, digits: int, settle: bool
+) -> tuple[list[Step], bool]:
+    """The steps in balls, and whether they settled. Balls widen: it may take several tries."""
+    if model.conditions.symbols:
+        names = ", ".join(model.conditions.symbols)
+        raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
+    spare = 4 * _SPARE_BITS + 8 * min(most, 128)  # up to about a thousand bits cost little
+    while True:
+        taken, settled = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
+        if settled or len(taken) > most:
+            return taken, settled
+        growth = 1.1 * (most + 1) / max(len(taken), 1)  # the loss is about the same in each step
+        spare = int(spare * min(growth, 3 if settle else 20)) + _SPARE_BITS
+
+
+def _attempt(
+    model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool
+) -> tuple[list[Step], bool]:
+    """The steps as far as the balls stay narrow enough, and whether they settled."""
+    taken: list[Step] = []
+    start = model.flattened(model.start)
+    with balls.working():
+        parameters, course = list(map(balls.number, start)), Course(balls, digits)
+    for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
+        with balls.working():  # step by step, so that other threads have their turn
+            probabilities, counts = model.expectation(parameters, balls)
+            likelihood = log_likelihood_ball(model, probabilities, balls)
+            bounds = list(map(balls.bounds, [likelihood, *parameters]))
+            numbers = [Approximate(*pair, digits) for pair in bounds if pair is not None]
+            if len(numbers) < len(bounds) or (settle and not all(map(balls.is_sharp, parameters))):
+                break
+            taken.append(Step(model, numbers[1:], model.conditions, numbers[0]))
+            _check_history(model, len(taken), digits)
+            if settle and course.settles_with(likelihood, parameters):
+                return taken, True
+            parameters = model.maximisation(parameters, counts, extra, balls)
+    return taken, False

@@ -1,0 +1,1 @@
+"""Outcomes and finite sets of them, and what the objects that users hand in mean."""

@@ -1,0 +1,1 @@
+"""Statistics of weights on a space: moments, order, information and sampling."""

@@ -1,0 +1,1 @@
+"""Ball arithmetic, for signs, samples and decimals whose every digit is right."""

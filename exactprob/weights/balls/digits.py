@@ -1,0 +1,179 @@
+"""Enclose numbers in flint's balls, for signs and for decimals whose every digit is right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from exactprob.errors import WeightError
+from exactprob.weights.balls.enclosures import enclosure as enclosed
+from exactprob.weights.balls.precision import precision
+from exactprob.weights.caches import cached
+from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size, product
+from exactprob.weights.scalars.monomials import EULER, Base, Terms, Vanishing
+from exactprob.weights.scalars.operations import free_symbols, generators
+from exactprob.weights.scalars.power_forms import PowerForm, power_product
+from exactprob.weights.scalars.rational_functions import RationalFunction
+from exactprob.weights.scalars.rings import Polynomial
+
+Ball = Any  # arb
+
+# Radicals are known to differ from zero, so more precision always finds their sign. An opaque
+# expression may be zero in disguise, and special functions are slow at many bits.
+_MOST_BITS = 2**18
+_MOST_OPAQUE_BITS = 2**14
+_UNDECIDED = (
+    "a number here cannot be told from zero, and may be zero in disguise or not real: "
+    "simplify the expression before using it as a weight"
+)
+
+
+def ball(w: Scalar) -> Ball:
+    """A ball around a constant scalar, at flint's working precision."""
+    if isinstance(w, RATIONAL):
+        return arb(w)
+    if type(w) is RationalFunction:
+        used = set(w.generators())
+        point = [enclosed(g) if g in used else arb() for g in w.ring.generators]
+        return _polynomial(w.num, point) / (1 if w.den is None else _polynomial(w.den, point))
+    return _sum(w.num) / (1 if w.den is None else _denominator(_Shared(w.den), ctx.prec))
+
+
+class _Shared:
+    """A sum as a cache key, by identity: the entries of a distribution share their denominator."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+    def __hash__(self) -> int:
+        return id(self.terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Shared) and other.terms is self.terms
+
+
+@cached(8)
+def _denominator(shared: _Shared, bits: int) -> Ball:
+    return _sum(shared.terms)
+
+
+def _polynomial(p: Polynomial, point: list[Ball]) -> Ball:
+    return sum(
+        product([arb(c), *(x**n for x, n in zip(point, exponents, strict=True) if n)])
+        for exponents, c in p.terms()
+    )
+
+
+def _sum(terms: Terms) -> Ball:
+    return sum(
+        product([ball(c), *(_power(base, e) for base, e in m.powers.items())])
+        for m, c in terms.items()
+    )
+
+
+def _power(base: Base, exponent: Scalar) -> Ball:
+    if type(base) is Vanishing:
+        return arb(0 if sign(base.exponent) else 1)
+    if isinstance(exponent, RATIONAL):
+        limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
+    return ball(exponent).exp() if base is EULER else ball(base) ** ball(exponent)
+
+
+def _precisions(w: Scalar, bits: int) -> Iterator[int]:
+    """The rising precisions, from ``bits``, at which to try to enclose ``w``."""
+    symbols = free_symbols(w)
+    if symbols:
+        names = ", ".join(sorted(symbol.name for symbol in symbols))
+        raise WeightError(f"the answer depends on {names}: give values with .subs(...) first")
+    most = bits + (_MOST_OPAQUE_BITS if any(True for _ in generators(w)) else _MOST_BITS)
+    while bits <= most:
+        yield bits
+        bits *= 2
+
+
+def sign(w: Scalar) -> int:
+    """-1, 0 or 1, for a scalar without symbols."""
+    if isinstance(w, RATIONAL):
+        return int(w > 0) - int(w < 0)
+    for bits in _precisions(w, 128):
+        with precision(bits):
+            enclosure = ball(w)
+        if enclosure > 0 or enclosure < 0 or enclosure.is_zero():
+            return int(enclosure > 0) - int(enclosure < 0)
+    raise WeightError(_UNDECIDED)
+
+
+def rounded(w: Scalar, places: int) -> tuple[int, bool]:
+    """``w * 10**places`` to the nearest integer, ties to even, and whether that is exact."""
+    limits.check("digits", abs(places), "this decimal")
+    scale: Scalar = fmpq(10) ** places
+    if isinstance(w, RATIONAL):
+        divisor = w.denominator * scale.q
+        below, rest = divmod(w.numerator * scale.p, divisor)
+        up = 2 * rest > divisor or (2 * rest == divisor and below % 2 == 1)
+        return int(below) + up, rest == 0
+    size = whole_digits(w)
+    limits.check("digits", size, "this decimal")
+    for bits in _precisions(w, 128 + 4 * (abs(places) + size)):
+        with precision(bits):
+            enclosure = ball(w) * scale
+            if enclosure.is_finite() and enclosure.rad() < 2**-30:
+                below = _floor(enclosure)
+                offset = enclosure - below
+                half = fmpq(2 * below + 1, 2) / scale
+                side = 1 if offset > 0.5 else -1 if offset < 0.5 else sign(w - half)
+                nearest = below + (side > 0 if side else below % 2)
+                possible = type(w) is PowerForm and enclosure.contains(fmpz(nearest))
+                return nearest, possible and w == nearest / scale
+    raise WeightError(_UNDECIDED)
+
+
+def _floor(x: Ball) -> int:
+    mantissa, exponent = map(int, x.mid().man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, 2**40)
+
+
+def whole_digits(w: Scalar) -> int:
+    """About the power of ten of a scalar without symbols, or 0 for one below 1."""
+    for bits in _precisions(w, 128):
+        with precision(bits):
+            enclosure = abs(ball(w))
+            if enclosure < 10:
+                return 0
+            if enclosure.is_finite() and enclosure.rel_accuracy_bits() > 10:
+                return _floor(enclosure.log() / arb(10).log())
+    raise WeightError(_UNDECIDED)
+
+
+def floor(w: Scalar) -> Scalar:
+    """The greatest integer that is not above a scalar without symbols."""
+    if isinstance(w, RATIONAL):
+        return fmpq(w).floor()
+    nearest = fmpz(rounded(w + fmpq(1, 2**40 + 15), 0)[0])  # any near integer will do: avoid ties
+    return nearest - (sign(w - nearest) < 0)
+
+
+def scientific(w: Scalar, digits: int) -> tuple[int, int]:
+    """``(m, e)`` with ``m * 10**e`` nearest to a non-zero ``w``, and ``digits`` digits in m."""
+    limits.check("digits", digits, "this decimal")
+    for bits in _precisions(w, 128 + 4 * digits):
+        with precision(bits):
+            enclosure = ball(w)
+            size = abs(enclosure).log() / arb(10).log()
+            if not size.is_finite() or not size.rad() < arb(2) ** -(4 * digits + 40):
+                continue
+            power = _floor(size) - digits + 1
+            scaled = enclosure / arb(10) ** power
+            below = _floor(scaled)
+            offset = scaled - below
+        if offset > 0.5 or offset < 0.5:
+            nearest = below + (offset > 0.5)
+        else:
+            tie = power_product(fmpq(2 * below + 1, 2), dict.fromkeys((2, 5), fmpq(power)))
+            side = sign(w - tie)
+            nearest = below + (side > 0 if side else below % 2)
+        return (nearest // 10, power + 1) if abs(nearest) == 10**digits else (nearest, power)
+    raise WeightError(_UNDECIDED)

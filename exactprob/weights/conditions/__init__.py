@@ -1,0 +1,1 @@
+"""Side conditions: recording them, checking them under substitution, and showing them."""

@@ -1,0 +1,192 @@
+"""A scalar on its way out of the library keeps each condition that its formula no longer shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import sympy
+from sympy import Expr, S
+from sympy.logic.boolalg import Boolean
+
+from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, Ledger, Premise
+from exactprob.weights.conditions.regions import Region, Ways, region_of
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
+from exactprob.weights.scalars.cancelling import common_content
+from exactprob.weights.scalars.operations import AbstractScalar, divide, is_constant
+from exactprob.weights.scalars.power_forms import PowerForm, power_product, quotient
+from exactprob.weights.scalars.rational_functions import RationalFunction, polynomial_gcd
+
+_BOUNDING_TERMS = 100  # a longer weight is not searched for bounds on its symbols
+
+
+def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
+    """A scalar or a formula as a sympy value that is no number where the conditions fail.
+
+    That takes a Piecewise only if a divisor has cancelled and can be zero at valid weights.
+
+    >>> from exactprob import flrn
+    >>> flrn({"H": "p", "T": "q"})["H"]
+    p/(p + q)
+    >>> flrn({"H": "p", "T": "2*p"})["H"]
+    Piecewise((1/3, Ne(p, 0)))
+    """
+    formula = w if isinstance(w, Expr) else to_sympy(w)
+    if conditions is ALWAYS or isinstance(w, AbstractScalar):
+        return formula
+    return _guard(conditions).around(formula, w)
+
+
+def entry_reader(
+    weights: Vector, conditions: Conditions, totals_one: bool
+) -> Callable[[int], Expr]:
+    """A function from any position of a vector to its entry, as ``guarded`` gives it."""
+    read, entries = weights.reader(totals_one=totals_one), weights.entries
+    guard = None if conditions is ALWAYS or type(weights) is not Vector else _guard(conditions)
+    if guard is None or not guard.divisors:
+        return lambda i: read(i) if i in entries else S.Zero
+    return lambda i: guard.around(read(i) if i in entries else S.Zero, weights.at(i))
+
+
+def vanishes_with(w: Scalar, divisor: Scalar) -> bool:
+    """Whether ``w`` is a multiple of a divisor, so that it is zero wherever that is."""
+    if is_constant(w):
+        return False
+    ratio = divide(_numerator(w), _numerator(divisor))
+    return is_constant(ratio) or (type(ratio) is RationalFunction and ratio.den is None)
+
+
+class _Divisor:
+    """A scalar that was assumed not to be zero. Every later value shares what is found of it."""
+
+    def __init__(self, w: Scalar) -> None:
+        self.scalar = _numerator(w)
+        self._found: tuple[Region, Ways | None] | None = None
+
+    def ways(self, region: Region) -> Ways | None:
+        """Its ways of not being zero, or None if it never is."""
+        if self._found is None or self._found[0] is not region:
+            ways = region.pattern(self.scalar).ways
+            self._found = region, ways if region.can_vanish(ways, ()) else None
+        return self._found[1]
+
+
+class Guard:
+    """The analysis of one value's conditions, which all the scalars read from it share."""
+
+    def __init__(self, conditions: Conditions) -> None:
+        self.divisors: dict[_Divisor, None] = {}
+        self._nonnegative: set[RationalFunction] = set()
+        self._premises: set[Scalar] = set()
+        self._by_sight: dict[tuple[Scalar | Expr, ...], Boolean] = {}
+        for step in conditions.history(lambda step: step.guard):
+            if step.guard is not None:
+                self.divisors |= step.guard.divisors
+                self._nonnegative |= step.guard._nonnegative
+                self._premises |= step.guard._premises
+                continue
+            for fact in step.own:
+                relation, w = fact
+                if type(fact) is Premise:
+                    self._premises.add(w)
+                elif relation == NONZERO:
+                    self.divisors[_Divisor(w)] = None
+                elif type(w) is RationalFunction and len(w.num) <= _BOUNDING_TERMS:
+                    self._nonnegative.add(w)
+
+    @cached_property
+    def _region(self) -> Region:
+        return region_of(frozenset(self._nonnegative))
+
+    def around(self, formula: Expr, w: Scalar | Expr) -> Expr:
+        """The formula for ``w``, under the conditions that it does not show."""
+        if not self.divisors:
+            return formula
+        plain = type(w) is RationalFunction
+        sight = (w.bottom,) if plain else tuple(dict.fromkeys(_in_sight(formula)))
+        if sight not in self._by_sight:
+            read = Evaluator(Ledger()).expression
+            self._by_sight[sight] = self._condition(list(sight if plain else map(read, sight)))
+        condition = self._by_sight[sight]
+        if condition is S.true:
+            return formula
+        return sympy.Piecewise((formula, condition), evaluate=False)
+
+    def _condition(self, sight: list[Scalar]) -> Boolean:
+        shown = [_numerator(w) for w in [*sight, *self._premises] if not isinstance(w, RATIONAL)]
+        hidden = [d for d in self.divisors if not any(_alike(d.scalar, w) for w in shown)]
+        doubtful = [(d.scalar, ways) for d in hidden if (ways := d.ways(self._region))]
+        if not doubtful:
+            return S.true
+        region = self._region
+        given = [ways for w in shown for ways in self._consequences(w)]
+        kept: dict[Ways, Scalar] = {}
+        for w, whole in doubtful:
+            if region.can_vanish(whole, [*given, *kept]):
+                for factor in _factors(_without(w, shown)):
+                    ways = region.pattern(factor).ways
+                    if region.can_vanish(ways, [*given, *kept]):
+                        kept[ways] = factor
+        for ways in reversed(list(kept)):  # a later factor may make an earlier one needless
+            if not region.can_vanish(ways, [*given, *(kept.keys() - {ways})]):
+                del kept[ways]
+        condition = sympy.And(*(sympy.Ne(to_sympy(w), 0) for w in kept.values()))
+        sample = sympy.Piecewise((sympy.Dummy(), condition))  # sympy has its own form for it
+        return sample.args[0].cond if sample.is_Piecewise else condition
+
+    def _consequences(self, w: Scalar) -> list[Ways]:
+        """What follows from ``w != 0``."""
+        sign, ways = self._region.pattern(w)
+        return [ways, *(self._region.pattern(f).ways for f in (() if sign else _factors(w)))]
+
+
+def _guard(conditions: Conditions) -> Guard:
+    if conditions.guard is None:
+        conditions.guard = Guard(conditions)
+    return conditions.guard
+
+
+def _in_sight(e: Expr) -> Iterator[Expr]:
+    """Expressions at whose zeros a formula is no finite number."""
+    if e.is_Pow and all(term.as_coeff_Mul()[0].is_negative for term in sympy.Add.make_args(e.exp)):
+        yield e.base if e.exp.is_number else e.base**-e.exp
+    elif e.is_Add or e.is_Mul or isinstance(e, sympy.Abs):
+        for arg in e.args:
+            yield from _in_sight(arg)
+    elif e.is_Pow and e.exp.is_Rational:
+        yield from _in_sight(e.base)
+    elif isinstance(e, sympy.log):
+        yield from (e.args[0], *_in_sight(e.args[0]))
+
+
+def _numerator(w: Scalar) -> Scalar:
+    return quotient(w.num) if type(w) is PowerForm else w if isinstance(w, RATIONAL) else w.top
+
+
+def _alike(a: Scalar, b: Scalar) -> bool:
+    """A quick test for two polynomials that differ by a constant factor."""
+    both = type(a) is type(b) is RationalFunction
+    return both and len(a.num) == len(b.num) and isinstance(divide(a, b), RATIONAL)
+
+
+def _without(w: Scalar, others: list[Scalar]) -> Scalar:
+    """A polynomial without the factors that it shares with others, found without factoring."""
+    for other in others:
+        while not isinstance(shared := polynomial_gcd(w, other), RATIONAL):
+            w = divide(w, shared)
+    return w
+
+
+def _factors(w: Scalar) -> list[Scalar]:
+    """Scalars of which one is zero just where ``w`` is."""
+    if type(w) is not PowerForm:
+        return [] if isinstance(w, RATIONAL) else [f for f, k in w.factors()[1] if k > 0]
+    first, *others = w.num
+    shared = [(b, e) for b, e in first.powers.items() if all(m.powers.get(b) == e for m in others)]
+    powers = [power_product(ONE, {base: e}) for base, e in shared]
+    content = common_content(list(w.num.values())) if others else w.num[first]
+    rest = divide(quotient(w.num), power_product(content, dict(shared)))
+    return [f for f in (*_factors(content), *powers, rest) if not is_constant(f)]

@@ -1,0 +1,148 @@
+"""Put values in for symbols, checking the side conditions first."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import sympy
+from sympy import Symbol
+from sympy.core.relational import Relational
+
+from exactprob.errors import WeightError, ZeroProbabilityError
+from exactprob.weights.conditions.ledger import (
+    NONNEGATIVE,
+    NONZERO,
+    Conditions,
+    Fact,
+    Ledger,
+    Premise,
+)
+from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.expressions.to_sympy import to_display
+from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.scalars.operations import divide, is_constant, is_rational
+from exactprob.weights.scalars.power_forms import PowerForm
+from exactprob.weights.scalars.rational_functions import RationalFunction, content, primitive
+from exactprob.weights.scalars.signs import evident_sign
+
+
+class Substitution:
+    """Values for some symbols. ``given`` holds the conditions that the values themselves bring."""
+
+    def __init__(self, values: Mapping[Symbol, Scalar], given: Conditions) -> None:
+        self.values, self.given = values, given
+
+    def under(self, conditions: Conditions) -> Evaluator:
+        """Check conditions, and return an evaluator whose ledger holds what remains of them."""
+        ledger = Ledger(self.given)
+        evaluator = Evaluator(ledger, self.values)
+        for symbol in conditions.symbols.values():
+            if symbol in self.values:
+                self._check_declared(symbol, ledger)
+            else:
+                evaluator.symbol(symbol)
+        for fact in conditions.facts():
+            relation, w = fact
+            if evaluator.recheck(w):
+                continue
+            value = evaluator.substituted(w)
+            if type(fact) is Premise:
+                ledger.require(value)
+            if relation == NONZERO and not ledger.assume(NONZERO, value):
+                raise ZeroProbabilityError(
+                    f"the result assumes {_short(_numerator(w))} != 0, which fails at {self}: "
+                    "the evidence is impossible there. Choose other values"
+                )
+            if relation == NONNEGATIVE and not assume_nonnegative(value, ledger):
+                raise WeightError(
+                    f"the result assumes {_short(w)} >= 0, but at {self} that is negative "
+                    f"({_short(value)}). Choose values that keep every weight at least 0"
+                )
+        return evaluator
+
+    def _check_declared(self, symbol: Symbol, ledger: Ledger) -> None:
+        """sympy may already have simplified with a symbol's assumptions, so they must hold."""
+        declared = dict(symbol._assumptions_orig)
+        declared.pop("commutative", None)
+        if not declared:
+            return
+        value = self.values[symbol]
+        verdict = _carry(declared, value, ledger)
+        if not verdict:
+            fault = "is not known to keep" if verdict is None else "breaks"
+            raise WeightError(
+                f"{symbol} was declared with {declared}, which {_short(value)} {fault}: "
+                "give another value, or declare the symbol without assumptions"
+            )
+
+    def __str__(self) -> str:
+        return ", ".join(f"{symbol} = {_short(w)}" for symbol, w in self.values.items())
+
+
+def _carry(declared: Mapping[str, bool], w: Scalar, ledger: Ledger) -> bool | None:
+    """Record that ``w`` is as declared. False if it is not, and None if no condition can say so."""
+    kind, written = sympy.Dummy(**{"real": True, **declared}), to_display(w)
+    carried = {"real": True}
+    for name, side in ("nonnegative", 1), ("nonpositive", -1):
+        if getattr(kind, f"is_{name}"):
+            carried[name] = True
+            if not assume_nonnegative(side * w, ledger):
+                return False
+    if kind.is_zero is False:
+        carried["zero"] = False
+        if not ledger.assume(NONZERO, w):
+            return False
+    for name, whole in ("integer", w), ("even", divide(w, 2)), ("odd", divide(w - 1, 2)):
+        holds = getattr(kind, f"is_{name}")
+        if holds is None or getattr(sympy.Dummy(**carried), f"is_{name}") is holds:
+            continue
+        carried[name] = holds
+        shown = getattr(written, f"is_{name}")
+        if shown is None:
+            gap = Evaluator(ledger).call(sympy.floor, [whole]) - whole
+            if not ledger.assume(NONNEGATIVE if holds else NONZERO, gap):
+                return False
+        elif shown is not holds:
+            return False
+    implied = sympy.Dummy(**carried)
+    for name, holds in declared.items():
+        if getattr(implied, f"is_{name}", None) is not holds:
+            shown = getattr(written, f"is_{name}", None)
+            if shown is not holds:
+                return None if shown is None else False
+    return True
+
+
+def assume_nonnegative(w: Scalar, ledger: Ledger) -> bool:
+    """Record ``w >= 0``, or return False where that is plainly untrue."""
+    return ledger.assume(NONNEGATIVE, w) and (is_constant(w) or evident_sign(w) != (-1, True))
+
+
+def relations(conditions: Conditions) -> tuple[Relational, ...]:
+    """The facts that are not evident, as sympy relations."""
+    found: dict[Fact, None] = {}
+    for relation, w in conditions.facts():
+        evident, strict = evident_sign(w)
+        if relation == NONZERO and not (evident and strict):
+            found[Fact(relation, _numerator(w))] = None
+        elif relation == NONNEGATIVE and evident != 1:
+            found[Fact(relation, w)] = None
+    kinds = {NONZERO: sympy.Ne, NONNEGATIVE: sympy.Ge}
+    return tuple(kinds[relation](to_display(w), 0, evaluate=False) for relation, w in found)
+
+
+def _numerator(w: Scalar) -> Scalar:
+    if type(w) is RationalFunction and not w.num.is_constant():
+        return RationalFunction(w.ring, primitive(w.num)[1])
+    if type(w) is PowerForm and len(w.num) > 1:
+        scale = content([c for c in w.num.values() if is_rational(c)] or [ONE])
+        return PowerForm(w.num) * (1 / scale)
+    return w
+
+
+def _short(w: Scalar) -> str:
+    try:
+        text = str(to_display(w))
+    except ValueError:  # an integer past Python's limit on digits
+        return "a very long value"
+    return text if len(text) <= 200 else f"{text[:200]}..."

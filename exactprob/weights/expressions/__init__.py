@@ -1,0 +1,1 @@
+"""The way in from sympy, and the way out to it."""

@@ -1,0 +1,185 @@
+"""Sums of ``w log(a/b)``, with 0 log 0 = 0: the form of every measure of information."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpz
+from sympy import Add, Expr, S
+
+from exactprob.errors import WeightError
+from exactprob.weights.balls.digits import sign
+from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.limits import digits_in, limits
+from exactprob.weights.numbers.integers import (
+    ONE,
+    RATIONAL,
+    ZERO,
+    Scalar,
+    bit_size,
+    common_multiple,
+    prime_powers,
+)
+from exactprob.weights.numbers.long_numbers import printable
+from exactprob.weights.scalars.operations import divide, is_constant, total
+
+_SHORT_BITS = 256
+_SMALL_PRIME = 2**16
+
+
+class _Logarithm(sympy.Function):  # type: ignore[misc]
+    """A logarithm that stands after a weight, and gives way to it where the weight is zero.
+
+    It prints and computes as the plain logarithm, which ``.doit()`` gives.
+    """
+
+    def _plain(self) -> Expr:
+        raise NotImplementedError
+
+    def doit(self, *_: Any, **__: Any) -> Expr:
+        """The plain logarithm."""
+        return self._plain()
+
+    _eval_expand_log = _eval_rewrite_as_log = _eval_simplify = doit
+
+    def _eval_derivative(self, symbol: Expr) -> Expr:
+        return self._plain().diff(symbol)
+
+    def _printed(self, printer: Any, **options: Any) -> Any:
+        return printer._print(self._plain(), **options)
+
+    _sympystr = _latex = _pretty = _printed
+    _pythoncode = _numpycode = _mpmathcode = _lambdacode = _printed
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        return self._plain()._eval_evalf(prec) if self.is_number else None
+
+
+class WeightedLog(_Logarithm):
+    """``log(x)``, for an x that is 0, infinite or 0/0 only where the weight is 0. There it is 0.
+
+    >>> p = sympy.Symbol("p")
+    >>> term = p * WeightedLog(p)
+    >>> term, term.subs(p, 0)
+    (p*log(p), 0)
+    """
+
+    nargs = 1
+
+    @classmethod
+    def eval(cls, x: Expr) -> Expr | None:
+        """The value, as soon as x is known to be positive or not."""
+        if x.is_zero or x.has(S.NaN, S.ComplexInfinity):
+            return S.Zero
+        if x.is_negative:
+            return S.NaN
+        if x.is_Rational:
+            return log_sum([(ONE, fmpq(x.p, x.q), ONE)], None)
+        return sympy.log(x) if x.is_positive else None
+
+    def _plain(self) -> Expr:
+        return sympy.log(self.args[0])
+
+    def inverse(self, argindex: int = 1) -> Any:
+        """The inverse function, for sympy's solvers."""
+        return sympy.exp
+
+
+class LogRatio(_Logarithm):
+    """``log(a/b)`` after the weight a: 0 where a is 0, and otherwise infinite where b is 0."""
+
+    nargs = 2
+
+    @classmethod
+    def eval(cls, a: Expr, b: Expr) -> Expr | None:
+        """The value, as soon as it is known which of the two are zero."""
+        if a.is_negative or b.is_negative:
+            return S.NaN
+        if a.is_zero or a == b:
+            return S.Zero
+        if b.is_zero:
+            return sympy.Piecewise((0, sympy.Eq(a, 0)), (S.Infinity, True))
+        return WeightedLog(a / b) if b.is_positive else None
+
+    def _plain(self) -> Expr:
+        return sympy.log(self.args[0] / self.args[1])
+
+
+def log_sum(
+    terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None, finite: bool = True
+) -> Expr:
+    """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero only where w is.
+
+    With ``finite``, b is zero only where a is too. Logarithms of rationals are gathered by prime.
+    A ``base`` of None is e.
+    """
+    if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
+        raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
+    rationals, others = [], []
+    for w, a, b in terms:
+        if not b and is_constant(a):
+            return S.Infinity
+        if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
+            rationals.append((w, divide(a, b)))
+        elif finite:
+            others.append(to_sympy(w) * WeightedLog(to_sympy(divide(a, b))))
+        elif a != b:
+            others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
+    primes = _by_prime(rationals)
+    whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
+    logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]
+    unit = S.One if base is None else 1 / sympy.log(to_sympy(base))
+    return printable(Add(to_sympy(whole), *(term * unit for term in logarithms + others)))
+
+
+def _by_prime(terms: list[tuple[Scalar, Scalar]]) -> dict[int, Scalar]:
+    """The sum of ``w log(r)`` for each (w, r), as the coefficient of each prime's logarithm."""
+    what, below = "this sum of logarithms", ONE
+    if all(isinstance(w, RATIONAL) for w, _ in terms):  # integers add without a gcd
+        below = common_multiple(map(fmpz, {int(w.denominator) for w, _ in terms}))
+        limits.check_bits(below.bit_length(), what, len(terms))
+        terms = [(w.numerator * (below // w.denominator), r) for w, r in terms]
+    parts: dict[int, list[Scalar]] = defaultdict(list)
+    bits = 0
+    for w, exponents in _telescoped(terms):
+        bits += len(exponents) * (bit_size(w) if isinstance(w, RATIONAL) else _SHORT_BITS)
+        limits.check("total_digits", digits_in(bits), what)
+        for prime, k in exponents.items():
+            parts[prime].append(w * k)
+    return {prime: divide(c, below) for prime, some in parts.items() if (c := total(some))}
+
+
+def _telescoped(terms: list[tuple[Scalar, Scalar]]) -> Iterator[tuple[Scalar, dict[int, int]]]:
+    """The same sum with fewer primes: ``v log(r) + w log(s) = v log(r/s) + (v + w) log(s)``.
+
+    Long probabilities have thousands of primes, but mostly differ from the next by a few.
+    """
+    carried = ZERO
+    for i, (w, r) in enumerate(terms):
+        carried = carried + w
+        if bit_size(r) > _SHORT_BITS and i + 1 < len(terms):
+            step = divide(r, terms[i + 1][1])
+            exponents = _exponents(step) if bit_size(step) <= _SHORT_BITS else None
+            if exponents is not None and all(prime < _SMALL_PRIME for prime in exponents):
+                yield carried, exponents
+                continue
+        yield carried, _exponents(r)
+        carried = ZERO
+
+
+def _exponents(r: Scalar) -> dict[int, int]:
+    above, below = prime_powers(int(r.numerator)), prime_powers(int(r.denominator))
+    return dict(above) | {prime: -k for prime, k in below}
+
+
+def _taken_out(primes: dict[int, Scalar], base: dict[int, int]) -> Scalar:
+    """Remove the base's primes if together they are a multiple of its logarithm; return that."""
+    first, *rest = (divide(primes.get(prime, ZERO), k) for prime, k in base.items())
+    if not first or any(multiple != first for multiple in rest):
+        return ZERO
+    for prime in base:
+        del primes[prime]
+    return first

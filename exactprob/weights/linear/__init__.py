@@ -1,0 +1,1 @@
+"""Vectors and matrices of scalars, and the kernels that work on them."""

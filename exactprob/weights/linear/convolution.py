@@ -1,0 +1,89 @@
+"""Products of vectors read as polynomials, with each position as an exponent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from operator import mul
+
+from flint import fmpz_poly
+
+from exactprob.weights.limits import limits
+from exactprob.weights.linear.vectors import Entries, Vector
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, fold, product
+from exactprob.weights.scalars.factorials import multichoose, terms_in, whole_power
+from exactprob.weights.scalars.operations import total
+
+_DENSE_SHARE = 8  # flint's dense product wins while one coefficient in this many is not zero
+_STEPS_PER_ENTRY = 10
+_SYMBOLIC_STEP = 40  # the cost of a symbolic step, in integer steps
+
+Factors = Sequence[tuple[Vector, int]]
+
+
+def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
+    """The product of non-zero vectors, each to a power. ``most`` bounds the number of entries."""
+    factors = [(Vector.of(v.entries, v.divisor, common=True), n) for v, n in factors if n]
+    starts = [min(v.entries) for v, _ in factors]
+    offsets = [[i - low for i in v.entries] for (v, _), low in zip(factors, starts, strict=True)]
+    step = math.gcd(*(i for some in offsets for i in some)) or 1
+    shifted = [
+        ({i // step: w for i, w in zip(some, v.entries.values(), strict=True)}, n)
+        for (v, n), some in zip(factors, offsets, strict=True)
+    ]
+    span = sum(max(entries) * n for entries, n in shifted) + 1
+    size = int(min(span, most, math.prod(multichoose(len(e), n) for e, n in shifted)))
+    limits.check("outcomes", size, what)
+    integral = all(v.integral for v, _ in factors)
+    if integral:
+        bits = sum(
+            n * (max(sum(v.entries.values()), v.divisor) - 1).bit_length() for v, n in factors
+        )
+        limits.check_bits(bits, what, size)
+    # flint's dense product pays for the zeros, and ours for each factor in turn.
+    steps = sum(n for entries, n in shifted if len(entries) > 1)
+    room = min(max(_DENSE_SHARE, steps) * size, limits.entries)
+    if integral and span <= room and span * bits <= 4 * limits.total_digits:
+        entries = _dense(shifted)
+    else:
+        cost = 1 if integral else _SYMBOLIC_STEP
+        limits.check("entries", steps * size * cost // _STEPS_PER_ENTRY, what)
+        entries = _sparse(shifted, cost, what)
+    start = sum(low * n for low, (_, n) in zip(starts, factors, strict=True))
+    divisor = product([whole_power(v.divisor, n) for v, n in factors])
+    return Vector.of({start + i * step: w for i, w in entries.items()}, divisor)
+
+
+def _dense(factors: list[tuple[Entries, int]]) -> Entries:
+    powers = [
+        fmpz_poly([entries.get(i, ZERO) for i in range(max(entries) + 1)]) ** n
+        for entries, n in factors
+        if entries != {0: ONE}
+    ]
+    return dict(enumerate(fold(mul, powers).coeffs())) if powers else {0: ONE}
+
+
+def _sparse(factors: list[tuple[Entries, int]], cost: int, what: str) -> Entries:
+    """Multiply by one factor at a time. ``cost`` is that of a product of two entries."""
+    constants = [whole_power(e[0], n) for e, n in factors if len(e) == 1]
+    factors = sorted((f for f in factors if len(f[0]) > 1), key=lambda f: -len(f[0]))
+    result: Entries = {0: product(constants)}
+    done, left = 0, sum(len(entries) * n for entries, n in factors)
+    for entries, n in factors:
+        for _ in range(n):
+            terms = terms_in(result.values())
+            limits.check("terms", terms, what, "Put in numbers for some symbols")
+            # The result never shrinks, so each entry still to come costs at least this much.
+            work = len(result) * cost + terms
+            limits.check("entries", (done + left * work) // _STEPS_PER_ENTRY, what)
+            done, left = done + work * len(entries), left - len(entries)
+            result = _product(result, entries)
+    return result
+
+
+def _product(a: Entries, b: Entries) -> Entries:
+    terms: dict[int, list[Scalar]] = {}
+    for j, v in b.items():
+        for i, w in a.items():
+            terms.setdefault(i + j, []).append(w * v)
+    return {i: total(some) for i, some in terms.items()}
