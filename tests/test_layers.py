@@ -1,4 +1,4 @@
-"""Imports run one way, function-level imports included."""
+"""Imports run one way, and no package reaches into another's private names."""
 
 import ast
 from pathlib import Path
@@ -11,15 +11,17 @@ LAYERS = [
     {"weights"},
     {"notation"},
     {"display"},
+    {"spaces"},
+    {"stats", "chains"},
     {"core"},
+    {"draws"},
     {"learning"},
-    {"toolkit"},
     {"reports"},
     {"networks", "poly", "prover"},
     {"files"},
     {"shell"},
 ]
-RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names}
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in sorted(names)}
 FRONT = ("__init__", "__main__")
 
 
@@ -48,6 +50,37 @@ def test_a_layer_imports_only_those_before_it(layer):
             if top == "exactprob" and layer != "shell":
                 used = rest[0] if rest else "the whole package"
                 assert used == layer or RANK.get(used, 99) < RANK[layer], f"{path} imports {used}"
+
+
+def private_names(tree):
+    """The private names that some code defines, and those that it uses on other objects."""
+    defined, used = set(), set()
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            defined.add(node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            defined.add(node.id)
+        elif isinstance(node, ast.Attribute):
+            own = ast.unparse(node.value) in ("self", "cls", "super()")
+            if isinstance(node.ctx, ast.Store) and own:
+                defined.add(node.attr)
+            elif not own:
+                used.add(node.attr)
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("exactprob"):
+            used.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("hasattr", "getattr"):
+            used.update(arg.value for arg in node.args[1:2] if isinstance(arg, ast.Constant))
+    return [{n for n in names if n[0] == "_" and n[-1] != "_"} for names in (defined, used)]
+
+
+@pytest.mark.parametrize("layer", RANK)
+def test_a_layer_leaves_the_private_names_of_others_alone(layer):
+    """Values are taken apart through ``exactprob.core.internal`` and nothing else."""
+    found = {p: private_names(ast.parse(p.read_text(encoding="utf-8"))) for p in MODULES}
+    mine = {n for p, (defined, _) in found.items() if layer_of(p) == layer for n in defined}
+    others = {n for defined, _ in found.values() for n in defined} - mine
+    reached = {p.name: used & others for p, (_, used) in found.items() if layer_of(p) == layer}
+    assert not {name: used for name, used in reached.items() if used}
 
 
 def test_every_module_is_in_a_layer():

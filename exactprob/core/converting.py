@@ -1,4 +1,4 @@
-"""Multisets, predicates and channels as other libraries' values."""
+"""Multisets, predicates and channels as dataframes."""
 
 from __future__ import annotations
 
@@ -6,84 +6,40 @@ import importlib
 from collections.abc import Sequence
 from typing import Any
 
-from sympy import Expr, Matrix
+from sympy import Expr
 
 from exactprob.core.rows import Rows
-from exactprob.core.weighted import Stored
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
-from exactprob.weights.limits import limits
+from exactprob.spaces.states import State
+from exactprob.weights.conditions.guarding import entry_reader
+from exactprob.weights.conditions.ledger import ALWAYS
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
 _BACKENDS = ("pandas", "polars", "pyarrow")
 
 
-class ConvertedKets(Stored):
-    """Conversions of a multiset or predicate."""
-
-    __slots__ = ()
-
-    def to_dict(self) -> dict[Outcome, Expr]:
-        """Every outcome with its weight, zeros included."""
-        return dict(self.items(zeros=True))
-
-    def to_matrix(self) -> Matrix:
-        """The weights as a sympy row, in the order of ``outcomes``.
-
-        >>> from exactprob import Multiset
-        >>> Multiset("9|H> + 0|E> + 1/2|T>").to_matrix()
-        Matrix([[9, 0, 1/2]])
-        """
-        return Matrix(1, len(self._space), [w for _, w in self.items(zeros=True)])
-
-    def to_frame(
-        self, backend: str = "pandas", weight: str = "weight", floats: bool = False
-    ) -> Any:
-        """A dataframe with a row for each outcome: a column for each axis, and the ``weight``.
-
-        Weights are integers if all are, and otherwise exact text, unless ``floats`` is asked for.
-        """
-        weights = [w for _, w in self._formulas(zeros=True)]
-        columns = _label_columns(self._space, range(len(self._space)), "outcome")
-        return _frame([*columns, (weight, _weight_column(weights, floats))], backend)
+def kets_frame(state: State, totals_one: bool, backend: str, weight: str, floats: bool) -> Any:
+    """A dataframe with a row for each outcome: a column for each axis, and the weight."""
+    space, read = state.space, entry_reader(state.weights, ALWAYS, totals_one)
+    places = range(len(space))
+    weights = _weight_column(list(map(read, places)), floats)
+    return _frame([*_label_columns(space, places, "outcome"), (weight, weights)], backend)
 
 
-class ConvertedRows(Rows):
-    """Conversions of a channel."""
-
-    __slots__ = ()
-
-    def to_dict(self) -> dict[Outcome, dict[Outcome, Expr]]:
-        """Every defined row, as a dict of its non-zero weights."""
-        return {x: dict(row.items()) for x, row in self.items()}
-
-    def to_matrix(self) -> Matrix:
-        """A sympy matrix with a row for each of ``domain`` and a column for each of ``codomain``.
-
-        >>> from exactprob import Channel
-        >>> Channel({0: "3/5|H> + 2/5|T>", 1: "1|T>"}).to_matrix().tolist()
-        [[3/5, 2/5], [0, 1]]
-        """
-        height, width = len(self._domain), len(self._codomain)
-        limits.check("entries", height * width, "this matrix", "Use .to_dict()")
-        columns = self.codomain
-        weights = [row[y] for row in map(self._row, range(height)) for y in columns]
-        return Matrix(height, width, weights)
-
-    def to_frame(
-        self, backend: str = "pandas", weight: str = "weight", floats: bool = False
-    ) -> Any:
-        """A dataframe with a row for each non-zero entry: the two outcomes, and the ``weight``."""
-        rows = [(i, self._row(i)) for i, _ in self._defined()]
-        places = [(i, j) for i, row in rows for j in sorted(row._weights.entries)]
-        columns = [
-            *_label_columns(self._domain, [i for i, _ in places], "given"),
-            *_label_columns(self._codomain, [j for _, j in places], "outcome"),
-            (weight, _weight_column([w for _, row in rows for _, w in row._formulas()], floats)),
-        ]
-        return _frame(columns, backend)
+def rows_frame(rows: Rows, stochastic: bool, backend: str, weight: str, floats: bool) -> Any:
+    """A dataframe with a row for each non-zero entry: the two outcomes, and the weight."""
+    vectors = {i: rows.matrix.row(i) for i in rows.defined()}
+    readers = {i: row.reader(totals_one=stochastic) for i, row in vectors.items()}
+    places = [(i, j) for i, row in vectors.items() for j in sorted(row.entries)]
+    columns = [
+        *_label_columns(rows.domain, [i for i, _ in places], "given"),
+        *_label_columns(rows.codomain, [j for _, j in places], "outcome"),
+        (weight, _weight_column([readers[i](j) for i, j in places], floats)),
+    ]
+    return _frame(columns, backend)
 
 
 def narwhals() -> Any:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from typing import overload
 
-from exactprob.core.channels import Kernel, normalised_rows
+from exactprob.core.channels import Channel, Kernel, normalised_rows
 from exactprob.core.multisets import Distribution, Multiset
 from exactprob.errors import SpaceError
-from exactprob.spaces.space import Axis
+from exactprob.spaces.axes import Group
 
 
-def disintegrate(joint: Any, given: Axis | Iterable[Axis] = 0) -> Any:
+@overload
+def disintegrate(joint: Distribution, given: Group = 0) -> Channel: ...
+@overload
+def disintegrate(joint: object, given: Group = 0) -> Kernel: ...
+def disintegrate(joint: object, given: Group = 0) -> Kernel:
     """The rows of a joint table: from the ``given`` axes to the others.
 
     A distribution gives a Channel, undefined where the given outcome has probability 0.

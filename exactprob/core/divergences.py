@@ -7,13 +7,15 @@ from typing import Any
 from sympy import Abs, Add, Expr
 
 from exactprob.core.multisets import as_distribution
-from exactprob.stats.information import Group, log_base
+from exactprob.spaces.axes import Group
+from exactprob.stats import information
+from exactprob.stats.information import log_base
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions
 from exactprob.weights.expressions.logarithms import log_sum
 from exactprob.weights.expressions.to_sympy import to_sympy
-from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.operations import is_constant, total
 
 
@@ -22,7 +24,7 @@ def _side_by_side(a: Any, b: Any) -> tuple[list[tuple[Scalar, Scalar]], Conditio
     first, second = as_distribution(a), as_distribution(b)
     conditions = first._conditions & second._conditions
     space = first._space.union(second._space)
-    left, right = first._on(space), second._on(space)
+    left, right = first._on(space).listed(), second._on(space).listed()
     return [(left.at(i), right.at(i)) for i in range(len(space))], conditions
 
 
@@ -62,11 +64,4 @@ def mutual_information(
     >>> mutual_information("1/2|H,H> + 1/2|T,T>", base=2)
     1
     """
-    omega = as_distribution(joint)
-    terms = ((w, w * z, apart) for w, z, apart in omega._cells(a, b, given))
-    if omega._weights.integral and not omega.is_independent(a, b, given):
-        # The same as four entropies, which have far fewer long numbers to factor.
-        tables = zip((1, 1, -1, -1), omega._tables(a, b, given), strict=True)
-        terms = ((side * w, w, ONE) for side, (_, table) in tables for w in table.values())
-    unit, conditions = log_base(base, omega._conditions)
-    return guarded(log_sum(terms, unit), conditions)
+    return information.mutual_information(as_distribution(joint)._state(), a, b, given, base)

@@ -1,4 +1,4 @@
-"""Operators that other libraries have and we lack. Each refuses with our spelling."""
+"""Operators and methods that other libraries have and we lack. Each answers with our spelling."""
 
 from __future__ import annotations
 
@@ -17,38 +17,23 @@ def refusal(message: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-class KetHabits:
-    """For multisets, distributions and predicates."""
-
-    __slots__ = ()
-
-    __ge__ = __le__ = __gt__ = __lt__ = refusal(
-        "values are not ordered: for the validity ω ⊨ p write omega.validity(p), and for the "
-        "probability of an event omega.validity(lambda x: x > 3)"
-    )
-    __sub__ = __neg__ = refusal(
-        "weights cannot be negative, so there is no minus: for 1 - p write ~p, and for the "
-        "difference of two outcomes (a @ b).map(lambda x, y: x - y)"
-    )
-    __rshift__ = __lshift__ = refusal(
-        "the channel goes first: write e >> omega, or e << q for a predicate"
-    )
-    __ior__ = refusal(
-        "omega |= p looks like validity but would condition: write omega.validity(p) "
-        "for ω ⊨ p, or omega = omega | p to update"
-    )
+_SPELLINGS = {
+    "pearl_channel_update": "ml(data, e, prior). For Pearl's rule write al(data, e, prior)",
+    "jeffrey_channel_update": "bl(data, e, prior)",
+    "convolution": "convolve(a, b)",
+    "given": "omega | p, with a set, a function or a Predicate for p",
+    "mean": "omega.expectation()",
+}
+_OF_DISTRIBUTIONS = (
+    "flrn(phi).{}. + and * act on weights: for a sum of random numbers write convolve(a, b), "
+    "and for a multiple a.map(f)"
+)
 
 
-class ChannelHabits:
-    """For channels."""
-
-    __slots__ = ()
-
-    __mul__ = __rmul__ = __add__ = __and__ = __sub__ = refusal(
-        "channels have no arithmetic: compose with d.after(c) or d >> c, push a distribution with "
-        "e >> omega, and mix row by row with Channel({x: r * c(x) + s * d(x) for x in c})"
-    )
-    __truediv__ = __or__ = __ge__ = refusal(
-        "a channel is not conditioned or tested as a whole: for one row write e(x) | p, "
-        "and for the validity of q in each row e << q"
-    )
+def missing_attribute(value: object, name: str, of_distributions: bool) -> AttributeError:
+    """The error for a name that a multiset lacks."""
+    kind = type(value).__name__
+    ours = _OF_DISTRIBUTIONS.format(name) if of_distributions else _SPELLINGS.get(name)
+    if ours is None:
+        return AttributeError(f"{kind!r} object has no attribute {name!r}", name=name, obj=value)
+    return AttributeError(f"a {kind} has no .{name}: write {ours}")

@@ -5,32 +5,34 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sized
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from sympy import Expr, Symbol
 
-from exactprob.core.cones import Cone
+from exactprob.core.habits import missing_attribute
 from exactprob.core.predicates import Predicate, as_predicate, evidence
 from exactprob.core.reading import Reader, short_text
-from exactprob.core.weighted import Value
+from exactprob.core.weighted import Binary, Unary, Weighted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.spaces.inputs import (
-    Kind,
-    declare,
-    kind_of,
-    misplaced,
-    observations_in,
-)
+from exactprob.spaces.axes import Group
+from exactprob.spaces.inputs import Kind, kind_of, misplaced, observations_in
 from exactprob.spaces.outcomes import Outcome
-from exactprob.spaces.space import Axis, Space
-from exactprob.stats.moments import Statistics
+from exactprob.spaces.space import Space
+from exactprob.spaces.states import State
+from exactprob.spaces.values import Value
+from exactprob.stats import information, moments, order, sampling
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
+from exactprob.weights.interface import VectorLike
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.vectors import Vector
+
+M = TypeVar("M", bound="Multiset")
+
+_IMPOSSIBLE = "the evidence has probability 0 on the outcomes {}, so it cannot be conditioned on"
+_DISJOINT = f"{_IMPOSSIBLE} (| conditions; the sum of two random numbers is convolve(a, b))"
 
 
-class Multiset(Cone):
+class Multiset(Weighted):
     """Finitely many outcomes, each with a weight ≥ 0, from a dict or from ket text.
 
     ``outcomes`` declares them all, ``axes`` names the components of tuples, and ``symbols``
@@ -52,7 +54,11 @@ class Multiset(Cone):
         symbols: Iterable[Symbol] = (),
     ) -> None:
         reader = Reader(symbols=symbols)
-        space, vector = reader.parts(weights, Multiset)
+        if isinstance(weights, Weighted):
+            reader.ledger.inherit(weights._conditions)
+            space, vector = weights._space, weights._weights
+        else:
+            space, vector = reader.parts(weights, Multiset)
         if outcomes is not None:
             declared = Space.of(outcomes)
             complaint = "there is weight on {}, which is not among the outcomes"
@@ -81,18 +87,35 @@ class Multiset(Cone):
             ) from error
         return Multiset(counts, axes=axes)
 
-    def _unscaled(self, space: Space, weights: Vector, conditions: Conditions) -> Multiset:
-        return Multiset._make(space, weights, conditions)
+    def _unary(self, operation: Unary, conditions: Conditions) -> Multiset:
+        ledger = Ledger(conditions)
+        weights = operation(self._weights, self._space, ledger)
+        return Multiset._make(self._space, weights, ledger.close())
 
-    def _operand(self, other: Any, space: Space) -> Cone:
-        if not isinstance(other, Cone) and kind_of(other) is Kind.SINGLE:
+    def _binary(self, operation: Binary, other: object) -> Multiset:
+        if not isinstance(other, Weighted) and kind_of(other) is Kind.SINGLE:
             raise UsageError(
                 f"a multiset combines with a multiset or a predicate, not {other!r:.80}: "
                 "to change the outcomes, use .map(f)"
             )
-        return as_predicate(other, space)
+        return Multiset._make(*self._pointwise(operation, as_predicate(other, self._space)))
 
-    def map(self, f: Any) -> Any:
+    @overload
+    def tensor(self: M, other: Distribution) -> M: ...
+    @overload
+    def tensor(self, other: Weighted) -> Multiset: ...
+    def tensor(self, other: Weighted) -> Multiset:
+        """``a @ b``: the product of the weights, on flat tuples of outcomes.
+
+        >>> Multiset("2|a>") @ Multiset("1|0> + 3|1>")
+        2|a,0> + 6|a,1>
+        """
+        kind = type(self) if isinstance(other, Distribution) else Multiset
+        return kind._make(*self._beside(other))
+
+    __matmul__ = tensor
+
+    def map(self: M, f: Any) -> M:
         """``M(f)``: apply a function or a dict to the outcomes, adding weights that meet.
 
         >>> Multiset("1|1> + 2|2> + 3|3>").map(lambda n: n % 2)
@@ -101,7 +124,7 @@ class Multiset(Cone):
         space, places = self._space.image(f, self._weights)
         return self._make(space, self._weights.reindexed(places), self._conditions)
 
-    def marginal(self, *axes: Axis | Iterable[Axis]) -> Any:
+    def marginal(self: M, *axes: Group) -> M:
         """Keep the axes given by number from 0, or by name. One axis gives bare outcomes.
 
         >>> Multiset("10|H,0> + 35|H,1> + 5|L,0>").marginal(0)
@@ -129,7 +152,7 @@ class Multiset(Cone):
         problem = _DISJOINT if isinstance(p, Distribution) else _IMPOSSIBLE
         return normalised(self._space, *self._weighed(p), problem)
 
-    def _weighed(self, p: Any) -> tuple[Vector, Conditions]:
+    def _weighed(self, p: Any) -> tuple[VectorLike, Conditions]:
         weights, conditions = evidence(p, self._space, self._weights)
         conditions = self._conditions & conditions
         return self._weights.times(weights), conditions
@@ -146,15 +169,24 @@ class Multiset(Cone):
         ledger = Ledger(self._conditions & data._conditions)
         return guarded(self._weights.product_of_powers(counts, ledger), ledger.close())
 
-    def __or__(self, p: Any) -> Distribution:
-        return self.condition(p)
+    __or__ = condition
 
     def __invert__(self) -> Predicate:
+        """``~φ``: the complement of these weights, read as a predicate."""
         return ~Predicate(self)
 
+    if not TYPE_CHECKING:  # or a type checker would accept every name
 
-class Distribution(Multiset, Statistics):
+        def __getattr__(self, name):
+            public = not name.startswith("_") and name in vars(Distribution)
+            raise missing_attribute(self, name, of_distributions=public)
+
+
+class Distribution(Multiset):
     """A multiset whose weights total exactly 1. It is never rescaled: ``flrn`` does that.
+
+    In the statistics, a random variable ``f`` is a function, a dict, a set, a predicate, or an axis
+    by number or name. Without one, the outcomes are the numbers, with True and False as 1 and 0.
 
     >>> Distribution({"H": 0.6, "T": "2/5"})
     3/5|H> + 2/5|T>
@@ -173,15 +205,150 @@ class Distribution(Multiset, Statistics):
         super().__init__(weights, outcomes, axes, symbols)
         check_total(self._weights, "a distribution")
 
+    def _variable(self, f: Any) -> object:
+        """A random variable, with a predicate or a set worked out on this space."""
+        kind, is_axis = kind_of(f), isinstance(f, str) and f in (self.axes or ())
+        is_predicate = kind is Kind.SET or (kind is Kind.WEIGHTS and isinstance(f, (Weighted, str)))
+        if is_axis or not is_predicate:
+            return f
+        weights, conditions = evidence(f, self._space, self._weights)
+        return State(self._space, weights.listed(), conditions)
 
-declare(Value, Kind.SINGLE)
-declare(Cone, Kind.WEIGHTS)
+    def expectation(self, f: Any = None) -> Expr:
+        """The mean of the outcomes, or of a function of them.
 
-_IMPOSSIBLE = "the evidence has probability 0 on the outcomes {}, so it cannot be conditioned on"
-_DISJOINT = f"{_IMPOSSIBLE} (| conditions; the sum of two random numbers is convolve(a, b))"
+        >>> uniform(range(1, 7)).expectation()
+        7/2
+        >>> uniform("HT").expectation({"H": "w", "T": -1})
+        w/2 - 1/2
+        """
+        return moments.expectation(self._state(), self._variable(f))
+
+    def moment(self, k: Any, f: Any = None, central: bool = False) -> Expr:
+        """The mean of the k-th power: with ``central``, of the distance from the mean.
+
+        >>> uniform(range(1, 7)).moment(4, central=True)
+        707/48
+        """
+        return moments.moment(self._state(), k, self._variable(f), central)
+
+    def variance(self, f: Any = None) -> Expr:
+        """The mean square distance from the mean.
+
+        >>> from exactprob import flip
+        >>> flip("p").variance()
+        p*(1 - p)
+        """
+        return moments.variance(self._state(), self._variable(f))
+
+    def standard_deviation(self, f: Any = None) -> Expr:
+        """The square root of the variance."""
+        return moments.standard_deviation(self._state(), self._variable(f))
+
+    def covariance(self, f: Any = None, g: Any = None) -> Expr:
+        """The covariance of two random variables: by default, the two components of pairs.
+
+        >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").covariance()
+        1/8
+        """
+        return moments.covariance(self._state(), self._variable(f), self._variable(g))
+
+    def correlation(self, f: Any = None, g: Any = None) -> Expr:
+        """The covariance over both standard deviations.
+
+        >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").correlation()
+        sqrt(3)/3
+        """
+        return moments.correlation(self._state(), self._variable(f), self._variable(g))
+
+    def modes(self) -> Space:
+        """All the most probable outcomes.
+
+        >>> Distribution("2/5|a> + 1/5|b> + 2/5|c>").modes()
+        {a, c}
+        """
+        return order.modes(self._state())
+
+    def mode(self) -> Outcome:
+        """The most probable outcome. A tie is an error: ``modes`` gives them all."""
+        return order.mode(self._state())
+
+    @overload
+    def cdf(self, x: None = None) -> Predicate: ...
+    @overload
+    def cdf(self, x: object) -> Expr: ...
+    def cdf(self, x: object = None) -> Predicate | Expr:
+        """The probability of an outcome of at most x. Without x, a Predicate of all of them.
+
+        >>> uniform(range(1, 7)).cdf(2.5)
+        1/3
+        >>> uniform([3, 1, 2]).cdf()
+        1/3|1> + 2/3|2> + 1|3>
+        """
+        if x is None:
+            return Predicate._make(*order.cumulative(self._state()), None)
+        return order.cdf(self._state(), x)
+
+    def quantile(self, q: Any) -> Outcome:
+        """The least outcome at which the cdf reaches q, for 0 < q ≤ 1.
+
+        >>> uniform(range(1, 7)).quantile("3/4")
+        5
+        """
+        return order.quantile(self._state(), q)
+
+    def median(self) -> Outcome:
+        """The least outcome at which the cdf reaches 1/2."""
+        return self.quantile("1/2")
+
+    @overload
+    def sample(self, n: None = None, seed: object = None) -> Outcome: ...
+    @overload
+    def sample(self, n: int, seed: object = None) -> list[Outcome]: ...
+    def sample(self, n: int | None = None, seed: object = None) -> Outcome | list[Outcome]:
+        """A list of n independent draws, or one draw, with exactly the stated probabilities.
+
+        ``seed`` is an integer, text, or a ``random.Random`` to draw from. Equal distributions
+        give equal samples from one seed.
+
+        >>> uniform("HT").sample(5, seed=1) == uniform("TH").sample(5, seed=1)
+        True
+        """
+        draws = sampling.sample(self._state(), 1 if n is None else n, seed)
+        return draws[0] if n is None else draws
+
+    def entropy(self, base: Any = None, given: Group = ()) -> Expr:
+        """Shannon's entropy, with 0 log 0 = 0: in nats, or with ``base=2`` in bits.
+
+        With ``given`` it is the conditional entropy of the other axes.
+
+        >>> Distribution("1/2|a> + 1/4|b> + 1/4|c>").entropy(base=2)
+        3/2
+        >>> Distribution("p|H> + (1-p)|T>").entropy()
+        -p*log(p) - (1 - p)*log(1 - p)
+        """
+        return information.entropy(self._state(), base, given)
+
+    def is_independent(
+        self,
+        a: Group | None = None,
+        b: Group | None = None,
+        given: Group = (),
+        identically: bool = False,
+    ) -> bool:
+        """Whether two axes are independent, or are so at each value of the ``given`` ones.
+
+        ``b`` defaults to all the other axes. Where the answer depends on a symbol this raises,
+        unless ``identically`` asks whether they are independent for every value.
+
+        >>> xor = (uniform([0, 1]) @ uniform([0, 1])).map(lambda x, y: (x, y, x ^ y))
+        >>> xor.is_independent(0, 1), xor.is_independent(0, 1, given=2)
+        (True, False)
+        """
+        return information.is_independent(self._state(), a, b, given, identically)
 
 
-def check_total(weights: Vector, what: str) -> None:
+def check_total(weights: VectorLike, what: str) -> None:
     """Raise unless the weights total exactly 1."""
     if not weights.totals_one():
         raise WeightError(
@@ -190,7 +357,9 @@ def check_total(weights: Vector, what: str) -> None:
         )
 
 
-def normalised(space: Space, weights: Vector, conditions: Conditions, problem: str) -> Distribution:
+def normalised(
+    space: Space, weights: VectorLike, conditions: Conditions, problem: str
+) -> Distribution:
     """Weights over their total. ``problem`` says why that is zero, with ``{}`` for the space."""
     scaled, total = weights.normalised()
     assumed = conditions.nonzero(total)
@@ -230,9 +399,9 @@ def point(x: Outcome, outcomes: Iterable[Outcome] | None = None) -> Distribution
     return Distribution._make(space, space.only(x))
 
 
-def as_data(phi: Any) -> Cone:
+def as_data(phi: Any) -> Weighted:
     """Whatever serves as data: a value with weights, a dict, ket text or a list of observations."""
-    if isinstance(phi, Cone):
+    if isinstance(phi, Weighted):
         return phi
     kind = kind_of(phi)
     if kind in (Kind.WEIGHTS, Kind.TEXT):

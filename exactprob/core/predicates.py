@@ -7,9 +7,10 @@ from typing import Any
 
 from sympy import Symbol
 
-from exactprob.core.cones import Binary, Cone, Unary
+from exactprob.core.habits import refusal
+from exactprob.core.presenting import ShownKets
 from exactprob.core.reading import Reader, short_text
-from exactprob.core.weighted import substituted
+from exactprob.core.weighted import Binary, Unary, Weighted
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.functions import on_outcomes
@@ -20,8 +21,10 @@ from exactprob.spaces.inputs import (
 )
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
+from exactprob.spaces.states import State
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
-from exactprob.weights.conditions.substitution import Substitution, assume_nonnegative
+from exactprob.weights.conditions.substitution import Substitution, assume_nonnegative, substituted
+from exactprob.weights.interface import VectorLike
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar
 
@@ -29,7 +32,7 @@ _ELSEWHERE = Space(("any other outcome",))
 _NOTHING = Vector.ones(())
 
 
-class Predicate(Cone):
+class Predicate(Weighted):
     """A weight ≥ 0 for each outcome, from a dict, ket text, a set or a function.
 
     An outcome that is not mentioned has weight 0, so ``~p`` gives it weight 1. The label ``...``
@@ -45,9 +48,8 @@ class Predicate(Cone):
 
     # The weight of every outcome outside the space, as a vector on _ELSEWHERE; None if unknown.
     __slots__ = ("_beyond",)
-    _beyond: Vector | None
+    _beyond: VectorLike | None
 
-    _shows_zeros = True
     _adds_up = False
 
     def __init__(
@@ -73,9 +75,9 @@ class Predicate(Cone):
     def _make(
         cls,
         space: Space,
-        weights: Vector,
+        weights: VectorLike,
         conditions: Conditions = ALWAYS,
-        beyond: Vector | None = _NOTHING,
+        beyond: VectorLike | None = _NOTHING,
     ) -> Predicate:
         value = super()._make(space, weights, conditions)
         value._beyond = beyond
@@ -84,27 +86,24 @@ class Predicate(Cone):
     def __reduce__(self) -> tuple[Any, ...]:
         return self._make, (self._space, self._weights, self._conditions, self._beyond)
 
-    def _like(self, space: Space, weights: Vector, conditions: Conditions) -> Predicate:
+    def _like(self, space: Space, weights: VectorLike, conditions: Conditions) -> Predicate:
         return self._make(space, weights, conditions, self._beyond)
 
-    def _on(self, space: Space, complaint: str | None = None) -> Vector:
+    def _on(self, space: Space, complaint: str | None = None) -> VectorLike:
         weights = super()._on(space, complaint)
-        if self._beyond is None or not self._beyond.entries:
+        if self._beyond is None or _is_zero(self._beyond):
             return weights
         lacking = space.lacking_in(self._space)
         return weights.plus(Vector.ones(lacking).scaled(self._beyond.at(0))) if lacking else weights
 
-    def _check_covers(self, space: Space, where: Callable[[], Vector]) -> None:
+    def _check_covers(self, space: Space, where: Callable[[], VectorLike]) -> None:
         if self._beyond is None and (lacking := space.lacking_in(self._space)):
-            for i in filter(where().entries.__contains__, lacking):
+            for i in filter(where().listed().entries.__contains__, lacking):
                 raise SpaceError(
                     f"there is weight on {label_text(space[i], inner=True)}, but the predicate is "
                     f"known only on {self._space}: add that outcome to its outcomes= or to the "
                     "factors of its tensor, or give the channel that it came from a row there"
                 )
-
-    def _operand(self, other: Any, space: Space) -> Cone:
-        return as_predicate(other, space)
 
     def _unary(self, operation: Unary, conditions: Conditions) -> Predicate:
         ledger = Ledger(conditions)
@@ -114,41 +113,44 @@ class Predicate(Cone):
             beyond = operation(beyond, _ELSEWHERE, ledger)
         return self._make(self._space, weights, ledger.close(), beyond)
 
-    def _binary(self, operation: Binary, other: Any) -> Predicate:
-        other = self._operand(other, self._space)
-        result: Predicate = super()._binary(operation, other)
-        mine, theirs = self._beyond, _beyond(other)
-        result._beyond = None if mine is None or theirs is None else operation(mine, theirs)
-        return result
+    def _binary(self, operation: Binary, other: object) -> Predicate:
+        operand = as_predicate(other, self._space)
+        mine, theirs = self._beyond, _beyond(operand)
+        parts = self._pointwise(operation, operand)
+        return self._make(
+            *parts, None if mine is None or theirs is None else operation(mine, theirs)
+        )
 
-    def times(self, other: Any) -> Predicate:
+    def times(self, other: object) -> Predicate:
         """``p & q``: the pointwise product."""
-        other = self._operand(other, self._space)
-        result: Predicate = super().times(other)
-        if _is_zero(self._beyond) or _is_zero(_beyond(other)):
+        operand = as_predicate(other, self._space)
+        result: Predicate = super().times(operand)
+        if _is_zero(self._beyond) or _is_zero(_beyond(operand)):
             result._beyond = _NOTHING
         return result
 
-    def _listed(self) -> Predicate:
+    __and__ = __rand__ = times
+
+    def _shown(self) -> ShownKets:
         if self._beyond is None or _is_zero(self._beyond):
-            return self
+            return ShownKets(self._state(), False, zeros=True)
         space = Space((*self._space, ...))
-        return self._make(space, self._on(space), self._conditions)
+        return ShownKets(State(space, self._on(space).listed(), self._conditions), False, True)
 
     def _substituted(self, by: Substitution) -> Predicate:
         result = super()._substituted(by)
         if self._beyond is not None:
-            result._beyond = substituted(self._beyond, by.under(self._conditions))
+            result._beyond = substituted(self._beyond.listed(), by.under(self._conditions))
         return result
 
-    def tensor(self, other: Any) -> Predicate:
+    def tensor(self, other: Weighted | Set[Outcome]) -> Predicate:
         """``p @ q``: the predicate on pairs that multiplies the two weights."""
-        if isinstance(other, Set):
-            other = Predicate(other)
-        result: Predicate = super().tensor(other)
-        if not (_is_zero(self._beyond) and _is_zero(_beyond(other))):
-            result._beyond = None
-        return result
+        operand = Predicate(other) if isinstance(other, Set) else other
+        parts = self._beside(operand)
+        known = _is_zero(self._beyond) and _is_zero(_beyond(operand))
+        return self._make(*parts, _NOTHING if known else None)
+
+    __matmul__ = tensor
 
     def complement(self) -> Predicate:
         """``~p``: one minus each weight, none of which may pass 1."""
@@ -157,38 +159,38 @@ class Predicate(Cone):
     __invert__ = complement
 
     def __rsub__(self, one: Any) -> Predicate:
+        """``1 - p``: the same as ``~p``."""
         return self.complement() if one == 1 else NotImplemented
 
-    def __or__(self, other: Any) -> Any:
-        raise UsageError(
-            "| conditions a distribution, so the distribution goes first: omega | p. "
-            "For 'p or q' write ~(~p & ~q)"
-        )
+    __or__ = refusal(
+        "| conditions a distribution, so the distribution goes first: omega | p. "
+        "For 'p or q' write ~(~p & ~q)"
+    )
 
     def __eq__(self, other: object) -> bool:
         equal = super().__eq__(other)
-        if equal is not True or not isinstance(other, Cone):
+        if equal is not True or not isinstance(other, Weighted):
             return equal
         if _is_zero(self._beyond) and _is_zero(_beyond(other)):
             return True
         mine, theirs = self._beyond, _beyond(other)
-        if mine is not None and theirs is not None and not mine.equals(theirs):
+        if mine is not None and theirs is not None and not mine.listed().equals(theirs.listed()):
             return False
         space = self._space.union(other._space)
-        return self._on(space).equals(other._on(space))
+        return self._on(space).listed().equals(other._on(space).listed())
 
-    __hash__ = Cone.__hash__
+    __hash__ = Weighted.__hash__
 
 
-def _beyond(value: Cone) -> Vector | None:
+def _beyond(value: Weighted) -> VectorLike | None:
     return value._beyond if isinstance(value, Predicate) else _NOTHING
 
 
-def _is_zero(beyond: Vector | None) -> bool:
-    return beyond is not None and not beyond.entries
+def _is_zero(beyond: VectorLike | None) -> bool:
+    return beyond is not None and not beyond.listed().entries
 
 
-def _complement(weights: Vector, space: Space, ledger: Ledger) -> Vector:
+def _complement(weights: VectorLike, space: Space, ledger: Ledger) -> VectorLike:
     def one_minus(w: Scalar) -> Scalar:
         if not assume_nonnegative(ONE - w, ledger):
             raise WeightError(
@@ -199,14 +201,17 @@ def _complement(weights: Vector, space: Space, ledger: Ledger) -> Vector:
     return weights.map(one_minus, space)
 
 
-def as_predicate(p: Any, space: Space, where: Vector | None = None) -> Cone:
+def as_predicate(p: Any, space: Space, where: VectorLike | None = None) -> Weighted:
     """Whatever serves as a predicate on ``space``. A function is asked only ``where`` it counts."""
-    return p if isinstance(p, Cone) else _read(p, space, where, Reader(truths=True))
+    return p if isinstance(p, Weighted) else _read(p, space, where, Reader(truths=True))
 
 
 def evidence(
-    p: Any, space: Space, where: Vector | None = None, reached: Callable[[], Vector] | None = None
-) -> tuple[Vector, Conditions]:
+    p: Any,
+    space: Space,
+    where: VectorLike | None = None,
+    reached: Callable[[], VectorLike] | None = None,
+) -> tuple[VectorLike, Conditions]:
     """The weights on ``space`` of whatever serves as a predicate, checked for mistyped labels.
 
     It has to be known ``where`` there is weight; ``reached`` finds those weights only if needed.
@@ -218,8 +223,8 @@ def evidence(
     return p._on(space), p._conditions
 
 
-def _read(p: Any, space: Space | None, where: Vector | None, reader: Reader) -> Cone:
-    if isinstance(p, Cone):
+def _read(p: Any, space: Space | None, where: VectorLike | None, reader: Reader) -> Weighted:
+    if isinstance(p, Weighted):
         return p
     kind = kind_of(p)
     if kind is Kind.SET:

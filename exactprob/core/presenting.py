@@ -4,26 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from sympy import Symbol
 
 from exactprob.core.rows import Rows
 from exactprob.core.tabulating import is_joint, rows_table, weights_of, weights_table
-from exactprob.core.weighted import Stored, Value
-from exactprob.display.displayable import Displayable
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.derivations import EQUALS, Equations
 from exactprob.display.elements.kets import Kets, kept
 from exactprob.display.elements.tables import Table
 from exactprob.display.plots.charts import name_of
 from exactprob.display.plots.curves import closed_forms
-from exactprob.display.style import BOUNDED, PLAIN, Style
+from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.spaces.space import Space
+from exactprob.spaces.states import State
+from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.operations import free_symbols
+
+Values = dict[Symbol, Any]
 
 _ROWS_WORTH = 4  # a bounded display of a channel has the terms of this many full rows
 
@@ -34,145 +37,125 @@ def shown_symbols(*vectors: Vector) -> set[Symbol]:
     return {symbol for w in scalars for symbol in free_symbols(w)}
 
 
-def _assuming(view: View, value: Value, style: Style) -> View:
+def assuming(view: View, value: Value, style: Style) -> View:
+    """A view, with the value's conditions under it if the style asks."""
     return Provided(view, value.conditions) if style.conditions else view
 
 
-class ShownKets(Stored, Displayable):
-    """A value that is written as a sum of kets."""
+class ShownKets(NamedTuple):
+    """Weights that are written as a sum of kets. A predicate shows its ``zeros``."""
 
-    __slots__ = ()
-    _shows_zeros = False
+    state: State
+    totals_one: bool
+    zeros: bool = False
 
-    def _shown(self) -> Sequence[int]:
-        return range(len(self._space)) if self._shows_zeros else sorted(self._weights.entries)
-
-    def _listed(self) -> ShownKets:
-        """This value as it is written: a predicate may add a term for all other outcomes."""
-        return self
+    def _positions(self) -> Sequence[int]:
+        space, weights, _ = self.state
+        return range(len(space)) if self.zeros else sorted(weights.entries)
 
     def _written(self, write: Callable[[int], str]) -> str:
-        return ket_text((self._space[i], write(i)) for i in self._shown())
+        return ket_text((self.state.space[i], write(i)) for i in self._positions())
 
-    def _kets(self) -> Kets:
-        if (listed := self._listed()) is not self:
-            return listed._kets()
-        shown, weight = self._shown(), weights_of(self._weights, self._totals_one)
-        whole = len(shown) == len(self._space)
-        labels = self._space._outcomes if whole else [self._space[i] for i in shown]
+    def text(self) -> str:
+        """Ket text that reads back."""
+        weights = self.state.weights
+        read = weights.reader(True, self.totals_one)
+        return self._written(lambda i: coefficient_text(read(i)) if i in weights.entries else "0")
+
+    def decimal(self, places: int) -> str:
+        """Ket text with each weight rounded."""
+        if isinstance(places, int):
+            limits.check("total_digits", places * len(self._positions()), "these decimals")
+        return self._written(lambda i: decimal_text(self.state.weights.at(i), places))
+
+    def kets(self) -> Kets:
+        """The formal sum."""
+        space, shown = self.state.space, self._positions()
+        weight = weights_of(self.state.weights, self.totals_one)
+        labels = space.labels if len(shown) == len(space) else [space[i] for i in shown]
         return Kets(labels, lambda k: weight(shown[k]))
 
-    def _table(self) -> Table:
-        return weights_table(self, totals=not self._shows_zeros)
+    def table(self) -> Table:
+        """The weights down a column, or across and down for a joint."""
+        return weights_table(self.state, self.totals_one, totals=not self.zeros)
 
-    def _view(self, style: Style) -> View:
+    def view(self, style: Style) -> View:
+        """The table or the sum, as the style asks."""
         if style.table:
-            return _assuming(self._table(), self, style)
-        kets = self._kets()
-        return _assuming(
-            Formula(Tex(f"{style.name} = "), kets) if style.name else kets, self, style
-        )
+            return self.table()
+        return Formula(Tex(f"{style.name} = "), self.kets()) if style.name else self.kets()
 
-    def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
-        """Bars with their exact values, a heat map of a joint, or curves against the one symbol.
+    def plot(
+        self, ax: Any, over: Any, at: Callable[[Values], Vector], options: dict[str, Any]
+    ) -> Any:
+        """Bars, a heat map, or curves through the weights ``at`` values of the one symbol."""
+        space, weights, _ = self.state
+        style = PLAIN.but(table=is_joint(space)).but(**options)
+        if symbols := shown_symbols(weights):
 
-        It draws on matplotlib Axes, new ones by default, and returns them. ``over`` is the range
-        of the symbol, and ``table=False`` gives a joint as bars.
-        """
-        style = PLAIN.but(table=is_joint(self._space)).but(**options)
-        if symbols := shown_symbols(self._weights):
+            def points(values: Values) -> list[Weight]:
+                return list(map(weights_of(at(values)), range(len(space))))
 
-            def at(values: Any) -> list[Weight]:
-                return list(map(weights_of(self.subs(values)._weights), range(len(self._space))))
-
-            return closed_forms(ax, symbols, [name_of(x, style) for x in self._space], at, over)
+            return closed_forms(ax, symbols, [name_of(x, style) for x in space], points, over)
         if style.table:
-            return self._table().plot(ax, style)
-        return Kets(self._space[:], weights_of(self._weights, self._totals_one)).plot(ax, style)
-
-    def __str__(self) -> str:
-        if (listed := self._listed()) is not self:
-            return str(listed)
-        read, entries = self._weights.reader(True, self._totals_one), self._weights.entries
-        return self._written(lambda i: coefficient_text(read(i)) if i in entries else "0")
-
-    def __repr__(self) -> str:
-        return self._kets().text(BOUNDED)
-
-    def _ket_label(self) -> str:
-        return str(self)
-
-    def decimal(self, places: int = 4) -> str:
-        """Ket text with each weight correctly rounded, ties to even.
-
-        A weight that rounds to 0 or 1 without being so is marked with ≈.
-
-        >>> from exactprob import Distribution
-        >>> print(Distribution("1/3|a> + 2/3|b>").decimal(3))
-        0.333|a> + 0.667|b>
-        """
-        if (listed := self._listed()) is not self:
-            return listed.decimal(places)
-        if isinstance(places, int):
-            limits.check("total_digits", places * len(self._shown()), "these decimals")
-        return self._written(lambda i: decimal_text(self._weights.at(i), places))
+            return self.table().plot(ax, style)
+        return Kets(space.labels, weights_of(weights, self.totals_one)).plot(ax, style)
 
 
-class ShownRows(Rows, Displayable):
-    """A value that is written as one sum of kets for each outcome of its domain."""
+class ShownRows(NamedTuple):
+    """Rows that are written as one sum of kets each."""
 
-    __slots__ = ()
+    rows: Rows
+    stochastic: bool
 
-    def _written(self, write: Callable[[ShownKets], str]) -> str:
-        def row(i: int) -> str:
-            return "undefined" if i in self._gaps.undefined else write(self._row(i))
+    def _row(self, i: int) -> ShownKets | None:
+        undefined = i in self.rows.gaps.undefined
+        return None if undefined else ShownKets(self.rows.state(i), self.stochastic)
 
-        return "\n".join(f"{label_text(x)} -> {row(i)}" for i, x in enumerate(self._domain))
+    def text(self, write: Callable[[ShownKets], str] = ShownKets.text) -> str:
+        """A line for each row."""
+        rows = ((x, self._row(i)) for i, x in enumerate(self.rows.domain))
+        return "\n".join(f"{label_text(x)} -> {write(r) if r else 'undefined'}" for x, r in rows)
 
-    def __str__(self) -> str:
-        return self._written(str)
-
-    def _row_pairs(self, style: Style, name: Tex | None) -> list[tuple[Any, Any]]:
+    def pairs(self, style: Style, name: Tex | None) -> list[tuple[Any, Any]]:
         """Each outcome, or ``name`` applied to it, and its row. Bounded rows share the room."""
-        shown, skipped = kept(range(len(self._domain)), style.most)
+        shown, skipped = kept(range(len(self.rows.domain)), style.most)
         most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)
         pairs: list[tuple[Any, Any]] = []
         for i in shown:
-            x, undefined = Label(self._domain[i]), i in self._gaps.undefined
-            row = "undefined" if undefined else self._row(i)._kets().at_most(most)
-            pairs.append((Formula(name, Tex("("), x, Tex(")")) if name else x, row))
+            x, row = Label(self.rows.domain[i]), self._row(i)
+            kets = row.kets().at_most(most) if row else "undefined"
+            pairs.append((Formula(name, Tex("("), x, Tex(")")) if name else x, kets))
         if skipped:
             pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
         return pairs
 
-    def _table(self) -> Table:
-        return rows_table(self._as_shown())
+    def _columns(self) -> Space:
+        return self.rows.codomain.ordered_like(self.rows.domain)
 
-    def _view(self, style: Style) -> View:
+    def table(self) -> Table:
+        """The domain down and the codomain across."""
+        rows, columns = self.rows, self._columns()
+        matrix = columns.adopt_columns(rows.matrix, rows.codomain, None)
+        return rows_table(rows._replace(codomain=columns, matrix=matrix), self.stochastic)
+
+    def view(self, style: Style) -> View:
+        """The table or the equations, as the style asks."""
         if style.table:
-            return _assuming(self._table(), self, style)
+            return self.table()
         name = Tex(style.name) if style.name else None
         relation = EQUALS if name else Tex(r"\mapsto", "->")
-        view = Equations(self._row_pairs(style, name), relation, self._table)
-        return _assuming(view, self, style)
+        return Equations(self.pairs(style, name), relation, self.table)
 
-    def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
-        """A heat map, or a curve for each entry against the one symbol, on matplotlib Axes."""
-        style = PLAIN.but(**options)
-        if symbols := shown_symbols(*self._matrix.rows()):
+    def plot(self, ax: Any, over: Any, at: Callable[[Values], ShownRows], style: Style) -> Any:
+        """A heat map, or curves through the rows ``at`` values of the one symbol."""
+        if symbols := shown_symbols(*self.rows.matrix.rows()):
 
-            def at(values: Any) -> list[Weight | None]:
-                cells = (cell for row in self.subs(values)._table().body for cell in row[1:])
+            def points(values: Values) -> list[Weight | None]:
+                cells = (cell for row in at(values).table().body for cell in row[1:])
                 return [cell if isinstance(cell, Weight) else None for cell in cells]
 
-            pairs = product(self._domain, self.codomain)
+            pairs = product(self.rows.domain, self._columns())
             names = [f"{name_of(y, style)} given {name_of(x, style)}" for x, y in pairs]
-            return closed_forms(ax, symbols, names, at, over)
-        return self._table().plot(ax, style)
-
-    def __repr__(self) -> str:
-        return self._view(BOUNDED).text(BOUNDED)
-
-    def decimal(self, places: int = 4) -> str:
-        """The rows with each weight correctly rounded."""
-        return self._written(lambda row: row.decimal(places))
+            return closed_forms(ax, symbols, names, points, over)
+        return self.table().plot(ax, style)

@@ -7,7 +7,6 @@ from typing import Any
 
 from sympy import Symbol, false, true
 
-from exactprob.core.weighted import Stored
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import ParseError, WeightError
 from exactprob.notation.expressions import WeightReader
@@ -78,10 +77,7 @@ class Reader(WeightReader):
         return KetReader(self, lambda pairs: nest(ReadKets(pairs)))
 
     def parts(self, source: Any, nest: Callable[[Any], Hashable]) -> tuple[Space, Vector]:
-        """The space and the weights of one value."""
-        if isinstance(source, Stored):
-            self.ledger.inherit(source._conditions)
-            return source._space, source._weights
+        """The space and the weights of a mapping or of ket text."""
         builder = SpaceBuilder()
         weights = self.vector(source, builder, nest)
         return builder.space(None if type(source) is dict else axes_in(source)), weights

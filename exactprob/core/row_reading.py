@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from sympy import Symbol
 
 from exactprob.core.frames import Frame
 from exactprob.core.gaps import Gaps
-from exactprob.core.multisets import Multiset, check_total
+from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.core.reading import Reader, ReadKets
-from exactprob.core.rows import Rows
-from exactprob.core.weighted import Stored
+from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
 from exactprob.spaces.axes import Axes
@@ -29,7 +28,14 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Places, Vector
 
-_UNDEFINED = object()
+UNDEFINED = object()
+
+
+class LabelledRows(NamedTuple):
+    """Outcomes with their rows, which may be made as they are read, and may be UNDEFINED."""
+
+    pairs: Iterable[tuple[Outcome, Any]]
+    axes: Axes = None
 
 
 def read_rows(
@@ -48,9 +54,9 @@ def read_rows(
     for x, row in pairs:
         if domain.add(x) < len(rows):
             raise SpaceError(f"there are two rows for {label_text(x, inner=True)}: keep one")
-        needs.append(None if row is _UNDEFINED else ALWAYS)
+        needs.append(None if row is UNDEFINED else ALWAYS)
         try:
-            rows.append(Vector.ones(()) if row is _UNDEFINED else reader.row(row, stochastic))
+            rows.append(Vector.ones(()) if row is UNDEFINED else reader.row(row, stochastic))
         except (WeightError, ParseError, UsageError, SpaceError) as error:
             if type(error).__str__ is not BaseException.__str__:
                 raise
@@ -89,7 +95,7 @@ class _RowReader(Reader):
         self, source: Any, labels: Iterable[Outcome] | None, stochastic: bool
     ) -> tuple[Iterable[tuple[Outcome, Any]], Axes]:
         """Each outcome of the domain with its row, and the names of the domain's axes."""
-        kind = kind_of(source)
+        kind = Kind.CHANNEL if isinstance(source, LabelledRows) else kind_of(source)
         if kind in (Kind.MATRIX, Kind.OBSERVATIONS):
             rows = matrix_rows(source)
             domain = _in_order(labels, len(rows), "domain")
@@ -99,14 +105,13 @@ class _RowReader(Reader):
             raise UsageError("domain= labels the rows of a matrix, and these rows have labels")
         if isinstance(source, str):
             read = self.kets(Multiset).read_rows(source)
-            return [(x, _UNDEFINED if row is None else ReadKets(row)) for x, row in read], None
-        if isinstance(source, Rows):
-            pairs = [(x, _UNDEFINED if x in source.undefined else source[x]) for x in source]
-            return pairs, source._domain.axes
+            return [(x, UNDEFINED if row is None else ReadKets(row)) for x, row in read], None
+        if isinstance(source, LabelledRows):
+            return source
         if kind is Kind.FRAME and stochastic:
             return self._frame_pairs(source)
         wanted = "rows such as {0: '1/2|H> + 1/2|T>'}"
-        if isinstance(source, Stored):
+        if isinstance(source, Weighted):
             raise UsageError(f"expected {wanted}: for a joint table write disintegrate(table)")
         return pairs_in(source, wanted), None
 
@@ -150,16 +155,16 @@ class _RowReader(Reader):
         return pairs, names and names[:1]
 
     def row(self, source: Any, stochastic: bool) -> Vector:
-        if isinstance(source, Stored):
+        if isinstance(source, Weighted):
             self.ledger.inherit(source._conditions)
-            weights = source._weights.reindexed(self._places(source._space))
+            weights = source._weights.listed().reindexed(self._places(source._space))
         else:
             weights = self.vector(source, self._targets, Multiset)
         if self._declared is not None and max(weights.entries, default=-1) >= len(self._declared):
             self._declared.position(self._targets.space()[max(weights.entries)], "codomain")
         self._entries += len(weights.entries)
         limits.check("entries", self._entries, "this channel")
-        if stochastic and not getattr(source, "_totals_one", False):
+        if stochastic and not isinstance(source, Distribution):
             check_total(weights, "a channel's row")
         return weights
 

@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any
 
 from exactprob.core.rows import Rows
-from exactprob.core.weighted import Stored
 from exactprob.display.elements.tables import Table
 from exactprob.display.numerals.shortening import MOST_PARTS
 from exactprob.display.views import Label, Weight
 from exactprob.spaces.space import Space
+from exactprob.spaces.states import State
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 
@@ -36,10 +36,10 @@ def _corner(*spaces: Space) -> str:
     return " \\ ".join(", ".join(space.axes) for space in spaces if space.axes)
 
 
-def weights_table(value: Stored, totals: bool) -> Table:
+def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
     """One row for each outcome; or, as in table (1), the last axis across and the others down."""
-    space, vector = value._space, value._weights
-    weight = weights_of(vector, value._totals_one)
+    space, vector, _ = state
+    weight = weights_of(vector, totals_one)
     if not is_joint(space):
         body: list[list[Any]] = [[Label(x), weight(i)] for i, x in enumerate(space)]
         body += [["total", vector.total()]] * totals
@@ -58,12 +58,12 @@ def weights_table(value: Stored, totals: bool) -> Table:
     return Table(header, body, totals=totals)
 
 
-def rows_table(value: Rows) -> Table:
+def rows_table(value: Rows, stochastic: bool = True) -> Table:
     """A channel with its domain down and its codomain across. An undefined row has dashes."""
-    across, rows = range(len(value._codomain)), []
-    limits.check("entries", len(value._domain) * len(across), "this table")
-    for i, x in enumerate(value._domain):
-        weight = weights_of(value._matrix.row(i), value._row_type._totals_one)
-        blank = i in value._gaps.undefined
+    across, rows = range(len(value.codomain)), []
+    limits.check("entries", len(value.domain) * len(across), "this table")
+    for i, x in enumerate(value.domain):
+        weight = weights_of(value.matrix.row(i), stochastic)
+        blank = i in value.gaps.undefined
         rows.append([Label(x), *("–" if blank else weight(j) for j in across)])
-    return Table([_corner(value._domain, value._codomain), *map(Label, value._codomain)], rows)
+    return Table([_corner(value.domain, value.codomain), *map(Label, value.codomain)], rows)

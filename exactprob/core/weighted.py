@@ -1,132 +1,68 @@
-"""What multisets and predicates share: weights on a space, read out as sympy values."""
+"""What multisets and predicates share: weights on a space, and Proposition 2.1's two cones."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol, TypeVar, cast
 
-from sympy import Expr, S, Symbol
+import sympy
+from sympy import Expr, S
 
-from exactprob.display.elements.conditions import SideConditions
-from exactprob.errors import SymbolClashError, UsageError, WeightError
-from exactprob.notation.expressions import WeightReader
+from exactprob.core.converting import kets_frame
+from exactprob.core.habits import refusal
+from exactprob.core.presenting import ShownKets, assuming
+from exactprob.core.reading import Reader
+from exactprob.display.style import BOUNDED, Style
+from exactprob.display.text import nested_text
+from exactprob.display.views import View
+from exactprob.errors import UsageError
+from exactprob.spaces.axes import Axes
+from exactprob.spaces.inputs import Kind, declare, kind_of, misplaced
 from exactprob.spaces.outcomes import Outcome, key_of
-from exactprob.spaces.relabelling import conflict, relabelled, symbols_in
-from exactprob.spaces.space import Axes, Space
+from exactprob.spaces.relabelling import conflict, relabelled
+from exactprob.spaces.space import Space
+from exactprob.spaces.states import State, same_weights, weights_hash
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.guarding import entry_reader, guarded
-from exactprob.weights.conditions.ledger import ALWAYS, Conditions, with_symbols
-from exactprob.weights.conditions.substitution import Substitution, relations
-from exactprob.weights.expressions.from_sympy import Evaluator
+from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
+from exactprob.weights.conditions.substitution import Substitution, substituted
 from exactprob.weights.expressions.to_sympy import to_display
-from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.interface import VectorLike
+from exactprob.weights.numbers.integers import ONE, Scalar
 
-V = TypeVar("V", bound="Value")
-W = TypeVar("W", bound="Stored")
+W = TypeVar("W", bound="Weighted")
+R_co = TypeVar("R_co", covariant=True)
+
+# One operation on weights, which serves a value's own outcomes and those beyond them alike.
+Unary = Callable[[VectorLike, Space, Ledger], VectorLike]
+Binary = Callable[[VectorLike, VectorLike], VectorLike]
 
 
-class Value:
-    """An immutable exact value that remembers its side conditions."""
+class _Cone(Protocol[R_co]):
+    """A value whose pointwise operations give an R: a distribution's give a Multiset."""
 
-    __slots__ = ("_conditions",)
     _conditions: Conditions
 
-    # Let ``x * value`` reach our operators when x is a sympy or numpy value.
-    _op_priority = 100.0
-    __array_ufunc__ = None
+    def _unary(self, operation: Unary, conditions: Conditions) -> R_co: ...
 
-    @property
-    def conditions(self) -> SideConditions:
-        """What the value assumes of its symbols, as sympy relations.
-
-        >>> from exactprob import flrn
-        >>> flrn({"H": "h", "T": "t"}).conditions
-        (h >= 0, t >= 0, Ne(h + t, 0))
-        """
-        return SideConditions(relations(self._conditions))
-
-    @property
-    def free_symbols(self) -> set[Symbol]:
-        """The symbols of the weights, of their conditions and of the outcomes."""
-        return {*self._conditions.symbols.values(), *symbols_in(self._labels())}
-
-    def _labels(self) -> tuple[Outcome, ...]:
-        """The outcomes that ``subs`` reaches."""
-        return ()
-
-    def subs(self: V, values: Any = None, value: Any = None, /, **named: Any) -> V:
-        """Put values in for symbols, all at once, after checking the conditions.
-
-        Symbols are given as themselves or by name. Those that the value lacks are ignored.
-        Outcomes that become equal are merged.
-
-        >>> from exactprob import Distribution
-        >>> Distribution("p|H> + (1-p)|T>").subs(p="1/3")
-        1/3|H> + 2/3|T>
-        """
-        pairs = [(values, value)] if value is not None else list(dict(values or ()).items())
-        return self._subs_by(substitution(self.free_symbols, [*pairs, *named.items()]))
-
-    def _subs_by(self: V, by: Substitution) -> V:
-        """Substitute in the weights, and then in the outcomes."""
-        result = self._substituted(by)
-        if in_labels := by.values.keys() & symbols_in(self._labels()):
-            declared = by.under(Conditions((), with_symbols({}, in_labels))).ledger.close()
-            return result._relabelled(by, result._conditions & declared)
-        return result
-
-    def _relabelled(self: V, by: Substitution, conditions: Conditions) -> V:
-        raise NotImplementedError
-
-    def _substituted(self: V, by: Substitution) -> V:
-        raise NotImplementedError
-
-    def __bool__(self) -> NoReturn:
-        raise UsageError(
-            f"a {type(self).__name__} is neither true nor false: for 'and' write p & q, for 'not' "
-            "write ~p, and to test for no weight at all write phi.total == 0"
-        )
+    def _binary(self, operation: Binary, other: object) -> R_co: ...
 
 
-def substitution(symbols: set[Symbol], pairs: list[tuple[Any, Any]]) -> Substitution:
-    """Read the arguments of ``subs`` for a value with these symbols."""
-    reader, named = WeightReader(symbols=symbols), {symbol.name: symbol for symbol in symbols}
-    clashes = {symbol.name for symbol in symbols.difference(named.values())}
-    values: dict[Symbol, Scalar] = {}
-    for key, given in pairs:
-        if not isinstance(key, (str, Symbol)):
-            raise UsageError(f"only a symbol or its name can be substituted, not {key!r:.80}")
-        symbol = named.get(key if isinstance(key, str) else key.name)
-        if symbol is not None:
-            if symbol.name in clashes or (isinstance(key, Symbol) and key != symbol):
-                raise SymbolClashError(symbol.name)
-            if symbol in values:
-                raise WeightError(f"{symbol} is given two values: give it one")
-            values[symbol] = reader.weight(given)
-    return Substitution(values, reader.ledger.close())
-
-
-def substituted(weights: Vector, evaluator: Evaluator) -> Vector:
-    """A vector with values put in for its symbols."""
-    if weights.integral:
-        return weights
-    entries = {i: evaluator.substituted(w) for i, w in weights.entries.items()}
-    return Vector.of(entries, evaluator.divisor(evaluator.substituted(weights.divisor)))
-
-
-class Stored(Value):
-    """A function from a space to weights."""
+class Weighted(Value):
+    """A function from a space to weights: a Multiset or a Predicate."""
 
     __slots__ = ("_reader", "_space", "_weights")
     _space: Space
-    _weights: Vector
+    _weights: VectorLike
     _reader: Callable[[int], Expr] | None
 
     _totals_one = False
     _adds_up = True  # whether outcomes that become equal add their weights, or must agree
 
     @classmethod
-    def _make(cls: type[W], space: Space, weights: Vector, conditions: Conditions = ALWAYS) -> W:
+    def _make(
+        cls: type[W], space: Space, weights: VectorLike, conditions: Conditions = ALWAYS
+    ) -> W:
         """The value with these parts, which are not checked."""
         value = object.__new__(cls)
         value._space, value._weights, value._conditions = space, weights, conditions
@@ -136,19 +72,36 @@ class Stored(Value):
     def __reduce__(self) -> tuple[Any, ...]:
         return self._make, (self._space, self._weights, self._conditions)
 
+    def _like(self: W, space: Space, weights: VectorLike, conditions: Conditions) -> W:
+        """A value of this kind."""
+        return self._make(space, weights, conditions)
+
+    def _state(self) -> State:
+        return State(self._space, self._weights.listed(), self._conditions)
+
+    def _depth(self) -> int:
+        return self._space.depth()
+
+    def _on(self, space: Space, complaint: str | None = None) -> VectorLike:
+        """The weights, moved to another space by label."""
+        return space.adopt(self._weights, self._space, complaint)
+
+    def _check_covers(self, space: Space, where: Callable[[], VectorLike]) -> None:
+        """Raise if this has no known weight at an outcome that is in use. A multiset always has."""
+
+    # Reading
+
     def _read(self) -> Callable[[int], Expr]:
         if self._reader is None:
             self._reader = entry_reader(self._weights, self._conditions, self._totals_one)
         return self._reader
 
     def __getitem__(self, outcome: Outcome) -> Expr:
-        """The weight of an outcome, in lowest terms. An unknown outcome is a SpaceError."""
-        position = self._space.position(outcome)
-        if position in self._weights.entries or self._conditions is not ALWAYS:
-            return (self._reader or self._read())(position)
-        return S.Zero
+        """``φ[x]``: the weight of an outcome, in lowest terms. An unknown outcome is an error."""
+        return (self._reader or self._read())(self._space.position(outcome))
 
     def __call__(self, *outcome: Outcome) -> Expr:
+        """``φ(x)``: the same as ``φ[x]``."""
         if not outcome and () not in self._space:
             raise UsageError("this is a value, not a method: drop the brackets, or give an outcome")
         return self[outcome[0] if len(outcome) == 1 else outcome]
@@ -163,21 +116,18 @@ class Stored(Value):
 
     def items(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
         """The outcomes in order with their weights: the support, or with ``zeros`` all."""
-        labels, entries = self._space._outcomes, self._weights.entries
-        plain = self._weights.integral and self._conditions is ALWAYS
+        labels, weights = self._space.labels, self._weights.listed()
+        entries = weights.entries
+        plain = weights.integral and self._conditions is ALWAYS
         if self._reader is None and plain and not zeros:
             if len(entries) == len(labels):
-                return list(zip(labels, self._weights.rationals(range(len(labels)))))  # noqa: B905
+                return list(zip(labels, weights.rationals(range(len(labels)))))  # noqa: B905
             order = sorted(entries)
-            return list(zip(map(labels.__getitem__, order), self._weights.rationals(order)))  # noqa: B905
+            return list(zip(map(labels.__getitem__, order), weights.rationals(order)))  # noqa: B905
         read = self._read()
         if zeros:
             return [(x, read(i)) for i, x in enumerate(labels)]
         return [(labels[i], read(i)) for i in sorted(entries)]
-
-    def _formulas(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
-        """The items without their conditions, as text has them."""
-        return self._like(self._space, self._weights, ALWAYS).items(zeros)
 
     def keys(self) -> Space:
         """The support, so that ``dict(value)`` works."""
@@ -211,10 +161,10 @@ class Stored(Value):
         return iter(self.support)
 
     def __len__(self) -> int:
-        return len(self._weights.entries)
+        return len(self._weights.listed().entries)
 
     def __contains__(self, outcome: Outcome) -> bool:
-        return self._space.index.get(key_of(outcome)) in self._weights.entries
+        return self._space.index.get(key_of(outcome)) in self._weights.listed().entries
 
     def named(self: W, *axes: str | Iterable[str] | None) -> W:
         """The same value, with a name for each component of its outcomes.
@@ -226,21 +176,115 @@ class Stored(Value):
         names: Any = axes[0] if len(axes) == 1 else axes
         return self._like(self._space.named(names), self._weights, self._conditions)
 
-    def _like(self: W, space: Space, weights: Vector, conditions: Conditions) -> W:
-        """A value of this kind."""
-        return self._make(space, weights, conditions)
+    # The cones
+
+    def plus(self: _Cone[R_co], other: object) -> R_co:
+        """``φ + ψ``: the pointwise sum, over the union of the outcomes.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("1|H> + 2|T>") + Multiset("3|H>")
+        4|H> + 2|T>
+        """
+        return self._binary(lambda a, b: a.plus(b), other)
+
+    def scale(self: _Cone[R_co], r: object) -> R_co:
+        """``r * φ``: every weight times a scalar r ≥ 0."""
+        if isinstance(r, Value):
+            raise UsageError(
+                "* scales by a number: for the pointwise product write p & q, "
+                "for the tensor a @ b, and to multiply outcomes (a @ b).map(lambda x, y: x * y)"
+            )
+        scalar, conditions = _scalar(r, self._conditions, "the factor")
+        return self._unary(lambda weights, *_: weights.scaled(scalar), conditions)
+
+    def times(self: _Cone[R_co], other: object) -> R_co:
+        """``φ & ψ``: the pointwise product.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("2|H> + 3|T>") & Multiset("5|H>")
+        10|H>
+        """
+        return self._binary(lambda a, b: a.times(b), other)
+
+    def power(self: _Cone[R_co], r: object) -> R_co:
+        """``φ ** r``: every weight to the power r ≥ 0, with 0⁰ = 1.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("8|H> + p|T>") ** "1/2"
+        2*sqrt(2)|H> + sqrt(p)|T>
+        """
+        scalar, conditions = _scalar(r, self._conditions, "the exponent")
+        return self._unary(lambda w, space, ledger: w.power(scalar, space, ledger), conditions)
+
+    def __truediv__(self: _Cone[R_co], r: object) -> R_co:
+        """``φ / r``: every weight over a scalar r > 0."""
+        if kind_of(r) in (Kind.FUNCTION, Kind.SET, Kind.WEIGHTS):
+            raise UsageError("/ divides by a number: to condition, write omega | p")
+        reader = Reader(self._conditions)
+        scalar = reader.quotient(ONE, reader.nonnegative(r, "the divisor"))
+        return self._unary(lambda weights, *_: weights.scaled(scalar), reader.ledger.close())
+
+    def __radd__(self: _Cone[R_co], other: Any) -> R_co:
+        """``other + φ``, where the 0 that ``sum`` starts from is no weight at all."""
+        if type(other) is int and other == 0:
+            return cast(R_co, self)
+        return self._binary(lambda a, b: a.plus(b), other)
+
+    __add__, __mul__, __rmul__, __pow__ = plus, scale, scale, power
+    __and__ = __rand__ = times
+
+    def _unary(self, operation: Unary, conditions: Conditions) -> Weighted:
+        raise NotImplementedError
+
+    def _binary(self, operation: Binary, other: object) -> Weighted:
+        raise NotImplementedError
+
+    def _pointwise(
+        self, operation: Binary, other: Weighted
+    ) -> tuple[Space, VectorLike, Conditions]:
+        """The parts of the result of an operation, over the union of the outcomes."""
+        space = self._space.union(other._space)
+        a, b = self._on(space), other._on(space)
+        self._check_covers(space, lambda: b)
+        other._check_covers(space, lambda: a)
+        return space, operation(a, b), self._conditions & other._conditions
+
+    def _beside(self, other: object) -> tuple[Space, VectorLike, Conditions]:
+        """The parts of the tensor product."""
+        if not isinstance(other, Weighted):
+            raise misplaced(other, "a Multiset or a Predicate on each side of @")
+        space, conditions = self._space.product(other._space), self._conditions & other._conditions
+        return space, self._weights.outer(other._weights, other._space), conditions
+
+    __ge__ = __le__ = __gt__ = __lt__ = refusal(
+        "values are not ordered: for the validity ω ⊨ p write omega.validity(p), and for the "
+        "probability of an event omega.validity(lambda x: x > 3)"
+    )
+    __sub__ = __neg__ = refusal(
+        "weights cannot be negative, so there is no minus: for 1 - p write ~p, and for the "
+        "difference of two outcomes (a @ b).map(lambda x, y: x - y)"
+    )
+    __rshift__ = __lshift__ = refusal(
+        "the channel goes first: write e >> omega, or e << q for a predicate"
+    )
+    __ior__ = refusal(
+        "omega |= p looks like validity but would condition: write omega.validity(p) "
+        "for ω ⊨ p, or omega = omega | p to update"
+    )
+
+    # Substituting and comparing
 
     def _substituted(self: W, by: Substitution) -> W:
         evaluator = by.under(self._conditions)
-        weights = substituted(self._weights, evaluator)
+        weights = substituted(self._weights.listed(), evaluator)
         return self._like(self._space, weights, evaluator.ledger.close())
 
     def _labels(self) -> tuple[Outcome, ...]:
-        return self._space._outcomes if self._space.is_open else ()
+        return self._space.labels if self._space.is_open else ()
 
     def _relabelled(self: W, by: Substitution, conditions: Conditions) -> W:
         space, places = relabelled(self._space, by)
-        weights = self._weights
+        weights = self._weights.listed()
         if self._adds_up:
             return self._like(space, weights.reindexed(places), conditions)
         first: dict[int, int] = {}
@@ -250,30 +294,76 @@ class Stored(Value):
         return self._like(space, weights.restricted({i: k for k, i in first.items()}), conditions)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Stored):
+        """Whether every label has the same weight. Order and zeros do not count."""
+        if not isinstance(other, Weighted):
             return NotImplemented
-        return same_weights(self._space, self._weights, other._space, other._weights)
+        mine, theirs = self._weights.listed(), other._weights.listed()
+        return same_weights(self._space, mine, other._space, theirs)
 
     def __hash__(self) -> int:
-        return weights_hash(self._space, self._weights)
+        return weights_hash(self._space, self._weights.listed())
+
+    # Showing and converting
+
+    def _shown(self) -> ShownKets:
+        return ShownKets(self._state(), self._totals_one)
+
+    def _view(self, style: Style) -> View:
+        return assuming(self._shown().view(style), self, style)
+
+    def __str__(self) -> str:
+        return self._shown().text()
+
+    def __repr__(self) -> str:
+        return self._shown().kets().text(BOUNDED)
+
+    def decimal(self, places: int = 4) -> str:
+        """Ket text with each weight correctly rounded, ties to even.
+
+        A weight that rounds to 0 or 1 without being so is marked with ≈.
+
+        >>> from exactprob import Distribution
+        >>> print(Distribution("1/3|a> + 2/3|b>").decimal(3))
+        0.333|a> + 0.667|b>
+        """
+        return self._shown().decimal(places)
+
+    def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
+        """Bars with their exact values, a heat map of a joint, or curves against the one symbol.
+
+        It draws on matplotlib Axes, new ones by default, and returns them. ``over`` is the range
+        of the symbol, and ``table=False`` gives a joint as bars.
+        """
+        shown = self._shown()._replace(state=self._state())
+        return shown.plot(ax, over, lambda values: self.subs(values)._weights.listed(), options)
+
+    def to_dict(self) -> dict[Outcome, Expr]:
+        """Every outcome with its weight, zeros included."""
+        return dict(self.items(zeros=True))
+
+    def to_matrix(self) -> sympy.Matrix:
+        """The weights as a sympy row, in the order of ``outcomes``.
+
+        >>> from exactprob import Multiset
+        >>> Multiset("9|H> + 0|E> + 1/2|T>").to_matrix()
+        Matrix([[9, 0, 1/2]])
+        """
+        return sympy.Matrix(1, len(self._space), [w for _, w in self.items(zeros=True)])
+
+    def to_frame(
+        self, backend: str = "pandas", weight: str = "weight", floats: bool = False
+    ) -> Any:
+        """A dataframe with a row for each outcome: a column for each axis, and the ``weight``.
+
+        Weights are integers if all are, and otherwise exact text, unless ``floats`` is asked for.
+        """
+        return kets_frame(self._state(), self._totals_one, backend, weight, floats)
 
 
-def same_weights(space: Space, weights: Vector, other_space: Space, other: Vector) -> bool:
-    """Whether two vectors give each label the same weight."""
-    if len(weights.entries) != len(other.entries):
-        return False
-    try:
-        return weights.equals(space.adopt(other, other_space))
-    except SymbolClashError:
-        return False
+declare(Weighted, Kind.WEIGHTS)
+nested_text.register(Weighted, str)
 
 
-def weights_hash(space: Space, weights: Vector) -> int:
-    """A hash that ignores order, zeros, and the order of a tuple's components."""
-    keys = ((key_of(space[i]), weight) for i, weight in weights.hashes())
-    return hash(frozenset((frozenset(k) if isinstance(k, tuple) else k, w) for k, w in keys))
-
-
-def is_mapping(source: Any) -> bool:
-    """Whether something pairs outcomes with weights, as a dict or a pandas Series does."""
-    return isinstance(source, Mapping) or hasattr(source, "items")
+def _scalar(r: object, conditions: Conditions, role: str) -> tuple[Scalar, Conditions]:
+    reader = Reader(conditions)
+    return reader.nonnegative(r, role), reader.ledger.close()

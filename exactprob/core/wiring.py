@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactprob.core.channels import Channel
-from exactprob.core.variables import whole_number
+from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Axis, Space
 from exactprob.weights.limits import limits

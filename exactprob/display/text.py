@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import singledispatch
 from typing import Any
 
 from sympy import Expr, Rational, S
@@ -97,6 +98,12 @@ def decimal_text(w: Scalar, places: int) -> str:
     return f"{mark}{'-' if nearest < 0 else ''}{whole}{'.' if places else ''}{fraction}"
 
 
+@singledispatch
+def nested_text(label: object) -> str | None:
+    """The text of a value that stands in braces inside a ket. Such classes register here."""
+    return None
+
+
 def label_text(label: Hashable, inner: bool = False) -> str:
     """An outcome as it is written in a ket."""
     if isinstance(label, str):
@@ -115,8 +122,8 @@ def label_text(label: Hashable, inner: bool = False) -> str:
         return f"set({','.join(sorted(label_text(member, inner=True) for member in label))})"
     if isinstance(label, Expr):
         return f"expr({expression_text(label)})"
-    if hasattr(label, "_ket_label"):
-        return f"{{{label._ket_label()}}}"
+    if (nested := nested_text(label)) is not None:
+        return f"{{{nested}}}"
     return repr(label if isinstance(label, (bool, float, bytes, type(None))) else str(label))
 
 

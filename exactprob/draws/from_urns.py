@@ -12,12 +12,12 @@ from typing import Any
 
 import sympy
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
 from exactprob.core.reading import short_text
-from exactprob.core.variables import whole_number
-from exactprob.core.weighted import Stored
+from exactprob.core.weighted import Weighted
 from exactprob.core.wiring import SMALL_SPACE
 from exactprob.display.text import label_text
 from exactprob.draws.counting import (
@@ -34,6 +34,7 @@ from exactprob.spaces.inputs import (
     Kind,
     kind_of,
     observations_in,
+    whole_number,
 )
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
@@ -71,7 +72,7 @@ def multinomial(omega: Any, k: int) -> Any:
 
     def draw(urn: Any) -> Distribution:
         state = as_distribution(urn)
-        return _drawn(state, k, REPLACE, state._conditions)
+        return _drawn(state, k, REPLACE, internal.conditions(state))
 
     return for_each_urn(omega, draw, _like_draws)
 
@@ -96,7 +97,7 @@ def polya(urn: Any, k: int) -> Any:
 
     def draw(one: Any) -> Distribution:
         balls = as_data(one)
-        return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else balls._conditions)
+        return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else internal.conditions(balls))
 
     return for_each_urn(urn, draw, _like_draws)
 
@@ -126,37 +127,37 @@ def draw_size(urn: Any, k: Any) -> int:
     return whole_number(k, "the number of draws")
 
 
-def whole_counts(phi: Stored) -> dict[int, int]:
+def whole_counts(phi: Weighted) -> dict[int, int]:
     """The weights by position, which must be whole numbers."""
-    counts = phi._weights.scalars()
+    counts = internal.weights(phi).scalars()
     for i, n in counts.items():
         if not is_integer(n):
             raise _not_whole(phi, i)
     return {i: int(counts[i].numerator) for i in sorted(counts)}
 
 
-def _not_whole(phi: Stored, i: int) -> WeightError:
+def _not_whole(phi: Weighted, i: int) -> WeightError:
     return WeightError(
-        f"the count of {label_text(phi._space[i], inner=True)} is "
-        f"{short_text(phi._weights.at(i))}: give whole numbers here"
+        f"the count of {label_text(phi.outcomes[i], inner=True)} is "
+        f"{short_text(internal.weights(phi).at(i))}: give whole numbers here"
     )
 
 
-def _not_empty(urn: Stored) -> Conditions:
-    conditions = urn._conditions.nonzero(urn._weights.total())
+def _not_empty(urn: Weighted) -> Conditions:
+    conditions = internal.conditions(urn).nonzero(internal.weights(urn).total())
     if conditions is None:
         raise ZeroProbabilityError("the urn is empty: put a ball in it to draw from")
     return conditions
 
 
-def _without_replacement(urn: Stored, k: int) -> Distribution:
-    ledger = Ledger(urn._conditions)
-    for i, n in urn._weights.scalars().items():
+def _without_replacement(urn: Weighted, k: int) -> Distribution:
+    ledger = Ledger(internal.conditions(urn))
+    for i, n in internal.weights(urn).scalars().items():
         if is_constant(n) and not is_integer(n):
             raise _not_whole(urn, i)
         if not is_constant(n):  # this holds just where n is whole
             ledger.assume(NONNEGATIVE, Evaluator(ledger).call(sympy.floor, [n]) - n)
-    size = urn._weights.total()
+    size = internal.weights(urn).total()
     if not ledger.assume(NONNEGATIVE, size - k):
         raise WeightError(
             f"{k} balls cannot be drawn from an urn of {short_text(size)} without replacement: "
@@ -165,14 +166,14 @@ def _without_replacement(urn: Stored, k: int) -> Distribution:
     return _drawn(urn, k, REMOVE, ledger.close())
 
 
-def _drawn(urn: Stored, k: int, step: int, conditions: Conditions) -> Distribution:
-    draws, weights = draw_weights(urn._weights, k, step)
-    return Distribution._make(_labels(urn._space, draws), weights, conditions)
+def _drawn(urn: Weighted, k: int, step: int, conditions: Conditions) -> Distribution:
+    draws, weights = draw_weights(internal.weights(urn), k, step)
+    return internal.make_kets(Distribution, _labels(urn.outcomes, draws), weights, conditions)
 
 
 def _like_draws(draws: Space) -> Space:
     """These draws, and the impossible ones of the same size if they are few."""
-    colours, size = draws[0]._space, int(draws[0]._weights.total())
+    colours, size = draws[0].outcomes, int(internal.weights(draws[0]).total())
     few = len(draws) < multichoose(len(colours), size) <= min(SMALL_SPACE, limits.outcomes)
     return multisets(colours, size) if few else draws
 
@@ -181,7 +182,7 @@ def _labels(space: Space, draws: list[Draw]) -> Space:
     count = cache(rational)
     return Space(
         tuple(
-            Multiset._make(space, Vector({i: count(n) for i, n in draw}, ONE, True))
+            internal.make_kets(Multiset, space, Vector({i: count(n) for i, n in draw}, ONE, True))
             for draw in draws
         )
     )
@@ -195,18 +196,23 @@ def for_each_urn(
     ``widen`` adds outcomes that the result should know although they have probability 0.
     """
     if isinstance(source, Kernel):
-        urns = [None if need is None else source._row(i) for i, need in enumerate(source._needs())]
+        urns = [
+            None if need is None else internal.row(source, i)
+            for i, need in enumerate(internal.needs(source))
+        ]
         rows = (None if urn is None else draw(urn) for urn in urns)
-        return _channel(source._domain, rows, widen, source._conditions)
+        return _channel(source.domain, rows, widen, internal.conditions(source))
     if (kind := kind_of(source)) in (Kind.OBSERVATIONS, Kind.SET):
         source = source if kind is Kind.SET else list(observations_in(source))
         if source and all(isinstance(urn, Multiset) for urn in source):
             domain = Space.of(source)
-            shared = join_all(urn._conditions for urn in domain)
+            shared = join_all(internal.conditions(urn) for urn in domain)
             return _channel(domain, map(draw, domain), widen, shared)
     result = draw(source)
-    space = widen(result._space)
-    return Distribution._make(space, result._on(space), result._conditions)
+    space = widen(result.outcomes)
+    return internal.make_kets(
+        Distribution, space, internal.weights_on(result, space), internal.conditions(result)
+    )
 
 
 def _channel(
@@ -226,11 +232,13 @@ def _channel(
             continue
         if not size:  # the first row says how large the others are likely to be
             limits.check("entries", len(row) * len(domain), "this channel of draws")
-            for y in widen(row._space):
+            for y in widen(row.outcomes):
                 codomain.add(y)
-        size += len(row._space)
+        size += len(row.outcomes)
         limits.check("entries", size, "this channel of draws")
-        vectors.append(row._weights.reindexed([codomain.add(y) for y in row._space]))
-        needs.append(ALWAYS if row._conditions is shared else row._conditions)
+        vectors.append(internal.weights(row).reindexed([codomain.add(y) for y in row.outcomes]))
+        needs.append(ALWAYS if internal.conditions(row) is shared else internal.conditions(row))
     space = codomain.space()
-    return Channel._make(domain, space, collected(vectors, len(space)), shared, Gaps.of(needs))
+    return internal.make_rows(
+        Channel, domain, space, collected(vectors, len(space)), shared, Gaps.of(needs)
+    )

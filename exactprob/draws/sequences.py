@@ -10,6 +10,7 @@ from typing import Any
 
 from sympy import Expr, Mul, factorial
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel, tupled
 from exactprob.core.multisets import (
     Distribution,
@@ -18,11 +19,11 @@ from exactprob.core.multisets import (
     as_distribution,
     uniform,
 )
-from exactprob.core.variables import whole_number
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import draw_size, for_each_urn, multisets, whole_counts
 from exactprob.errors import SpaceError, UsageError
+from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
@@ -46,12 +47,14 @@ def iid(omega: Any, k: int) -> Any:
 
     def copies(one: Any) -> Any:
         state = as_distribution(one)
-        check_sequences(state._space, k)
-        nothing = Distribution._make(Space(((),)), Vector.ones([0]), state._conditions)
+        check_sequences(state.outcomes, k)
+        nothing = internal.make_kets(
+            Distribution, Space(((),)), Vector.ones([0]), internal.conditions(state)
+        )
         return fold(Distribution.tensor, [state] * k) if k else nothing
 
     if isinstance(omega, Kernel) and k:
-        check_sequences(omega._codomain, k)
+        check_sequences(internal.columns(omega), k)
         return fold(tupled, [omega] * k)
     return for_each_urn(omega, copies)
 
@@ -86,7 +89,7 @@ def arrangement(phi: Any) -> Any:
         orders = int(orders_of(counts.values()))
         limits.check("outcomes", orders, "listing the arrangements")
         limits.check("entries", orders * size // 2, "listing the arrangements")
-        parts = [components(x) for x in data._space]
+        parts = [components(x) for x in data.outcomes]
         space = Space.of(
             [bare(tuple(x for i in order for x in parts[i])) for order in _orders(counts)]
         )
@@ -95,7 +98,9 @@ def arrangement(phi: Any) -> Any:
                 "tuples of different lengths run together in the arrangements: "
                 "give all outcomes the same number of components"
             )
-        return Distribution._make(space, uniform(space)._weights, data._conditions)
+        return internal.make_kets(
+            Distribution, space, internal.weights(uniform(space)), internal.conditions(data)
+        )
 
     return for_each_urn(phi, arrange)
 
@@ -122,12 +127,12 @@ def multiset_coefficient(phi: Any) -> Expr:
     factorial(h + t)/(factorial(h)*factorial(t))
     """
     data = as_data(phi)
-    counts = list(data._weights.scalars().values())
+    counts = list(internal.weights(data).scalars().values())
     if all(map(is_constant, counts)):
-        return guarded(orders_of(whole_counts(data).values()), data._conditions)
+        return guarded(orders_of(whole_counts(data).values()), internal.conditions(data))
     call = Evaluator(Ledger()).call
     above, *below = (to_sympy(call(factorial, [n])) for n in (total(counts), *counts))
-    return guarded(above / Mul(*below), data._conditions)
+    return guarded(above / Mul(*below), internal.conditions(data))
 
 
 def orders_of(counts: Iterable[int]) -> Scalar:
@@ -153,9 +158,19 @@ def flatten(nested: Any) -> Any:
                 f"flatten needs outcomes that are multisets, and {label_text(x, inner=True)} is "
                 "none: to mix by label, push along a channel with e >> omega"
             )
-    inner = [outer._space[i] for i in outer._weights.entries]
+    inner = [outer.outcomes[i] for i in internal.weights(outer).entries]
     rows = Kernel(dict(enumerate(inner)))
-    weights = outer._weights.reindexed({i: k for k, i in enumerate(outer._weights.entries)})
-    mixed = rows >> Multiset._make(rows._domain, weights, outer._conditions)
-    certain = outer._weights.totals_one() and all(x._weights.totals_one() for x in inner)
-    return Distribution._make(mixed._space, mixed._weights, mixed._conditions) if certain else mixed
+    weights = internal.weights(outer).reindexed(
+        {i: k for k, i in enumerate(internal.weights(outer).entries)}
+    )
+    mixed = rows >> internal.make_kets(Multiset, rows.domain, weights, internal.conditions(outer))
+    certain = internal.weights(outer).totals_one() and all(
+        internal.weights(x).totals_one() for x in inner
+    )
+    return (
+        internal.make_kets(
+            Distribution, mixed.outcomes, internal.weights(mixed), internal.conditions(mixed)
+        )
+        if certain
+        else mixed
+    )

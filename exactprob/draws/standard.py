@@ -5,13 +5,15 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.reading import Reader, short_text
-from exactprob.core.variables import variable, whole_number
 from exactprob.draws.counting import REPLACE, draw_weights
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
+from exactprob.stats.variables import variable
 from exactprob.weights.conditions.ledger import join_all
 from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.convolution import convolution
@@ -34,7 +36,7 @@ def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
     if not assume_nonnegative(ONE - chance, reader.ledger):
         raise WeightError(f"the probability is {short_text(chance)}: it cannot be more than 1")
     weights = Vector.of({0: chance, 1: ONE - chance})
-    return Distribution._make(two_outcomes(outcomes), weights, reader.ledger.close())
+    return internal.make_kets(Distribution, two_outcomes(outcomes), weights, reader.ledger.close())
 
 
 def two_outcomes(outcomes: Any) -> Space:
@@ -55,9 +57,11 @@ def binomial(n: int, p: Any) -> Distribution:
     """
     n, coin = whole_number(n, "the number of trials"), flip(p)
     space = Space.of(range(n + 1))
-    draws, weights = draw_weights(coin._weights, n, REPLACE)
+    draws, weights = draw_weights(internal.weights(coin), n, REPLACE)
     places = [dict(draw).get(0, 0) for draw in draws]
-    return Distribution._make(space, weights.reindexed(places), coin._conditions)
+    return internal.make_kets(
+        Distribution, space, weights.reindexed(places), internal.conditions(coin)
+    )
 
 
 def die(sides: int = 6) -> Distribution:
@@ -86,7 +90,7 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
     """
     times = whole_number(times, "times")
     states = [as_distribution(omega) for omega in omegas]
-    values = [variable(state, None, Reader()) for state in states]
+    values = [variable(internal.state(state), None, Reader()) for state in states]
     numbers = [x for some in values for x in some.values()]
     if not all(map(is_rational, numbers)):
         raise UsageError(
@@ -94,14 +98,21 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
         )
     unit = common_multiple({x.denominator for x in numbers})
     factors = [
-        (state._weights.reindexed({i: int((x * unit).numerator) for i, x in some.items()}), times)
+        (
+            internal.weights(state).reindexed(
+                {i: int((x * unit).numerator) for i, x in some.items()}
+            ),
+            times,
+        )
         for state, some in zip(states, values, strict=True)
     ]
     sums = convolution(factors, "this sum")
     order = sorted(sums.entries)
     space = Space(tuple(_label(k, int(unit)) for k in order))
     weights = sums.reindexed({k: place for place, k in enumerate(order)})
-    return Distribution._make(space, weights, join_all(state._conditions for state in states))
+    return internal.make_kets(
+        Distribution, space, weights, join_all(internal.conditions(state) for state in states)
+    )
 
 
 def _label(numerator: int, denominator: int) -> Outcome:

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import overload
 
-from exactprob.core.channels import NO_ROW, Kernel, normalised_rows
-from exactprob.core.gaps import NO_GAPS, Gaps, both
+from exactprob.core import internal
+from exactprob.core.channels import Channel, Kernel, data_on, prior_on, rows_learned
 from exactprob.core.multisets import (
     Distribution,
-    Multiset,
     as_data,
     as_distribution,
     normalised,
-    uniform,
 )
-from exactprob.errors import UsageError
 
 
-def flrn(phi: Any, prior: Any = None) -> Any:
+@overload
+def flrn(phi: Kernel) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def flrn(phi: object, prior: object = None) -> Distribution: ...
+def flrn(phi: object, prior: object = None) -> Distribution | Channel:
     """``ℓ(φ)``, equation (2): each count over the total. With a prior ω it is ``ω | φ``.
 
     The rows of a raw table are each learned in this way, which gives a Channel.
@@ -26,15 +27,15 @@ def flrn(phi: Any, prior: Any = None) -> Any:
     3/4|H> + 1/4|T>
     """
     if isinstance(phi, Kernel) and prior is None:
-        return _row_by_row(phi)
+        return rows_learned(phi)
     data = as_data(phi)
     if prior is not None:
         return as_distribution(prior) | data
     problem = "the weights on {} total 0, so there is nothing to learn from"
-    return normalised(data._space, data._weights, data._conditions, problem)
+    return normalised(data.outcomes, internal.any_weights(data), internal.conditions(data), problem)
 
 
-def al(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
+def al(psi: object, e: Kernel, prior: object = None) -> Distribution:
     """Additive learning, equation (7): the prior conditioned on ``e << ψ``. This is Pearl's rule.
 
     >>> from exactprob import Channel
@@ -42,10 +43,10 @@ def al(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
     >>> al("9|H> + 1|T>", e)
     29/54|0> + 25/54|1>
     """
-    return _prior(e, prior) | e.pull(_observed(psi, e))
+    return prior_on(e, prior) | e.pull(data_on(e, psi))
 
 
-def ml(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
+def ml(psi: object, e: Kernel, prior: object = None) -> Distribution:
     """Multiplicative learning, equation (11): the prior conditioned on ``e ** ψ``.
 
     >>> from exactprob import Channel
@@ -53,10 +54,10 @@ def ml(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
     >>> ml("9|H> + 1|T>", e)
     40310784/50076409|0> + 9765625/50076409|1>
     """
-    return _prior(e, prior) | e.likelihood(_observed(psi, e))
+    return prior_on(e, prior) | e.likelihood(data_on(e, psi))
 
 
-def bl(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
+def bl(psi: object, e: Kernel, prior: object = None) -> Distribution:
     """Backtrack learning, equation (15): ``ℓ(ψ)`` pushed along the dagger. This is Jeffrey's rule.
 
     >>> from exactprob import Channel
@@ -64,31 +65,5 @@ def bl(psi: Any, e: Kernel, prior: Any = None) -> Distribution:
     >>> bl("9|H> + 1|T>", e)
     53/99|0> + 46/99|1>
     """
-    omega = _prior(e, prior)
-    return e.dagger(omega) >> flrn(_observed(psi, e))  # type: ignore[no-any-return]
-
-
-def _prior(e: Kernel, prior: Any) -> Distribution:
-    """The prior on the channel's domain: uniform if none is given."""
-    if not isinstance(e, Kernel):
-        raise UsageError(
-            f"the second argument is the channel, as in ml(data, e), not {e!r:.80}: "
-            "make one with Channel(rows)"
-        )
-    if prior is None:
-        return uniform(e._domain)
-    omega = as_distribution(prior)
-    return Distribution._make(e._domain, omega._on(e._domain, NO_ROW), omega._conditions)
-
-
-def _observed(psi: Any, e: Kernel) -> Multiset:
-    """The data on the channel's codomain."""
-    data = as_data(psi)
-    return Multiset._make(e._codomain, e._counts(data), data._conditions)
-
-
-def _row_by_row(table: Kernel) -> Any:
-    learned = normalised_rows(table._domain, table._codomain, table._matrix, table._conditions)
-    if table._gaps is not NO_GAPS:
-        learned._gaps = Gaps.of(map(both, table._needs(), learned._needs()))
-    return learned
+    omega = prior_on(e, prior)
+    return e.dagger(omega) >> flrn(data_on(e, psi))

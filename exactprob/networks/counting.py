@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import normalised_rows
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader
@@ -62,7 +63,7 @@ def learned(
     parents = {names_of([name])[0]: names_of(given or ()) for name, given in structure.items()}
     parents_first(parents)
     table = as_table(data)
-    cells, reader = columns(table), Reader(table._conditions, table.free_symbols)
+    cells, reader = columns(table), Reader(internal.conditions(table), table.free_symbols)
     extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
     states, places = {}, {}
     for name in parents:
@@ -71,17 +72,18 @@ def learned(
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
         states[name] = _states(name, cells[name], known.get(name))
         places[name] = {
-            i: state_position(states[name], name, cells[name][i]) for i in table._weights.entries
+            i: state_position(states[name], name, cells[name][i])
+            for i in internal.weights(table).entries
         }
     conditions, variables = reader.ledger.close(), []
     for name, its in parents.items():
         width = len(states[name])
         domain = configurations({p: states[p] for p in its}, f"the table of {name}", width)
-        rows = dict.fromkeys(table._weights.entries, 0)
+        rows = dict.fromkeys(internal.weights(table).entries, 0)
         for p in its:
             size, place = len(states[p]), places[p]
             rows = {i: row * size + place[i] for i, row in rows.items()}
-        counts = Matrix.split(table._weights, rows, places[name], (len(domain), width))
+        counts = Matrix.split(internal.weights(table), rows, places[name], (len(domain), width))
         if extra:
             prior = Vector.ones(range(width)).scaled(extra)
             counts = Matrix.of([row.plus(prior) for row in counts.rows()], width)

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
 from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.learning.em.models import (
@@ -76,7 +77,7 @@ class NetworkModel(Model):
             plan = plans(tables, seen)
             plan.check_room(0, integers=False)
             self._add(tables, observed, plan, total(ns))
-        self.conditions = join_all([table._conditions, *map(_complete, graph.variables)])
+        self.conditions = join_all([internal.conditions(table), *map(_complete, graph.variables)])
         hidden = (v for v in range(len(graph.sizes)) if all(r[v] is None for r, _ in records))
         self.notes = [note for v in hidden for note in self._inseparable(v)]
         self.arguments = {"data": table, "channel": network, "prior": None}
@@ -118,7 +119,7 @@ class NetworkModel(Model):
 
     def events(self) -> Iterator[Event]:
         for v in self._graph.variables:
-            for x in v.channel._domain:
+            for x in v.channel.domain:
                 given: list[Any] = list(
                     zip(v.parents, x if len(v.parents) != 1 else [x], strict=True)
                 )
@@ -127,31 +128,33 @@ class NetworkModel(Model):
     def _inseparable(self, v: int) -> list[str]:
         """States of a hidden variable stay alike if nothing at the start tells them apart."""
         graph, variable = self._graph, self._graph.variables[v]
-        own = variable.channel._matrix.rows()
+        own = internal.matrix(variable.channel).rows()
         children = [u for u, family in enumerate(graph.families) if v in family[:-1]]
         if not children or not all(own[0].equals(row) for row in own):
             return []
         rows: dict[Any, list[Any]] = {variable.states[j]: [] for j in sorted(own[0].entries)}
         for u in children:
             child, axis = graph.variables[u], graph.families[u].index(v)
-            for x, row in zip(child.channel._domain, child.channel._matrix.rows(), strict=True):
+            for x, row in zip(
+                child.channel.domain, internal.matrix(child.channel).rows(), strict=True
+            ):
                 rows.get(x[axis] if len(child.parents) > 1 else x, []).append(row)
         return inseparable(f"the states of {variable.name}", rows)
 
 
 def _complete(variable: Variable) -> Conditions:
     """What using every row assumes. A step can make possible a configuration that was not."""
-    if undefined := variable.channel._gaps.undefined:
+    if undefined := internal.gaps(variable.channel).undefined:
         raise ZeroProbabilityError(
             f"EM needs a start for every row, but that for {variable.row_name(min(undefined))} is "
             "undefined: learn the start with pseudo_counts=1, or supply it with with_row(...)"
         )
-    return variable.channel._using()
+    return internal.using(variable.channel)
 
 
 def _records(graph: Graph, table: Any, missing: Any) -> list[tuple[Record, Scalar]]:
     """Each distinct record with its count."""
-    counts = table._weights.scalars()
+    counts = internal.weights(table).scalars()
     places: list[list[int | None]] = [[None] * len(counts)] * len(graph.sizes)
     for name, column in columns(table).items():
         try:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.predicates import evidence
-from exactprob.core.weighted import Value
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.networks.elimination import Plan, Scope
 from exactprob.networks.graphs import Graph, Observed
@@ -17,6 +17,7 @@ from exactprob.spaces.inputs import (
     kind_of,
 )
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ZERO, product
@@ -34,7 +35,7 @@ def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]
     tables = graph.ancestors([*targets, *observed, *soft])
     plan = Plan([*graph.scopes(tables, observed), *((v,) for v in soft)], targets, graph.sizes)
     scaled = [graph.variables[v].scaled for v in tables]
-    integers = all(graph.variables[v].channel._matrix.integral for v in tables)
+    integers = all(internal.matrix(graph.variables[v].channel).integral for v in tables)
     integers &= all(weights.integral for weights in soft.values())
     plan.check_room(sum(scale.bit_length() for _, scale in scaled), integers)
     arrays = [graph.sliced(v, a, observed) for v, (a, _) in zip(tables, scaled, strict=True)]
@@ -66,8 +67,8 @@ def _read_evidence(
                 observed[v] = graph.state(v, seen)
             continue
         with naming(f"the evidence on {name}"):
-            soft[v], assumed = evidence(Space.of(seen) if type(seen) is list else seen, states)
-        conditions &= assumed
+            weights, assumed = evidence(Space.of(seen) if type(seen) is list else seen, states)
+        soft[v], conditions = weights.listed(), conditions & assumed
     return observed, soft, conditions
 
 
@@ -90,7 +91,7 @@ def _rows_needed(
     Given some ``targets``, a table that the observations cut off from them only scales their
     weights, so its undefined rows do not matter.
     """
-    gaps = [graph.variables[v].channel._gaps for v in tables]
+    gaps = [internal.gaps(graph.variables[v].channel) for v in tables]
     if not any(gap.undefined or gap.guards for gap in gaps):
         return ALWAYS
     plan = Plan(scopes, (), graph.sizes)

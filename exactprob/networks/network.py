@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from sympy import Expr, Symbol
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.reading import Reader
-from exactprob.core.weighted import Value
 from exactprob.display.elements.prose import Paragraph, Stack
 from exactprob.display.style import Style
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
@@ -35,6 +35,7 @@ from exactprob.spaces.inputs import (
 )
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import ALWAYS, join_all
 from exactprob.weights.conditions.substitution import Substitution
@@ -79,7 +80,7 @@ class Network(Value, ShownNetwork):
 
     def _fill(self, variables: Iterable[Variable], rescaled: Iterable[Rescaling]) -> None:
         self._graph, self._rescaled = Graph(variables), tuple(rescaled)
-        self._conditions = join_all(v.channel._conditions for v in self._graph.variables)
+        self._conditions = join_all(internal.conditions(v.channel) for v in self._graph.variables)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._make, (self._graph.variables, self._rescaled)
@@ -187,7 +188,7 @@ class Network(Value, ShownNetwork):
         old = self._variable(name)
         parents = {parent: self.states(parent) for parent in old.parents}
         new = read_variable(name, parents, table, old.states, self.free_symbols)
-        return self._with(new, old.channel._domain)
+        return self._with(new, old.channel.domain)
 
     def with_row(self, name: str, given: Any, row: Any) -> Network:
         """The network with one row replaced. ``given`` maps each parent to its state.
@@ -200,11 +201,16 @@ class Network(Value, ShownNetwork):
         old = variable.channel
         with naming(f"the row for {variable.row_name(i)}"):
             new = Distribution(row, variable.states, symbols=self.free_symbols)
-        rows, needs = old._matrix.rows(), old._needs()
-        rows[i], needs[i] = new._weights, ALWAYS
-        matrix, conditions = Matrix.of(rows, len(old._codomain)), old._conditions & new._conditions
-        channel = Channel._make(old._domain, old._codomain, matrix, conditions, Gaps.of(needs))
-        return self._with(variable.with_channel(channel), old._domain.subset([i]))
+        rows, needs = internal.matrix(old).rows(), internal.needs(old)
+        rows[i], needs[i] = internal.weights(new), ALWAYS
+        matrix, conditions = (
+            Matrix.of(rows, len(internal.columns(old))),
+            internal.conditions(old) & internal.conditions(new),
+        )
+        channel = internal.make_rows(
+            Channel, old.domain, internal.columns(old), matrix, conditions, Gaps.of(needs)
+        )
+        return self._with(variable.with_channel(channel), old.domain.subset([i]))
 
     def with_entry(self, name: str, given: Any, state: Outcome, weight: Any) -> Network:
         """The network with one entry replaced, and the rest of its row scaled to keep the total.
@@ -215,19 +221,24 @@ class Network(Value, ShownNetwork):
         p|x> + (1 - p)/4|y> + 3*(1 - p)/4|z>
         """
         variable, i = self._row(name, given)
-        old, j = variable.channel._row(i), self._graph.state(self._graph.number(name), state)
-        reader = Reader(old._conditions, self.free_symbols)
+        old, j = (
+            internal.row(variable.channel, i),
+            self._graph.state(self._graph.number(name), state),
+        )
+        reader = Reader(internal.conditions(old), self.free_symbols)
         w = reader.nonnegative(weight, "the entry")
         left = reader.checked(1 - w, "the rest of the row")
         others = [k for k in range(len(variable.states)) if k != j]
         rest = Vector.ones(others)
-        if len(others) > 1 and old._weights.entries.keys() != {j}:
-            rest = rest.times(old._weights)
+        if len(others) > 1 and internal.weights(old).entries.keys() != {j}:
+            rest = rest.times(internal.weights(old))
         problem = "a row on {} has no other entry to take the rest"
         shares = normalised(variable.states, rest, reader.ledger.close(), problem)
-        weights = shares._weights.scaled(left).plus(Vector.of({j: w}))
+        weights = internal.weights(shares).scaled(left).plus(Vector.of({j: w}))
         return self.with_row(
-            name, given, Distribution._make(old._space, weights, shares._conditions)
+            name,
+            given,
+            internal.make_kets(Distribution, old.outcomes, weights, internal.conditions(shares)),
         )
 
     def _row(self, name: str, given: Any) -> tuple[Variable, int]:
@@ -240,7 +251,7 @@ class Network(Value, ShownNetwork):
                 )
             spaces = ((parent, self.states(parent)) for parent in variable.parents)
             given = bare(tuple(s[state_position(s, parent, given[parent])] for parent, s in spaces))
-        return variable, variable.channel._domain.position(given, f"rows of {name}:")
+        return variable, variable.channel.domain.position(given, f"rows of {name}:")
 
     def _with(self, new: Variable, changed: Space) -> Network:
         variables = (new if v.name == new.name else v for v in self._graph.variables)
@@ -268,7 +279,9 @@ class Network(Value, ShownNetwork):
 
     def _substituted(self, by: Substitution) -> Network:
         variables = [
-            v.with_channel(v.channel._substituted(by)) if v.channel._conditions.symbols else v
+            v.with_channel(internal.substituted(v.channel, by))
+            if internal.conditions(v.channel).symbols
+            else v
             for v in self._graph.variables
         ]
         return self._make(variables, self._rescaled)

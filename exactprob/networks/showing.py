@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.tabulating import rows_table
 from exactprob.display.diagrams.graphs import GraphView, Node
 from exactprob.display.displayable import Displayable
@@ -26,7 +27,7 @@ class ShownNetwork(Displayable):
 
     def _rows(self, variable: Variable) -> Table:
         """The table of a variable, with one column that names its rows."""
-        return rows_table(variable.channel)
+        return rows_table(internal.shown_rows(variable.channel).rows)
 
     def _notes(self, style: Style) -> Stack | None:
         """What a reader of the tables should know."""
@@ -35,7 +36,7 @@ class ShownNetwork(Displayable):
     def _table(self, variable: Variable) -> Table:
         """A column for each parent and for each state."""
         rows = self._rows(variable).body
-        given = (x if len(variable.parents) != 1 else [x] for x in variable.channel._domain)
+        given = (x if len(variable.parents) != 1 else [x] for x in variable.channel.domain)
         return Table(
             [*map(Label, variable.parents), *map(Label, variable.states)],
             ([*map(Label, x), *row[1:]] for x, row in zip(given, rows, strict=True)),
@@ -46,7 +47,7 @@ class ShownNetwork(Displayable):
         return Table(
             ["variable", "parents", "states"],
             (
-                [v.name, ", ".join(v.parents), listing(v.states._outcomes, 6)[1:-1]]
+                [v.name, ", ".join(v.parents), listing(v.states.labels, 6)[1:-1]]
                 for v in self._graph.variables
             ),
         )

@@ -12,11 +12,11 @@ from typing import Any
 
 from sympy import Symbol
 
-from exactprob.core.channels import Channel
+from exactprob.core import internal
+from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import NO_GAPS, Gaps
 from exactprob.core.multisets import Distribution
-from exactprob.core.rows import Rows
-from exactprob.core.weighted import Stored, Value
+from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text, listing
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, did_you_mean
 from exactprob.networks.elimination import Array
@@ -28,6 +28,7 @@ from exactprob.spaces.inputs import (
 )
 from exactprob.spaces.outcomes import Outcome, bare, plain
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.numbers.integers import Scalar, common_multiple
@@ -45,7 +46,7 @@ class Variable:
         self, name: str, parents: tuple[str, ...], shape: tuple[int, ...], channel: Channel
     ) -> None:
         self.name, self.parents, self.shape, self.channel = name, parents, shape, channel
-        self.states = channel._codomain
+        self.states = internal.columns(channel)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Variable, (self.name, self.parents, self.shape, self.channel)
@@ -57,14 +58,14 @@ class Variable:
     @property
     def table(self) -> Any:
         """The channel, or for a root its distribution."""
-        return self.channel if self.parents else self.channel._row(0)
+        return self.channel if self.parents else internal.row(self.channel, 0)
 
     @cached_property
     def scaled(self) -> tuple[Array, Scalar]:
         """The table times an integer that makes its numbers whole, and that integer."""
         import numpy
 
-        rows, width = self.channel._matrix.rows(), len(self.states)
+        rows, width = internal.matrix(self.channel).rows(), len(self.states)
         scale = common_multiple({row.divisor for row in rows if row.integral})
         limits.check_bits(scale.bit_length(), f"the table of {self.name}", len(rows) * width)
         short = scale.bit_length() < _SHORT_BITS
@@ -81,7 +82,7 @@ class Variable:
 
     def row_name(self, position: int) -> str:
         """A row, for a message."""
-        return row_name(self.name, self.parents, self.channel._domain[position])
+        return row_name(self.name, self.parents, self.channel.domain[position])
 
 
 def row_name(name: str, parents: Sequence[str], configuration: Outcome) -> str:
@@ -170,10 +171,10 @@ def read_variables(source: Any, symbols: Iterable[Symbol]) -> list[Variable]:
 def _described(name: str, given: Any) -> tuple[tuple[str, ...], Any]:
     if isinstance(given, (tuple, list)) and len(given) == 2 and _are_names(given[0]):
         return names_of(given[0]), given[1]
-    if isinstance(given, Rows):
-        if given._domain.axes is None and given._domain != [()]:
+    if isinstance(given, Kernel):
+        if given.domain.axes is None and given.domain != [()]:
             raise UsageError(f"the channel of {name} needs its parents: give (parents, channel)")
-        return given._domain.axes or (), given
+        return given.domain.axes or (), given
     return (), given
 
 
@@ -193,8 +194,8 @@ def read_variable(
     domain = configurations(parents, what)
     with naming(what):
         given = _channel(table, domain, states, symbols)
-    limits.check("entries", len(domain) * len(given._codomain), what)
-    source, order = domain.aligned(given._domain), []
+    limits.check("entries", len(domain) * len(internal.columns(given)), what)
+    source, order = domain.aligned(given.domain), []
     for x in domain:
         if x not in source:
             raise SpaceError(
@@ -202,21 +203,27 @@ def read_variable(
                 f"The rows given are for {source}"
             )
         order.append(source.position(x))
-    gaps = NO_GAPS if given._gaps is NO_GAPS else Gaps.of(given._gaps.need((i,)) for i in order)
-    codomain = Space(tuple(given._codomain), (name,))
-    matrix = Matrix.of([given._matrix.row(i).reduced() for i in order], len(codomain))
-    channel = Channel._make(domain, codomain, matrix, given._conditions, gaps)
+    gaps = (
+        NO_GAPS
+        if internal.gaps(given) is NO_GAPS
+        else Gaps.of(internal.gaps(given).need((i,)) for i in order)
+    )
+    codomain = Space(tuple(internal.columns(given)), (name,))
+    matrix = Matrix.of([internal.matrix(given).row(i).reduced() for i in order], len(codomain))
+    channel = internal.make_rows(
+        Channel, domain, codomain, matrix, internal.conditions(given), gaps
+    )
     return Variable(name, tuple(parents), (*map(len, parents.values()), len(codomain)), channel)
 
 
 def _channel(table: Any, domain: Space, states: Space | None, symbols: Iterable[Symbol]) -> Channel:
-    if isinstance(table, Channel) and (states is None or states.same(table._codomain)):
+    if isinstance(table, Channel) and (states is None or states.same(internal.columns(table))):
         return table
-    if domain.axes is None and not isinstance(table, Rows):
+    if domain.axes is None and not isinstance(table, Kernel):
         if is_mapping(table) and any(is_row(row) for _, row in table.items()):
             raise UsageError("there are rows but no parents: give (parents, rows)")
         return Channel({(): Distribution(table, states, symbols=symbols)})
-    if isinstance(table, Stored):
+    if isinstance(table, Weighted):
         raise UsageError("a variable with parents needs a row for each configuration of them")
     if kind_of(table) is Kind.FUNCTION:
         return Channel.from_function(table, domain, states)

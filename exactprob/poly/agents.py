@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
 from exactprob.errors import UsageError
@@ -78,7 +79,7 @@ def _under(dynamics: Channel, action: Any, hypotheses: Space) -> Channel:
     pairs = [(*components(h), *components(action)) for h in hypotheses]
     role = "domain of the dynamics, which needs a row for each (hypothesis, action):"
     rows = {
-        h: dynamics._row(dynamics.domain.position(pair, role))
+        h: internal.row(dynamics, dynamics.domain.position(pair, role))
         for h, pair in zip(hypotheses, pairs, strict=True)
     }
     complaint = "the dynamics lead to {}, but the sensing has no row for it: its domain is"
@@ -116,7 +117,7 @@ def active_inference_machine(
         )
     hypotheses, data, actions = sensing.domain, sensing.codomain, action.codomain
     role = "domain of the action model, which needs a row for each hypothesis:"
-    rows = {h: action._row(action.domain.position(h, role)) for h in hypotheses}
+    rows = {h: internal.row(action, action.domain.position(h, role)) for h in hypotheses}
     used = [Channel(rows, codomain=actions), *(_under(dynamics, a, hypotheses) for a in actions)]
     policy, *moves = map(prediction, used)
     states = priors(hypotheses)
@@ -124,5 +125,5 @@ def active_inference_machine(
     act = PolyMap._natural(states, linear(actions).substitute(states), step, name="act")
     coalgebra = update(sensing).then(stacked(representable(data), maybe, act))
     agent = Agent(coalgebra, hypotheses, data, actions)
-    agent._assumed = join_all(e._conditions for e in (sensing, *used))
+    agent._assumed = join_all(internal.conditions(e) for e in (sensing, *used))
     return agent

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import NO_ROW, Channel
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.errors import UsageError
@@ -34,8 +35,10 @@ def as_channel(e: Any, role: str) -> Channel:
 
 def landing_in(e: Channel, space: Space, complaint: str) -> Channel:
     """The same channel with this codomain, which must hold every outcome that has weight."""
-    matrix = space.adopt_columns(e._matrix, e._codomain, complaint)
-    return Channel._make(e._domain, space, matrix, e._conditions, e._gaps)
+    matrix = space.adopt_columns(internal.matrix(e), internal.columns(e), complaint)
+    return internal.make_rows(
+        Channel, e.domain, space, matrix, internal.conditions(e), internal.gaps(e)
+    )
 
 
 def priors(hypotheses: Any) -> Polynomial:
@@ -46,8 +49,8 @@ def priors(hypotheses: Any) -> Polynomial:
 def as_state(prior: Any, hypotheses: Space, assumed: Conditions = ALWAYS) -> Tree:
     """A distribution as a tree of ``lott ◁ H``. None stands for the uniform one."""
     omega = uniform(hypotheses) if prior is None else as_distribution(prior)
-    weights = omega._on(hypotheses, NO_ROW)
-    lottery, support = over_support(weights, omega._conditions & assumed)
+    weights = internal.weights_on(omega, hypotheses, NO_ROW)
+    lottery, support = over_support(weights, internal.conditions(omega) & assumed)
     return Tree(lottery, tuple([Tree(hypotheses[i]) for i in support]))
 
 
@@ -55,7 +58,9 @@ def as_belief(state: Tree, hypotheses: Space) -> Distribution:
     """A tree of ``lott ◁ H`` as a distribution."""
     places = [hypotheses.position(h) for h, _ in state.branches]
     weights = state.position._tickets.weights.reindexed(places)
-    return Distribution._make(hypotheses, weights, state.position._conditions)
+    return internal.make_kets(
+        Distribution, hypotheses, weights, internal.conditions(state.position)
+    )
 
 
 class _Rows:
@@ -66,11 +71,11 @@ class _Rows:
         self._known: dict[int, Tree] = {}
 
     def __call__(self, hypothesis: Tree) -> Tree:
-        i = self._e._domain.position(hypothesis.position)
+        i = self._e.domain.position(hypothesis.position)
         if i not in self._known:
-            row = self._e._row(i)
-            lottery, support = over_support(row._weights, row._conditions)
-            prizes = [self._prize(row._space[j], hypothesis) for j in support]
+            row = internal.row(self._e, i)
+            lottery, support = over_support(internal.weights(row), internal.conditions(row))
+            prizes = [self._prize(row.outcomes[j], hypothesis) for j in support]
             self._known[i] = Tree(lottery, tuple(prizes))
         return self._known[i]
 

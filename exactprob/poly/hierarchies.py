@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.errors import UsageError
 from exactprob.poly.beliefs import as_channel, gather, landing_in, prediction, priors
@@ -36,7 +37,7 @@ class _Level:
         h, mu = constant(e.domain), lottery_monad.multiplication
         self._e, self.prediction = e, prediction(e)
         self._known: dict[tuple[int, int | None], Tree] = {}
-        self._rows = e._matrix.rows()
+        self._rows = internal.matrix(e).rows()
         # lott ◁ lott ◁ Ay ◁ H → y^A ◁ (y + 1) ◁ lott ◁ H, where A is the two answers
         self._update = stacked(mu, linear(_ANSWERS), h).then(stacked(equation_1(_ANSWERS), h))
         # (y + 1) ◁ lott ◁ (y + 1) ◁ lott ◁ H → (y + 1) ◁ lott ◁ H
@@ -48,7 +49,7 @@ class _Level:
 
         The other outcomes share one ticket, so that all of G costs no more than the likelihood.
         """
-        i = self._e._domain.position(hypothesis.position)
+        i = self._e.domain.position(hypothesis.position)
         row = self._rows[i]
         key = i, j if j in row.entries else None
         if key not in self._known:
@@ -60,7 +61,7 @@ class _Level:
 
     def _posterior(self, prior: Tree, g: Tree) -> Tree:
         """The prior, updated by equation 1 on the datum g."""
-        whether = partial(self._whether, self._e._codomain.position(g.position))
+        whether = partial(self._whether, internal.columns(self._e).position(g.position))
         return _unguarded(self._update._act(beneath(1, whether, prior)).branches[0])
 
     def lifted(self, prior: Tree, below: Tree) -> Any:
@@ -121,5 +122,5 @@ def hierarchical_machine(likelihoods: Iterable[Any]) -> Machine:
     target = representable(data).substitute(maybe, priors(hypotheses))
     action = partial(_through, update(es[0]), [_Level(e) for e in es[1:]])
     machine = Machine(PolyMap._natural(priors(hypotheses), target, action), hypotheses, data)
-    machine._assumed = join_all(e._conditions for e in es)
+    machine._assumed = join_all(internal.conditions(e) for e in es)
     return machine

@@ -8,11 +8,10 @@ from typing import Any
 
 from sympy import Expr, S, Symbol
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution, check_total
-from exactprob.core.presenting import weights_of
 from exactprob.core.reading import Reader
-from exactprob.core.weighted import Value, same_weights, substituted
-from exactprob.display.displayable import Displayable
+from exactprob.core.tabulating import weights_of
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.kets import Kets
 from exactprob.display.style import Style
@@ -30,15 +29,17 @@ from exactprob.spaces.inputs import (
     kind_of,
 )
 from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.spaces.states import same_weights
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.guarding import entry_reader
 from exactprob.weights.conditions.ledger import Conditions
-from exactprob.weights.conditions.substitution import Substitution
+from exactprob.weights.conditions.substitution import Substitution, substituted
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.tickets import Tickets
 from exactprob.weights.linear.vectors import Vector
 
 
-class Lottery(Value, Displayable):
+class Lottery(Value):
     """Weights ≥ 0 that total 1, on the tickets 0, ..., N - 1. No ticket is merged or dropped.
 
     >>> Lottery(["1/2", 0.5, 0])
@@ -52,7 +53,7 @@ class Lottery(Value, Displayable):
 
     def __init__(self, weights: Iterable[Any], symbols: Iterable[Symbol] = ()) -> None:
         if isinstance(weights, Lottery):
-            self._tickets, self._conditions = weights._tickets, weights._conditions
+            self._tickets, self._conditions = weights._tickets, internal.conditions(weights)
             return
         if kind_of(weights) not in (Kind.OBSERVATIONS, Kind.EITHER) or is_mapping(weights):
             raise UsageError(
@@ -160,8 +161,8 @@ def as_lottery(omega: Any) -> Tree:
     Tree(Lottery(9/10, 1/10), ('fair', 'biased'))
     """
     omega = as_distribution(omega)
-    lottery, support = over_support(omega._weights, omega._conditions)
-    return Tree(lottery, tuple(omega._space[i] for i in support))
+    lottery, support = over_support(internal.weights(omega), internal.conditions(omega))
+    return Tree(lottery, tuple(omega.outcomes[i] for i in support))
 
 
 def drawn(element: Any) -> Distribution:
@@ -173,4 +174,4 @@ def drawn(element: Any) -> Distribution:
     lottery, prizes = read_tree(lott._stack.levels, element, lambda x: x)
     builder = SpaceBuilder()
     weights = lottery._tickets.weights.reindexed([builder.add(x) for x in prizes])
-    return Distribution._make(builder.space(), weights, lottery._conditions)
+    return internal.make_kets(Distribution, builder.space(), weights, internal.conditions(lottery))

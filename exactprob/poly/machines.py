@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution
 from exactprob.display.displayable import Displayable
 from exactprob.display.progress import progress
@@ -103,7 +104,7 @@ class Machine(Displayable):
             if state is not None:
                 beliefs.append(as_belief(state, self.hypotheses))
                 actions.append(action)
-                bits += len(state.branches) * beliefs[-1]._weights.bits()
+                bits += len(state.branches) * internal.weights(beliefs[-1]).bits()
                 limits.check("total_digits", digits_in(bits), "this trace", "Use run or follow")
         return Trace(beliefs, seen, actions if self._acts else ())
 
@@ -137,5 +138,5 @@ def bayes_machine(likelihood: Any) -> Machine:
     """
     e = as_channel(likelihood, "the likelihood")
     machine = Machine(update(e), e.domain, e.codomain)
-    machine._assumed = e._conditions
+    machine._assumed = internal.conditions(e)
     return machine

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sized
 from itertools import chain, repeat
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
@@ -41,12 +42,12 @@ def observations(data: Any, known: Space, ordered: bool = False) -> Iterator[Any
 
 
 def _repeated(data: Any) -> Iterator[Any]:
-    counts = sorted(data._weights.scalars().items())
+    counts = sorted(internal.weights(data).scalars().items())
     for i, n in counts:
         if not is_integer(n):
             raise WeightError(
-                f"a machine takes one datum at a time, but {label_text(data._space[i])} has the "
+                f"a machine takes one datum at a time, but {label_text(data.outcomes[i])} has the "
                 f"count {short_text(n)}: for any counts, use ml(data, likelihood, prior)"
             )
     limits.check("outcomes", sum(int(n) for _, n in counts), "this run", _REMEDY)
-    return chain.from_iterable(repeat(data._space[i], int(n)) for i, n in counts)
+    return chain.from_iterable(repeat(data.outcomes[i], int(n)) for i, n in counts)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution
-from exactprob.core.presenting import weights_of
-from exactprob.core.weighted import Value
+from exactprob.core.tabulating import weights_of
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.courses import Course
@@ -18,6 +18,7 @@ from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.ledger import join_all
 from exactprob.weights.conditions.substitution import Substitution
 
@@ -59,7 +60,7 @@ class Hell(Displayable):
 HELL = Hell()
 
 
-class Trace(Value, Displayable):
+class Trace(Value):
     """The course of a run: ``beliefs[k]`` is the belief after k of the ``data``.
 
     Where there are as many data as beliefs, the last datum was impossible. An agent's trace has
@@ -90,7 +91,7 @@ class Trace(Value, Displayable):
                 "a trace has a prior, then a belief for each datum but one that failed: "
                 "make it with machine.trace(prior, data)"
             )
-        self._conditions = join_all(belief._conditions for belief in self._beliefs)
+        self._conditions = join_all(internal.conditions(belief) for belief in self._beliefs)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Trace, (self._beliefs, self._data, self._actions)
@@ -135,7 +136,9 @@ class Trace(Value, Displayable):
         return self._beliefs[step]
 
     def _substituted(self, by: Substitution) -> Trace:
-        return Trace([belief._substituted(by) for belief in self], self._data, self._actions)
+        return Trace(
+            [internal.substituted(belief, by) for belief in self], self._data, self._actions
+        )
 
     def _key(self) -> tuple[Any, ...]:
         return self._beliefs, key_of(self._data), key_of(self._actions)
@@ -165,7 +168,9 @@ class Trace(Value, Displayable):
 
     def _view(self, style: Style) -> View:
         hypotheses = reduce(Space.union, (belief.outcomes for belief in self))
-        weights = [weights_of(belief._on(hypotheses), totals_one=True) for belief in self]
+        weights = [
+            weights_of(internal.weights_on(belief, hypotheses), totals_one=True) for belief in self
+        ]
         stubs = [self._stubs(k) for k in range(len(self._data) + 1)]
         view = Course(list(hypotheses), stubs, weights)
         return Provided(view, self.conditions) if style.conditions else view

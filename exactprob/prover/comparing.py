@@ -8,15 +8,16 @@ from typing import Any
 
 from sympy import Basic, Expr, Symbol
 
-from exactprob.core.cones import Cone
+from exactprob.core import internal
+from exactprob.core.channels import Kernel
 from exactprob.core.multisets import Multiset
-from exactprob.core.rows import Rows
-from exactprob.core.weighted import Value
+from exactprob.core.weighted import Weighted
 from exactprob.errors import SpaceError, WeightError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import AT_MOST, Goal
 from exactprob.prover.givens import ClaimError
 from exactprob.prover.inequalities import least_point
+from exactprob.spaces.values import Value
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.expressions.from_sympy import Evaluator
@@ -63,7 +64,7 @@ def _is_zero(w: Scalar) -> bool | None:
 def _equal(left: Any, right: Any) -> bool | None:
     if isinstance(left, str) != isinstance(right, str):
         text, other = (left, right) if isinstance(left, str) else (right, left)
-        if isinstance(other, Cone):
+        if isinstance(other, Weighted):
             return _equal(Multiset(text), other)
         if is_number(other):
             return _is_zero(_difference(text, other))
@@ -74,13 +75,13 @@ def _equal(left: Any, right: Any) -> bool | None:
         ):
             return bool(left == right)
         return _is_zero(_difference(left, right))
-    if isinstance(left, Cone) and isinstance(right, Cone):
+    if isinstance(left, Weighted) and isinstance(right, Weighted):
         if left == right:
             return True
-        space = left._space.union(right._space)
-        a, b = left._on(space), right._on(space)
+        space = left.outcomes.union(right.outcomes)
+        a, b = internal.weights_on(left, space), internal.weights_on(right, space)
         return _all(_is_zero(a.at(i) - b.at(i)) for i in a.entries.keys() | b.entries.keys())
-    if isinstance(left, Rows) and isinstance(right, Rows):
+    if isinstance(left, Kernel) and isinstance(right, Kernel):
         return _equal_rows(left, right)
     if isinstance(left, (tuple, list)) and isinstance(right, (tuple, list)):
         return len(left) == len(right) and _all(map(_equal, left, right))
@@ -89,7 +90,7 @@ def _equal(left: Any, right: Any) -> bool | None:
     return True if left == right else None if symbols_in([left, right]) else False
 
 
-def _equal_rows(left: Rows, right: Rows) -> bool | None:
+def _equal_rows(left: Kernel, right: Kernel) -> bool | None:
     """Channels are compared at the rows that neither leaves undefined."""
     if left == right:
         return True

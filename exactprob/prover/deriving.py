@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from exactprob.core.cones import Cone
-from exactprob.core.rows import Rows
+from exactprob.core import internal
+from exactprob.core.channels import Kernel
+from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
 from exactprob.prover.abstract.scalars import Scalar, formula_for
@@ -65,13 +66,17 @@ class Derivation:
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
             (self._at_most if relation == AT_MOST else self._equal)(*sides)
-        elif relation != AT_MOST and _both(Cone, "_space", left, right):
-            space = left._space.union(right._space)
-            x, a, b = variables(space.sorts), left._on(space), right._on(space)
+        elif relation != AT_MOST and _both(Weighted, "_space", left, right):
+            space = left.outcomes.union(right.outcomes)
+            x, a, b = (
+                variables(space.sorts),
+                internal.any_weights_on(left, space),
+                internal.any_weights_on(right, space),
+            )
             self._begin(x, [])
             self._equal(a(x), b(x), x)
-        elif relation != AT_MOST and _both(Rows, "_domain", left, right):
-            self._channels(left._matrix, right._matrix)
+        elif relation != AT_MOST and _both(Kernel, "_domain", left, right):
+            self._channels(internal.any_matrix(left), internal.any_matrix(right))
         else:
             raise Unsupported("its sides are not both numbers, or weights or channels on its sets")
 

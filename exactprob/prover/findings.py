@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from sympy import Expr, Pow, Symbol
 
-from exactprob.core.weighted import Stored
+from exactprob.core import internal
+from exactprob.core.weighted import Weighted
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.claims import Goal
 from exactprob.prover.unknowns import is_symbolic
@@ -61,7 +62,7 @@ class Findings:
 
 def needs(watch: Watch) -> Conditions:
     """What the values that a run computed with assume of their symbols."""
-    return join_all(value._conditions for value in watch.used.values())
+    return join_all(internal.conditions(value) for value in watch.used.values())
 
 
 def check_needs(watch: Watch, numbers: Mapping[Symbol, Expr]) -> None:
@@ -97,6 +98,6 @@ def telling(watch: Watch) -> list[Expr]:
 def _expressions(watch: Watch) -> Iterator[object]:
     yield from (each for each in watch.met.values() if isinstance(each, Expr))
     for value in watch.used.values():
-        if isinstance(value, Stored):
+        if isinstance(value, Weighted):
             yield from map(value.closed_form, value.support)
     yield from (to_display(fact.scalar) for fact in needs(watch).facts())

@@ -14,7 +14,7 @@ from sympy import Expr, Poly, PolynomialError, Pow, Rational, Symbol, roots
 from exactprob.prover.givens import ROWS
 from exactprob.prover.instances import Drawn, Function, Replayed, Sizes
 from exactprob.spaces.outcomes import Outcome, components
-from exactprob.spaces.space import Space
+from exactprob.spaces.space import Member, Space
 
 # Each shape is a distribution and a table that often meet a hypothesis together.
 SHAPES = (
@@ -119,12 +119,12 @@ class Widened(Replayed):
         return _member(value, spaces[0]) if kind == "element" else value
 
 
-class _Member(str):
+class _Member(str, Member):
     """A label that knows its set."""
 
     space: Space
 
-    def _single_space(self, outcome: Outcome) -> Space:
+    def single_space(self, outcome: Outcome) -> Space:
         return self.space if outcome is self else Space.of([outcome])
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from exactprob.core.cones import Cone
-from exactprob.core.rows import Rows
+from exactprob.core import internal
+from exactprob.core.channels import Kernel
+from exactprob.core.weighted import Weighted
 from exactprob.display.elements.prose import Paragraph, stacked
 from exactprob.display.latex.escaping import text_latex
 from exactprob.display.latex.expressions import words_latex
@@ -83,15 +84,15 @@ class Code(View):
 
 def equation(name: Any, value: Any) -> Iterator[tuple[Any, Any]]:
     """A value as equations: one for each row of a channel, or each argument of a function."""
-    if isinstance(value, (Rows, Function)):
+    if isinstance(value, (Kernel, Function)):
         for x in value:
-            missing = isinstance(value, Rows) and x in value.undefined
+            missing = isinstance(value, Kernel) and x in value.undefined
             at = Formula(name, Tex("("), Label(x), Tex(")"))
             yield from equation(at, "undefined" if missing else value[x])
     elif isinstance(value, Space):
         members = [part for x in value for part in (Tex(", "), Label(x))]
         yield name, Formula(Tex(r"\{", "{"), *members[1:], Tex(r"\}", "}"))
-    elif isinstance(value, Cone):
-        yield name, value._kets()
+    elif isinstance(value, Weighted):
+        yield name, internal.shown_kets(value).kets()
     else:
         yield name, value if is_number(value) else str(value)

@@ -7,12 +7,13 @@ from types import ModuleType
 
 from sympy import Basic, MatrixBase
 
-from exactprob.core.rows import Rows
-from exactprob.core.weighted import Stored, Value
+from exactprob.core.channels import Kernel
+from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.scalars import Unknown
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.givens import Given
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 
 _DEPTH = 4  # of containers within containers
 
@@ -52,8 +53,8 @@ def is_symbolic(value: object) -> bool:
 
 def is_abstract(value: object) -> bool:
     """Whether something is a stand-in, or a value or space that is made of one."""
-    if isinstance(value, (Stored, Rows)):
-        value = getattr(value, "_space" if isinstance(value, Stored) else "_domain", None)
+    if isinstance(value, (Weighted, Kernel)):
+        value = getattr(value, "_space" if isinstance(value, Weighted) else "_domain", None)
     if type(value) is Space:
         return any(isinstance(part, Unknown) for part in parts(getattr(value, "_outcomes", ())))
     return isinstance(value, (Unknown, AbstractSpace))

@@ -21,13 +21,14 @@ from typing import Any
 
 from sympy import Basic, Expr, MatrixBase
 
-from exactprob.core.weighted import Stored, Value
+from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.scalars import Element, Unknown
 from exactprob.prover.claims import runner
 from exactprob.prover.instructions import catches, consumer, instructions, loaded
 from exactprob.prover.unknowns import is_abstract, is_symbolic, parts, unknowns_in
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.spaces.values import Value
 
 Tracer = Callable[[FrameType, str, Any], Any]
 Guard = Callable[[FrameType, object], str]
@@ -163,8 +164,8 @@ def _searched(frame: FrameType, _: object) -> str:
 
 # What the calculator itself may not do with an unknown, however deep in a call.
 _GUARDS: dict[CodeType, Guard] = {
-    Stored.__iter__.__code__: _listed,
-    vars(Stored)["support"].fget.__code__: _listed,
+    Weighted.__iter__.__code__: _listed,
+    vars(Weighted)["support"].fget.__code__: _listed,
     key_of.__code__: _keyed,
     Unknown.__hash__.__code__: _hashed,
     Space.__init__.__code__: _gathered,

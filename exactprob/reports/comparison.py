@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.multisets import Distribution, as_data
 from exactprob.core.presenting import shown_symbols
@@ -89,7 +90,7 @@ class Comparison(Printable, Sequence[Row]):
         def weights(learner: str, values: Any = ()) -> list[Weight | None]:
             return [_weight(getattr(row, learner), i, values) for row, i in places]
 
-        if symbols := shown_symbols(*(w._weights for w in self._learned())):
+        if symbols := shown_symbols(*(internal.weights(w) for w in self._learned())):
             names = [f"{k}, {name}" if names[1:] else k for k in _LEARNERS for name in names]
             ax = closed_forms(
                 ax, symbols, names, lambda at: [w for k in _LEARNERS for w in weights(k, at)], over
@@ -111,7 +112,7 @@ def _weight(omega: Distribution | None, position: int, values: Any) -> Weight | 
         there = omega.subs(values) if omega is not None and values else omega
     except ZeroProbabilityError:
         return None
-    return None if there is None else weights_of(there._weights, True)(position)
+    return None if there is None else weights_of(internal.weights(there), True)(position)
 
 
 def compare(datasets: Any, e: Kernel, prior: Any = None, **options: Any) -> Comparison:

@@ -7,11 +7,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from exactprob.core.channels import NO_ROW, Kernel, _state
+from exactprob.core import internal
+from exactprob.core.channels import NO_ROW, Kernel, as_state, data_on, prior_on
 from exactprob.core.multisets import Multiset, as_data, as_distribution
 from exactprob.core.predicates import Predicate, evidence
 from exactprob.errors import UsageError, did_you_mean
-from exactprob.learning.learners import _observed, _prior, al, bl, flrn, ml
+from exactprob.learning.learners import al, bl, flrn, ml
 from exactprob.reports import workings
 from exactprob.reports.explanation import Explanation
 from exactprob.reports.workings import Chain, Named, formula
@@ -64,8 +65,8 @@ def _learner(learner: Callable[..., Any]) -> Callable[..., Explanation]:
     def work(psi: Any, e: Kernel, prior: Any = None) -> Explanation:
         psi = as_data(psi)
         result = learner(psi, e, prior)
-        data, channel = Named("ψ", _observed(psi, e)), Named("e", e)
-        omega = Named("υ" if prior is None else "ω", _prior(e, prior))
+        data, channel = Named("ψ", data_on(e, psi)), Named("e", e)
+        omega = Named("υ" if prior is None else "ω", prior_on(e, prior))
         if learner is bl:
             chains = workings.backtracking(channel, omega, data, result)
             definition, number = f"e†_{omega.name} ≫ ℓ(ψ)", 15
@@ -94,7 +95,9 @@ def _flrn(phi: Any, prior: Any = None) -> Explanation:
 
 def _evidence(omega: Any, p: Any) -> tuple[Named, Named]:
     state = omega if isinstance(omega, Multiset) else as_distribution(omega)
-    predicate = Predicate._make(state._space, *evidence(p, state._space, state._weights))
+    predicate = internal.make_kets(
+        Predicate, state.outcomes, *evidence(p, state.outcomes, internal.weights(state))
+    )
     return Named("ω", state), Named("p", predicate)
 
 
@@ -117,7 +120,12 @@ def _channel(e: Any) -> Named:
 
 
 def _on_domain(e: Kernel, omega: Multiset) -> Named:
-    return Named("ω", omega._make(e._domain, omega._on(e._domain, NO_ROW), omega._conditions))
+    return Named(
+        "ω",
+        omega._make(
+            e.domain, internal.weights_on(omega, e.domain, NO_ROW), internal.conditions(omega)
+        ),
+    )
 
 
 def _push(e: Any, omega: Any) -> Explanation:
@@ -126,7 +134,7 @@ def _push(e: Any, omega: Any) -> Explanation:
         raise UsageError(
             "a composite is pushed row by row: explain one, as in explain(d.push, c(x))"
         )
-    state = _on_domain(e, omega if isinstance(omega, Multiset) else _state(omega))
+    state = _on_domain(e, omega if isinstance(omega, Multiset) else as_state(omega))
     result = e >> state.value
     chains = [workings.pushing(channel, state, result)]
     return Explanation([channel, state], chains, result, result.conditions)
@@ -134,13 +142,15 @@ def _push(e: Any, omega: Any) -> Explanation:
 
 def _pull(e: Any, q: Any) -> Explanation:
     channel, result = _channel(e), e.pull(q)
-    predicate = Named("q", Predicate._make(e._codomain, *evidence(q, e._codomain)))
+    predicate = Named(
+        "q", internal.make_kets(Predicate, internal.columns(e), *evidence(q, internal.columns(e)))
+    )
     chains = [workings.pulling(channel, predicate, result)]
     return Explanation([channel, predicate], chains, result, result.conditions)
 
 
 def _likelihood(e: Any, psi: Any) -> Explanation:
-    channel, data = _channel(e), Named("ψ", _observed(psi, e))
+    channel, data = _channel(e), Named("ψ", data_on(e, psi))
     result = e**data.value
     chains = [workings.likelihood(channel, data, result)]
     return Explanation([channel, data], chains, result, result.conditions)
@@ -150,7 +160,7 @@ def _dagger(e: Any, omega: Any, at: Any = ...) -> Explanation:
     channel, state = _channel(e), _on_domain(e, as_distribution(omega))
     dagger = e.dagger(state.value)
     result = dagger if at is ... else dagger[at]
-    observed = range(len(e._codomain)) if at is ... else [e._codomain.position(at)]
+    observed = range(len(internal.columns(e))) if at is ... else [internal.columns(e).position(at)]
     chains = workings.inverting(channel, state, dagger, observed)
     return Explanation([channel, state], chains, result, result.conditions)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
+from exactprob.core.channels import Kernel
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.derivations import Derivation, Derivations, Equations, Step
@@ -62,8 +64,10 @@ class Explanation(Printable):
     def _inputs(self, style: Style) -> Equations:
         pairs: list[tuple[Any, Any]] = []
         for name, value in self._given:
-            rows = getattr(value, "_row_pairs", None)
-            pairs += rows(style, formula(name)) if rows else [(formula(name), value)]
+            if isinstance(value, Kernel):
+                pairs += internal.shown_rows(value).pairs(style, formula(name))
+            else:
+                pairs.append((formula(name), value))
         return Equations((left, Exactly(right)) for left, right in pairs)
 
 

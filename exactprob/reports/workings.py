@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
 from exactprob.core.tabulating import weights_of
 from exactprob.display.elements.kets import Kets
 from exactprob.display.elements.unworked import Power, Product, Quotient, Sum
@@ -74,18 +75,18 @@ class Named(NamedTuple):
     @property
     def weight(self) -> Callable[[int], Weight]:
         """Its weights by position."""
-        return weights_of(self.value._weights, self.value._totals_one)
+        return weights_of(internal.weights(self.value), self.value._totals_one)
 
     @property
     def support(self) -> list[int]:
         """The positions where it has weight."""
-        return sorted(self.value._weights.entries)
+        return sorted(internal.weights(self.value).entries)
 
     @property
     def entry(self) -> Callable[[int, int], Weight]:
         """The weights of a channel, by row and column."""
         totals_one = self.value._row_type._totals_one
-        row = cache(lambda i: weights_of(self.value._matrix.row(i), totals_one))
+        row = cache(lambda i: weights_of(internal.matrix(self.value).row(i), totals_one))
         return lambda i, j: row(i)(j)
 
 
@@ -100,8 +101,8 @@ def _all(space: Any, term: Callable[[int], Weight]) -> Kets:
 
 def learning(phi: Named, value: Any) -> Chain:
     """Equation (2)."""
-    count, support, space = phi.weight, phi.support, phi.value._space
-    totals = Sum(support, count), Weight(phi.value._weights.total())
+    count, support, space = phi.weight, phi.support, phi.value.outcomes
+    totals = Sum(support, count), Weight(internal.weights(phi.value).total())
     numbers = [_kets(space, support, lambda i, t=t: Quotient(count(i), t)) for t in totals]  # type: ignore[misc]
     definition = f"Σ_x ⟦{phi.at('x')} ÷ Σ_y {phi.at('y')}⟧ |x>"
     return Chain(formula(f"ℓ({phi.name})"), [(definition, "by (2)")], [*numbers], value)
@@ -123,7 +124,7 @@ def conditioning(omega: Named, p: Named, value: Any) -> list[Chain]:
     """Equation (4)."""
     valid, w, q = validity(omega, p), omega.weight, p.weight
     numbers = _kets(
-        omega.value._space, omega.support, lambda i: Quotient(Product([w(i), q(i)]), valid.value)
+        omega.value.outcomes, omega.support, lambda i: Quotient(Product([w(i), q(i)]), valid.value)
     )
     below = f"({omega.name} ⊨ {_grouped(p.name)})"
     definition = f"Σ_x ⟦{omega.at('x')} · {p.at('x')} ÷ {below}⟧ |x>"
@@ -135,7 +136,7 @@ def pushing(e: Named, omega: Named, value: Any, letters: str = "xy") -> Chain:
     """State transformation, of a state on the channel's domain."""
     (x, y), w, entry, support = list(letters), omega.weight, e.entry, omega.support
     numbers = _all(
-        e.value._codomain, lambda j: Sum(support, lambda i: Product([w(i), entry(i, j)]))
+        internal.columns(e.value), lambda j: Sum(support, lambda i: Product([w(i), entry(i, j)]))
     )
     definition = f"Σ_{y} [Σ_{x} {omega.at(x)} · {e.at(x)}({y})] |{y}>"
     left = formula(f"{e.name} ≫ {omega.name}")
@@ -145,7 +146,7 @@ def pushing(e: Named, omega: Named, value: Any, letters: str = "xy") -> Chain:
 def pulling(e: Named, q: Named, value: Any) -> Chain:
     """Equation (6), for weights on the channel's codomain."""
     w, entry, support = q.weight, e.entry, q.support
-    numbers = _all(e.value._domain, lambda i: Sum(support, lambda j: Product([w(j), entry(i, j)])))
+    numbers = _all(e.value.domain, lambda i: Sum(support, lambda j: Product([w(j), entry(i, j)])))
     definition = f"Σ_x [Σ_y {q.at('y')} · {e.at('x')}(y)] |x>"
     return Chain(formula(f"{e.name} ≪ {q.name}"), [(definition, "by (6)")], [numbers], value)
 
@@ -153,7 +154,7 @@ def pulling(e: Named, q: Named, value: Any) -> Chain:
 def likelihood(e: Named, psi: Named, value: Any) -> Chain:
     """Equation (10), for data on the channel's codomain."""
     n, entry, support = psi.weight, e.entry, psi.support
-    numbers = _all(e.value._domain, lambda i: Product(support, lambda j: Power(entry(i, j), n(j))))
+    numbers = _all(e.value.domain, lambda i: Product(support, lambda j: Power(entry(i, j), n(j))))
     definition = f"Σ_x [Π_y {e.at('x')}(y)^{{{psi.at('y')}}}] |x>"
     return Chain(formula(f"{e.name} ⋘ {psi.name}"), [(definition, "by (10)")], [numbers], value)
 
@@ -165,18 +166,18 @@ def inverting(e: Named, omega: Named, dagger: Any, observed: Iterable[int]) -> l
     definition = f"Σ_x ⟦{omega.at('x')} · {e.at('x')}(y) ÷ {predicted.at('y')}⟧ |x>"
 
     def row(j: int) -> Chain:
-        y = Label(e.value._codomain[j])
+        y = Label(internal.columns(e.value)[j])
         left = Formula(formula(f"{e.name}†_{omega.name}("), y, Tex(")"))
-        if j in dagger._gaps.undefined:
+        if j in internal.gaps(dagger).undefined:
             return Chain(left, [], [], None)
         numbers = _kets(
-            e.value._domain, support, lambda i: Quotient(Product([w(i), entry(i, j)]), evidence(j))
+            e.value.domain, support, lambda i: Quotient(Product([w(i), entry(i, j)]), evidence(j))
         )
         return Chain(
             left,
             [(definition, Formula("by (14), with ", Tex("y = "), y))],
             [numbers],
-            dagger._row(j),
+            internal.row(dagger, j),
         )
 
     return [pushing(e, omega, predicted.value), *map(row, observed)]

@@ -7,12 +7,12 @@ from typing import Any
 
 from sympy import Basic
 
-from exactprob.core.weighted import Value
 from exactprob.errors import ExactProbError
 from exactprob.shell.dialect import Exact
 from exactprob.shell.names import HIDDEN, public_names
 from exactprob.shell.showing import error_text, result_text
 from exactprob.shell.spelling import respelled
+from exactprob.spaces.values import Value
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
 

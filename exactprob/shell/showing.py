@@ -10,11 +10,11 @@ from typing import Any
 
 from sympy import Basic
 
-from exactprob.core.weighted import Value
 from exactprob.display.elements.conditions import SideConditions
 from exactprob.display.text import expression_text
 from exactprob.errors import ExactProbError
 from exactprob.shell.spelling import as_typed
+from exactprob.spaces.values import Value
 from exactprob.weights.numbers.exact_floats import ExactFloat, Spelling
 from exactprob.weights.numbers.integers import integer_text
 

@@ -12,6 +12,7 @@ from exactprob.weights.limits import limits
 
 Axes = tuple[str, ...] | None
 Axis = int | str
+Group = Axis | Iterable[Axis]  # one axis or several
 
 
 def checked_names(axes: str | Iterable[str] | None, outcomes: Sequence[Outcome]) -> Axes:

@@ -16,6 +16,7 @@ from typing import Any
 from sympy import Expr, Lambda
 
 from exactprob.errors import UsageError
+from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.literals import plain_number
 
@@ -92,6 +93,7 @@ def declare(cls: type, kind: Kind) -> None:
 
 declare(dict, Kind.WEIGHTS)
 declare(int, Kind.SINGLE)
+declare(Value, Kind.SINGLE)
 for _sequence in list, tuple, range:
     declare(_sequence, Kind.OBSERVATIONS)
 
@@ -214,6 +216,13 @@ def matrix_rows(source: Any) -> list[Any]:
 def is_row(value: object) -> bool:
     """Whether a value in a mapping is itself weights, so that the mapping is a table."""
     return kind_of(value) in (Kind.WEIGHTS, Kind.EITHER)
+
+
+def whole_number(n: Any, what: str) -> int:
+    """A count that says how much to build, and so cannot be a symbol."""
+    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 0:
+        raise UsageError(f"{what} must be a whole number from 0, such as 3, not {n!r:.80}")
+    return int(n)
 
 
 def misplaced(source: object, wanted: str) -> UsageError:

@@ -10,6 +10,7 @@ from typing import Any
 from sympy import Rational
 
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.exact_decimals import ComparableDecimal
 from exactprob.weights.numbers.exact_floats import ExactFloat, exact_if_readable
@@ -33,9 +34,9 @@ def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
         limits.check("nesting", depth, "this outcome")
         keys = [key_of(part, depth + 1) for part in outcome]
         return tuple(keys) if isinstance(outcome, tuple) else frozenset(keys)
-    if hasattr(outcome, "_conditions"):  # one of our own values
+    if isinstance(outcome, Value):
         limits.check("nesting", depth + 2 * depth_of(outcome), "this outcome")
-        return outcome  # type: ignore[no-any-return]
+        return outcome
     if isinstance(outcome, slice):
         raise UsageError("a slice is no outcome: to split a joint table use disintegrate(...)")
     if not isinstance(outcome, Hashable):
@@ -55,7 +56,7 @@ def depth_of(outcome: Outcome) -> int:
     """How many multisets deep an outcome is."""
     if isinstance(outcome, (tuple, frozenset)):
         return max(map(depth_of, outcome), default=0)
-    return outcome._space.depth() if hasattr(outcome, "_weights") else 0
+    return outcome._depth() if isinstance(outcome, Value) else 0
 
 
 def plain(outcome: Outcome) -> Outcome:

@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-
-from sympy import Basic, S, Symbol
+from sympy import Basic, S
 
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
+from exactprob.spaces.values import symbols_in
 from exactprob.weights.conditions.substitution import Substitution
 from exactprob.weights.expressions.to_sympy import to_sympy
-
-
-def symbols_in(outcomes: Iterable[Outcome]) -> Iterator[Symbol]:
-    """The symbols of some outcomes, with repeats: inside tuples, sets and multisets too."""
-    for x in outcomes:
-        if isinstance(x, (tuple, frozenset)):
-            yield from symbols_in(x)
-        elif isinstance(x, Basic) or hasattr(x, "_subs_by"):
-            yield from (s for s in x.free_symbols if isinstance(s, Symbol))
 
 
 def relabelled(space: Space, by: Substitution) -> tuple[Space, list[int]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set, Sized
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
@@ -14,12 +14,24 @@ from exactprob.spaces.inputs import (
     outcomes_in,
 )
 from exactprob.spaces.outcomes import Outcome, bare, components, depth_of, key_of, plain
+from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Places, Vector
 from exactprob.weights.numbers.integers import Scalar
 
+W = TypeVar("W", bound=VectorLike)
+M = TypeVar("M", bound=MatrixLike)
+
 _SUGGESTED_AMONG = 2000
+
+
+class Member:
+    """An outcome that knows the set that it is drawn from, as the prover's elements do."""
+
+    def single_space(self, outcome: Outcome) -> Space:
+        """The space for ``point(outcome)``, of which this is a component."""
+        raise NotImplementedError
 
 
 class Space(Set[Outcome]):
@@ -68,10 +80,10 @@ class Space(Set[Outcome]):
 
     @staticmethod
     def single(outcome: Outcome) -> Space:
-        """The space of one outcome. An outcome of the prover's abstract sets supplies its own."""
+        """The space of one outcome. A ``Member`` supplies its own."""
         for part in components(outcome):
-            if hasattr(type(part), "_single_space"):
-                return part._single_space(outcome)  # type: ignore[no-any-return]
+            if isinstance(part, Member):
+                return part.single_space(outcome)
         return Space.of([outcome])
 
     @classmethod
@@ -82,6 +94,11 @@ class Space(Set[Outcome]):
     def axes(self) -> Axes:
         """The names of the components of the outcomes, or None."""
         return self._axes
+
+    @property
+    def labels(self) -> tuple[Outcome, ...]:
+        """The outcomes in order."""
+        return self._outcomes
 
     @property
     def index(self) -> dict[Hashable, int]:
@@ -147,31 +164,32 @@ class Space(Set[Outcome]):
         """The outcomes at these positions."""
         return Space(tuple(self._outcomes[i] for i in positions), self._axes)
 
-    def ones(self) -> Vector:
+    def ones(self) -> VectorLike:
         """Weight 1 on every outcome."""
         return Vector.ones(range(len(self._outcomes)))
 
-    def only(self, outcome: Outcome) -> Vector:
+    def only(self, outcome: Outcome) -> VectorLike:
         """Weight 1 on one outcome."""
         return Vector.ones([self.position(outcome)])
 
-    def support(self, weights: Vector) -> Space:
+    def support(self, weights: VectorLike) -> Space:
         """The outcomes at which some weights are not zero."""
-        return self if len(weights.entries) == len(self) else self.subset(sorted(weights.entries))
+        entries = weights.listed().entries
+        return self if len(entries) == len(self) else self.subset(sorted(entries))
 
     def function_matrix(
         self, f: Any, codomain: Iterable[Outcome] | None, stochastic: bool
-    ) -> tuple[Space, Matrix] | None:
+    ) -> tuple[Space, MatrixLike] | None:
         """The codomain and weights of a function that need not be called, as in the prover."""
         return None
 
     def split(
-        self, weights: Vector, rows: Places, columns: Places, domain: Space, codomain: Space
-    ) -> Matrix:
+        self, weights: VectorLike, rows: Places, columns: Places, domain: Space, codomain: Space
+    ) -> MatrixLike:
         """Joint weights as a matrix, given the two projections of this space."""
-        return Matrix.split(weights, rows, columns, (len(domain), len(codomain)))
+        return Matrix.split(weights.listed(), rows, columns, (len(domain), len(codomain)))
 
-    def diagonal(self) -> Matrix:
+    def diagonal(self) -> MatrixLike:
         """The weights of the identity channel."""
         return Matrix.of_function(range(len(self)), len(self))
 
@@ -210,7 +228,7 @@ class Space(Set[Outcome]):
             return self if axes == self._axes else Space(self._outcomes, axes, self._index)
         return Space(self._outcomes + more, axes)
 
-    def adopt(self, weights: Vector, source: Space, complaint: str | None = None) -> Vector:
+    def adopt(self, weights: W, source: Space, complaint: str | None = None) -> W:
         """Weights on ``source``, moved here by label.
 
         Weight on an outcome that is not here is dropped, or raises with the ``complaint``,
@@ -218,7 +236,7 @@ class Space(Set[Outcome]):
         """
         if self.same(source):
             return weights
-        return self._relabelled(weights, self.aligned(source), complaint)
+        return cast(W, self._relabelled(weights.listed(), self.aligned(source), complaint))
 
     def _relabelled(self, weights: Vector, source: Space, complaint: str | None) -> Vector:
         index, places = self.index, {}
@@ -232,13 +250,13 @@ class Space(Set[Outcome]):
                 raise SpaceError(f"{complaint.format(name)} {self._for(outcome)}")
         return weights.restricted(places)
 
-    def adopt_columns(self, matrix: Matrix, source: Space, complaint: str | None) -> Matrix:
+    def adopt_columns(self, matrix: M, source: Space, complaint: str | None) -> M:
         """A matrix whose columns are on ``source``, with its columns moved here by label."""
         if self.same(source):
             return matrix
         source = self.aligned(source)
-        rows = [self._relabelled(row, source, complaint) for row in matrix.rows()]
-        return Matrix.of(rows, len(self))
+        rows = [self._relabelled(row, source, complaint) for row in matrix.listed().rows()]
+        return cast(M, Matrix.of(rows, len(self)))
 
     def order_in(self, other: Space) -> list[int] | None:
         """Where each outcome stands in a space of the same outcomes; None if just as here."""
@@ -270,12 +288,14 @@ class Space(Set[Outcome]):
                 f"which is not among the outcomes {self._for(stray)}"
             )
 
-    def tabulate(self, f: Callable[[Outcome], Scalar], where: Vector | None = None) -> Vector:
+    def tabulate(
+        self, f: Callable[[Outcome], Scalar], where: VectorLike | None = None
+    ) -> VectorLike:
         """``f`` of each outcome, or only of those where some weights are not zero."""
-        positions = range(len(self)) if where is None else where.entries
+        positions = range(len(self)) if where is None else where.listed().entries
         return Vector.of({i: f(self._outcomes[i]) for i in positions})
 
-    def image(self, f: Any, where: Vector | None = None) -> tuple[Space, Places]:
+    def image(self, f: Any, where: VectorLike | None = None) -> tuple[Space, Places]:
         """The values of a function, and the position among them for each outcome here.
 
         Given some weights, the function need not have a value ``where`` they are zero.
@@ -285,7 +305,7 @@ class Space(Set[Outcome]):
             try:
                 places[i] = builder.add(function(x))
             except (LookupError, ArithmeticError, ValueError, TypeError):
-                if where is None or i in where.entries:
+                if where is None or i in where.listed().entries:
                     raise
         return builder.space(), places
 

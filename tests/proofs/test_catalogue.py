@@ -9,7 +9,7 @@ from typesetting import compiled_source
 import exactprob
 from exactprob import Channel, Kernel, Multiset
 from exactprob.core import multisets
-from exactprob.core.cones import Cone
+from exactprob.core.weighted import Weighted
 from exactprob.prover import check
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.claims import runner
@@ -61,11 +61,11 @@ COLUMNS_SCALED = (
     "{0}.weighted_transpose({1}.ones()).normalised()[0].weighted_transpose({2}.ones())".format
 )
 MUTANTS = [
-    (Cone.plus, "a.plus(b)", "a.plus(b).plus(b)"),
-    (Cone.times, "a.times(b)", "a.plus(b)"),
-    (Cone.scale, "weights.scaled(scalar)", "weights.scaled(scalar).scaled(scalar)"),
-    (Cone.power, "w.power(scalar, space, ledger)", "w.scaled(scalar)"),
-    (Cone.tensor, "self._weights.outer", SQUARED("self._weights") + ".outer"),
+    (Weighted.plus, "a.plus(b)", "a.plus(b).plus(b)"),
+    (Weighted.times, "a.times(b)", "a.plus(b)"),
+    (Weighted.scale, "weights.scaled(scalar)", "weights.scaled(scalar).scaled(scalar)"),
+    (Weighted.power, "w.power(scalar, space, ledger)", "w.scaled(scalar)"),
+    (Weighted.tensor, "self._weights.outer", SQUARED("self._weights") + ".outer"),
     (Multiset.map, "self._weights.reindexed", SQUARED("self._weights") + ".reindexed"),
     (Multiset.marginal, "self._weights.reindexed", SQUARED("self._weights") + ".reindexed"),
     (Multiset.validity, "weighed.total()", "weighed.times(self._weights).total()"),

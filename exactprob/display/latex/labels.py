@@ -9,7 +9,7 @@ from sympy import Expr, Rational
 
 from exactprob.display.latex.expressions import expression_latex, letter_latex, words_latex
 from exactprob.display.style import PLAIN, Style
-from exactprob.display.text import label_text
+from exactprob.display.text import label_text, nested_text
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
 
@@ -37,7 +37,7 @@ def label_latex(label: Hashable, style: Style = PLAIN, inner: bool = False) -> s
         return r"\text{others}"
     if isinstance(label, Expr):
         return expression_latex(label, style)
-    if hasattr(label, "_ket_label") and hasattr(label, "_view"):
+    if nested_text(label) is not None and hasattr(label, "_view"):
         nested = Style(labels=style.labels, width=style.width)
         return rf"\,{label._view(nested).tex(nested)}\,"
     return words_latex(str(label))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from exactprob.core import internal
 from exactprob.core.multisets import Multiset
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register_parts
@@ -19,12 +20,12 @@ from exactprob.weights.linear.vectors import Vector
 
 def _mixture_parts(mixture: DirichletMixture) -> Record:
     def saved(space: Space, weights: Vector) -> Multiset:
-        return Multiset._make(space, weights, mixture._conditions)
+        return internal.make_kets(Multiset, space, weights, internal.conditions(mixture))
 
     return {
         "parts": [
             (
-                saved(mixture._space, Vector.of(dict(enumerate(part.counts)))),
+                saved(mixture.outcomes, Vector.of(dict(enumerate(part.counts)))),
                 saved(Space(tuple(part.exponents)), part.coefficients),
             )
             for part in mixture._parts
@@ -33,16 +34,18 @@ def _mixture_parts(mixture: DirichletMixture) -> Record:
 
 
 def _mixture(parts: list[tuple[Multiset, Multiset]]) -> DirichletMixture:
-    space, ledger, tilted = parts[0][0]._space, Ledger(), []
+    space, ledger, tilted = parts[0][0].outcomes, Ledger(), []
     for counts, polynomial in parts:
-        ledger.inherit(counts._conditions & polynomial._conditions)
-        exponents = list(polynomial._space)
+        ledger.inherit(internal.conditions(counts) & internal.conditions(polynomial))
+        exponents = list(polynomial.outcomes)
         whole = all(type(n) is int and n >= 0 for some in exponents for n in some)
         shapes = {(len(some), sum(some)) for some in exponents}
-        fits = space.same(counts._space) and [size for size, _ in shapes] == [len(space)]
+        fits = space.same(counts.outcomes) and [size for size, _ in shapes] == [len(space)]
         if not (whole and fits and len(polynomial)):
             raise ParseError("a part of the mixture is no polynomial of one degree in its outcomes")
-        tilted.append(Tilted(positive_counts(counts, ledger), exponents, polynomial._weights))
+        tilted.append(
+            Tilted(positive_counts(counts, ledger), exponents, internal.weights(polynomial))
+        )
     return DirichletMixture._make(space, tilted, ledger.close())
 
 

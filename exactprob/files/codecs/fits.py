@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register_parts
@@ -80,7 +81,9 @@ def _fit_parts(fit: Fit) -> Record:
 def _step(model: Model, saved: Any, digits: int | None) -> Step:
     if digits is None:
         tables = _tables(Channel, saved, model.start)
-        conditions = join_all([model.conditions, *(t._conditions for t in tables.values())])
+        conditions = join_all(
+            [model.conditions, *(internal.conditions(t) for t in tables.values())]
+        )
         return Step(model, model.flattened(tables), conditions)
     pairs = _all(tuple, saved, 1 + model.rows[-1].stop)
     log_likelihood, *entries = (_number(low, high, digits) for low, high in pairs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.multisets import check_total
 from exactprob.errors import ParseError, UsageError
 from exactprob.files.codecs import Record, register, register_parts
@@ -93,7 +94,7 @@ def _encode_lottery(lottery: Lottery, encoder: Encoder) -> Record:
     return {
         "tickets": len(lottery),
         **vector_record(lottery._tickets.weights, encoder.trees),
-        **conditions_record(lottery._conditions, encoder.trees),
+        **conditions_record(internal.conditions(lottery), encoder.trees),
     }
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.core.predicates import Predicate
-from exactprob.core.weighted import Stored
+from exactprob.core.weighted import Weighted
 from exactprob.errors import ParseError
 from exactprob.files.codecs import Record, register
 from exactprob.files.records import Decoder, Encoder
@@ -45,11 +46,11 @@ def _with_every_digit(outcome: Outcome) -> Outcome:
     return ExactFloat(repr(outcome)) if slipped else outcome
 
 
-def _encode_kets(value: Stored, encoder: Encoder) -> Record:
+def _encode_kets(value: Weighted, encoder: Encoder) -> Record:
     return {
-        **_encode_space(value._space, encoder),
-        **vector_record(value._weights, encoder.trees),
-        **conditions_record(value._conditions, encoder.trees),
+        **_encode_space(value.outcomes, encoder),
+        **vector_record(internal.weights(value), encoder.trees),
+        **conditions_record(internal.conditions(value), encoder.trees),
     }
 
 
@@ -62,7 +63,8 @@ def _decode_multiset(kind: type[Multiset], record: Record, decoder: Decoder) -> 
 
 
 def _encode_predicate(p: Predicate, encoder: Encoder) -> Record:
-    beyond = None if p._beyond is None else vector_record(p._beyond, encoder.trees)
+    rest = internal.elsewhere(p)
+    beyond = None if rest is None else vector_record(rest, encoder.trees)
     return {**_encode_kets(p, encoder), "elsewhere": beyond}
 
 
@@ -70,20 +72,21 @@ def _decode_predicate(record: Record, decoder: Decoder) -> Predicate:
     space, saved = _decode_space(record, decoder), SavedWeights(record, decoder.trees)
     weights = saved.vector(record, len(space))
     beyond = None if record["elsewhere"] is None else saved.vector(record["elsewhere"], 1)
-    return Predicate._make(space, weights, saved.conditions(), beyond)
+    p = internal.make_kets(Predicate, space, weights, saved.conditions())
+    return internal.with_elsewhere(p, beyond)
 
 
 def _encode_rows(e: Kernel, encoder: Encoder) -> Record:
-    rows: list[Any] = [vector_record(row, encoder.trees) for row in e._matrix.rows()]
-    for i, guard in e._gaps.guards.items():
+    rows: list[Any] = [vector_record(row, encoder.trees) for row in internal.matrix(e).rows()]
+    for i, guard in internal.gaps(e).guards.items():
         rows[i] |= conditions_record(guard, encoder.trees)
-    for i in e._gaps.undefined:
+    for i in internal.gaps(e).undefined:
         rows[i] = None
     return {
-        "domain": _encode_space(e._domain, encoder),
-        "codomain": _encode_space(e._codomain, encoder),
+        "domain": _encode_space(e.domain, encoder),
+        "codomain": _encode_space(internal.columns(e), encoder),
         "rows": rows,
-        **conditions_record(e._conditions, encoder.trees),
+        **conditions_record(internal.conditions(e), encoder.trees),
     }
 
 

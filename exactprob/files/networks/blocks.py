@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.reading import Reader
 from exactprob.display.text import decimal_text, label_text
@@ -81,7 +82,7 @@ def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Networ
             rows.append(row)
             if total != 1:
                 rescaled.append(Rescaling(name, x, to_sympy(total)))
-        channel = Channel._make(domain, codomain, Matrix.of(rows, width))
+        channel = internal.make_rows(Channel, domain, codomain, Matrix.of(rows, width))
         shape = (*map(len, spaces.values()), width)
         variables.append(Variable(name, tuple(spaces), shape, channel))
     return Network._make(variables, rescaled)
@@ -168,13 +169,15 @@ def blocks_of(network: Network) -> tuple[Declared, list[Block]]:
     for variable in network._graph.variables:
         block = Block(variable.name, list(variable.parents))
         for i, given in enumerate(product(*(labels[parent] for parent in variable.parents))):
-            weights = [variable.channel._matrix.row(i).at(j) for j in range(len(variable.states))]
+            weights = [
+                internal.matrix(variable.channel).row(i).at(j) for j in range(len(variable.states))
+            ]
             if not any(weights) or not all(map(is_rational, weights)):
                 raise WeightError(
                     f"the row for {variable.row_name(i)} is undefined, symbolic or irrational, "
                     "and the format holds only decimals: use subs or with_row first, or use save"
                 )
-            total = totals.get((variable.name, variable.channel._domain[i]), ONE)
+            total = totals.get((variable.name, variable.channel.domain[i]), ONE)
             if abs(total - 1) > _ALWAYS_ROUNDING:
                 total = ONE
             block.rows.append((given, _numerals([w * total for w in weights])))

@@ -10,6 +10,7 @@ from typing import Any
 
 from sympy import Symbol
 
+from exactprob.core import internal
 from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
@@ -133,7 +134,7 @@ class _Tally:
             del weights[margin]
         vector = Vector.of({i: ZERO + w for i, w in enumerate(weights)})
         space = space.named(self._axes) if named else space
-        return Multiset._make(space, vector, self._cells.ledger.close())
+        return internal.make_kets(Multiset, space, vector, self._cells.ledger.close())
 
     def _outcomes(self) -> Space:
         space = self._space.space()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sympy import Symbol
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
@@ -65,7 +66,9 @@ def read_table(
     limits.check("outcomes", len(table.rows) * len(table.columns), "this table")
     pairs = Space(tuple((x, y) for x in table.rows for y in table.columns))
     weights = Vector.of(dict(enumerate(w for row in table.weights for w in row)))
-    return Multiset._make(pairs.named(names or table.axes()), weights, cells.ledger.close())
+    return internal.make_kets(
+        Multiset, pairs.named(names or table.axes()), weights, cells.ledger.close()
+    )
 
 
 def read_channel(
@@ -103,7 +106,7 @@ def read_channel(
                 "flrn(disintegrate(read_table(...)))"
             )
     matrix = Matrix.of(rows, len(table.columns))
-    channel = Channel._make(table.rows, table.columns, matrix, cells.ledger.close())
+    channel = internal.make_rows(Channel, table.rows, table.columns, matrix, cells.ledger.close())
     return channel.named(*(names or table.axes() or (None, None)))
 
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from sympy import Expr
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution
-from exactprob.core.weighted import Value, substituted
 from exactprob.draws.from_urns import multisets, whole_counts
 from exactprob.draws.sequences import orders_of
 from exactprob.errors import SpaceError
@@ -17,9 +17,10 @@ from exactprob.learning.dirichlet.observations import ImpossibleDataError, obser
 from exactprob.learning.dirichlet.tilted import Tilted
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
+from exactprob.spaces.values import Value
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
-from exactprob.weights.conditions.substitution import Substitution
+from exactprob.weights.conditions.substitution import Substitution, substituted
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, fold
 from exactprob.weights.scalars.operations import divide, total
@@ -115,12 +116,12 @@ class Belief(Value):
         """
         moments = list(map(Tilted.first_moments, self._parts, self._masses()))
         means = fold(Vector.plus, moments).scaled(divide(ONE, self._mass()))
-        return Distribution._make(self._space, means, self._conditions)
+        return internal.make_kets(Distribution, self._space, means, self._conditions)
 
     def covariance(self, x: Outcome, y: Outcome) -> Expr:
         """The covariance of the chances of two outcomes."""
         i, j = self._space.position(x), self._space.position(y)
-        pairs, means = zip(self._parts, self._masses(), strict=True), self.mean._weights
+        pairs, means = zip(self._parts, self._masses(), strict=True), internal.weights(self.mean)
         both = total([part.second_moment(masses, i, j) for part, masses in pairs])
         return guarded(divide(both, self._mass()) - means.at(i) * means.at(j), self._conditions)
 
@@ -150,12 +151,12 @@ class Belief(Value):
             rows_along(along, self._space, ledger)
         if k is None:
             return self.mean if along is None else along >> self.mean
-        draws = multisets(self._space if along is None else along._codomain, k)
+        draws = multisets(self._space if along is None else internal.columns(along), k)
         weights = {
             i: orders_of(whole_counts(draw).values()) * self._evidence(draw, along, ledger)
             for i, draw in enumerate(draws)
         }
-        return Distribution._make(draws, Vector.of(weights), ledger.close())
+        return internal.make_kets(Distribution, draws, Vector.of(weights), ledger.close())
 
     def density(self, *chances: Any) -> Expr:
         """The density, at symbols or numbers for the chances, of which the last may be left out.

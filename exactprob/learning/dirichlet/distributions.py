@@ -7,12 +7,12 @@ from typing import Any
 
 from sympy import Symbol
 
+from exactprob.core import internal
 from exactprob.core.multisets import Distribution, Multiset, check_total, normalised
 from exactprob.core.reading import Reader, short_text
-from exactprob.display.displayable import Displayable
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.style import BOUNDED, Style
-from exactprob.display.text import label_text
+from exactprob.display.text import label_text, nested_text
 from exactprob.display.views import Inline, Tex, View
 from exactprob.draws.from_urns import polya
 from exactprob.draws.standard import TRUTHS, two_outcomes
@@ -32,7 +32,7 @@ from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import fold
 
 
-class _Mixture(Belief, Displayable):
+class _Mixture(Belief):
     """A belief read as a list of Dirichlets with weights. A Dirichlet is a list of one."""
 
     __slots__ = ("_merged",)
@@ -66,7 +66,7 @@ class _Mixture(Belief, Displayable):
         """The Dirichlets of the mixture, as the outcomes of a distribution."""
         counts, weights = self._mixture()
         labels = tuple(self._like([Tilted.plain(a)], self._conditions) for a in counts)
-        return Distribution._make(Space(labels), weights, self._conditions)
+        return internal.make_kets(Distribution, Space(labels), weights, self._conditions)
 
     def __len__(self) -> int:
         return len(self._mixture()[0])
@@ -75,7 +75,9 @@ class _Mixture(Belief, Displayable):
         """What equality compares: the pseudo-counts of a lone component, or else the components."""
         if len(self) > 1:
             return self.components
-        return Multiset._make(self._space, Vector.of(dict(enumerate(self._mixture()[0][0]))))
+        return internal.make_kets(
+            Multiset, self._space, Vector.of(dict(enumerate(self._mixture()[0][0])))
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, _Mixture):
@@ -97,8 +99,8 @@ class _Mixture(Belief, Displayable):
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)
 
-    def _ket_label(self) -> str:
-        return str(self)
+
+nested_text.register(_Mixture, str)
 
 
 class Dirichlet(_Mixture):
@@ -115,14 +117,14 @@ class Dirichlet(_Mixture):
         self, counts: Any, axes: str | Iterable[str] | None = None, symbols: Iterable[Symbol] = ()
     ) -> None:
         given = Multiset(counts, axes=axes, symbols=symbols)
-        ledger = Ledger(given._conditions)
-        self._fill(given._space, [Tilted.plain(positive_counts(given, ledger))], ledger.close())
+        ledger = Ledger(internal.conditions(given))
+        self._fill(given.outcomes, [Tilted.plain(positive_counts(given, ledger))], ledger.close())
 
     @property
     def counts(self) -> Multiset:
         """The pseudo-counts."""
         weights = Vector.of(dict(enumerate(self._parts[0].counts)))
-        return Multiset._make(self._space, weights, self._conditions)
+        return internal.make_kets(Multiset, self._space, weights, self._conditions)
 
     def mode(self) -> Distribution:
         """The chances at which the density is highest. Symbolic pseudo-counts are assumed ≥ 1.
@@ -152,7 +154,11 @@ class Dirichlet(_Mixture):
 
     def _formula(self) -> list[Inline]:
         name = type(self).__name__
-        return [Tex(rf"\mathrm{{{name}}}(", f"{name}("), self.counts._kets(), Tex(")")]
+        return [
+            Tex(rf"\mathrm{{{name}}}(", f"{name}("),
+            internal.shown_kets(self.counts).kets(),
+            Tex(")"),
+        ]
 
     def __str__(self) -> str:
         return f"{type(self).__name__}({self.counts})"
@@ -195,23 +201,23 @@ class DirichletMixture(_Mixture):
                 "a mixture is made from Dirichlets with weights, as {Beta(1, 1): '1/3', "
                 f"Beta(5, 5): '2/3'}}, not {components!r:.80}"
             )
-        reader, space, parts = Reader(), pairs[0][0]._space, []
+        reader, space, parts = Reader(), pairs[0][0].outcomes, []
         reader.ledger.inherit(getattr(components, "_conditions", ALWAYS))
         for dirichlet, weight in pairs:
-            if space.aligned(dirichlet._space) != space:
+            if space.aligned(dirichlet.outcomes) != space:
                 raise SpaceError(
-                    f"the components speak of {space} and of {dirichlet._space}: "
+                    f"the components speak of {space} and of {dirichlet.outcomes}: "
                     "give them all the same outcomes"
                 )
-            reader.ledger.inherit(dirichlet._conditions)
-            counts = dirichlet.counts._on(space)
+            reader.ledger.inherit(internal.conditions(dirichlet))
+            counts = internal.weights_on(dirichlet.counts, space)
             w = reader.nonnegative(weight, "the weight of a component")
             parts += [Tilted.plain(tuple(map(counts.at, range(len(space)))), w)] if w else []
         check_total(Vector.of({k: p.coefficients.at(0) for k, p in enumerate(parts)}), "a mixture")
         self._fill(space, parts, reader.ledger.close())
 
     def _formula(self) -> list[Inline]:
-        return [self.components._kets()]
+        return [internal.shown_kets(self.components).kets()]
 
     def __str__(self) -> str:
         return str(self.components)
@@ -223,10 +229,10 @@ class DirichletMixture(_Mixture):
 
 def positive_counts(given: Multiset, ledger: Ledger) -> Counts:
     """The weights of a multiset in order, none of which may be zero."""
-    counts = tuple(map(given._weights.at, range(len(given._space))))
+    counts = tuple(map(internal.weights(given).at, range(len(given.outcomes))))
     if not counts:
         raise WeightError("a Dirichlet needs outcomes: give a pseudo-count for each")
-    for x, w in zip(given._space, counts, strict=True):
+    for x, w in zip(given.outcomes, counts, strict=True):
         if not ledger.require(w):
             raise WeightError(
                 f"the pseudo-count of {label_text(x, inner=True)} is 0, but each must be above 0: "

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from exactprob.core.channels import NO_ROW, Channel
+from exactprob.core import internal
+from exactprob.core.channels import NO_ROW, Channel, data_on
 from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
@@ -60,15 +61,15 @@ class Observations(NamedTuple):
 def observations(data: Any, along: Any, space: Space, ledger: Ledger) -> Observations:
     """Read data about the outcomes of a space. Data that none can cause are an error."""
     psi = as_data(data)
-    ledger.inherit(psi._conditions)
+    ledger.inherit(internal.conditions(psi))
     if along is None:
-        counts = psi._on(space, _UNKNOWN)
+        counts = internal.weights_on(psi, space, _UNKNOWN)
         return Observations(tuple(map(counts.at, range(len(space)))), [], [])
     rows = rows_along(along, space, ledger)
     direct, constants, forms = [ZERO] * len(space), [], []
-    for y, n in along._counts(psi).scalars().items():
+    for y, n in internal.weights(data_on(along, psi)).scalars().items():
         causes = {x: row.at(y) for x, row in enumerate(rows) if y in row.entries}
-        name = label_text(along._codomain[y], inner=True)
+        name = label_text(internal.columns(along)[y], inner=True)
         if len(causes) == 1:
             [(x, w)] = causes.items()
             direct[x] += n
@@ -92,7 +93,7 @@ def rows_along(e: Any, space: Space, ledger: Ledger) -> list[Vector]:
     """The channel's row for each outcome of a space."""
     if not isinstance(e, Channel):
         raise UsageError(f"along= takes the Channel from outcomes to observations, not {e!r:.80}")
-    e._domain.adopt(space.ones(), space, NO_ROW)
-    positions = [e._domain.position(x) for x in e._domain.aligned(space)]
-    ledger.inherit(e._using(positions))
-    return [e._matrix.row(i) for i in positions]
+    e.domain.adopt(space.ones(), space, NO_ROW)
+    positions = [e.domain.position(x) for x in e.domain.aligned(space)]
+    ledger.inherit(internal.using(e, positions))
+    return [internal.matrix(e).row(i) for i in positions]

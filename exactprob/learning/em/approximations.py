@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from sympy import Rational
 from sympy.core.sympify import CantSympify
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution
@@ -153,7 +154,7 @@ class ApproximateDistribution(InexactTable):
         short = whole - sum(units for units, _ in parts)
         raised = set(sorted(range(len(parts)), key=lambda i: -parts[i][1])[:short])
         entries = {i: rational(units + (i in raised)) for i, (units, _) in enumerate(parts)}
-        return Distribution._make(self.outcomes, Vector.of(entries, rational(whole)))
+        return internal.make_kets(Distribution, self.outcomes, Vector.of(entries, rational(whole)))
 
     def _view(self, style: Style) -> Formula:
         shown, skipped = kept(self.items(), style.most)
@@ -185,9 +186,9 @@ class ApproximateChannel(InexactTable):
     @staticmethod
     def of(like: Channel, rows: Sequence[Sequence[Approximate]]) -> ApproximateChannel:
         """Rows on the spaces of a channel. One that is all zero is undefined."""
-        made = (ApproximateDistribution(like._codomain, tuple(row)) for row in rows)
+        made = (ApproximateDistribution(internal.columns(like), tuple(row)) for row in rows)
         defined = tuple(row if row.items() else None for row in made)
-        return ApproximateChannel(like._domain, like._codomain, defined)
+        return ApproximateChannel(like.domain, internal.columns(like), defined)
 
     def __getitem__(self, x: Outcome) -> ApproximateDistribution:
         row = self._rows[self.domain.position(x, "channel's domain")]
@@ -219,7 +220,10 @@ class ApproximateChannel(InexactTable):
 
     def to_exact(self) -> Channel:
         """The channel whose rows are the ``to_exact()`` of these."""
-        rows = [Vector.ones(()) if row is None else row.to_exact()._weights for row in self._rows]
+        rows = [
+            Vector.ones(()) if row is None else internal.weights(row.to_exact())
+            for row in self._rows
+        ]
         return channel_of(self.domain, self.codomain, rows)
 
     def _table(self) -> Table:
@@ -246,4 +250,6 @@ def channel_of(
 ) -> Channel:
     """The channel with these rows, undefined at those that are empty."""
     gaps = Gaps.of(ALWAYS if row.entries else None for row in rows)
-    return Channel._make(domain, codomain, Matrix.of(rows, len(codomain)), conditions, gaps)
+    return internal.make_rows(
+        Channel, domain, codomain, Matrix.of(rows, len(codomain)), conditions, gaps
+    )

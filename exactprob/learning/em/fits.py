@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.prose import Stack
@@ -48,7 +49,9 @@ class Step:
                 tables[name] = ApproximateChannel.of(start, rows)
             else:
                 vectors = [Vector.of(dict(enumerate(row))) for row in rows]
-                tables[name] = channel_of(start._domain, start._codomain, vectors, self._conditions)
+                tables[name] = channel_of(
+                    start.domain, internal.columns(start), vectors, self._conditions
+                )
         return tables
 
     @cached_property

@@ -10,7 +10,8 @@ from collections.abc import Hashable, Iterator
 from math import prod
 from typing import Any
 
-from exactprob.core.channels import Channel
+from exactprob.core import internal
+from exactprob.core.channels import Channel, prior_on
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Multiset, as_data
 from exactprob.display.text import label_text
@@ -24,7 +25,6 @@ from exactprob.learning.em.models import (
     Ways,
     inseparable,
 )
-from exactprob.learning.learners import _prior
 from exactprob.spaces.inputs import (
     Kind,
     is_row,
@@ -51,32 +51,34 @@ class Mixture(Model):
                 "the second argument of em is a Channel, a tuple of Channels or a Network, "
                 f"not {channel!r:.80}: make one with Channel(rows)"
             )
-        self._channels = channels = [_on_domain(c, given[0]._domain) for c in given]
-        omega = _prior(channels[0], prior)
-        self._classes = classes = omega._space
+        self._channels = channels = [_on_domain(c, given[0].domain) for c in given]
+        omega = prior_on(channels[0], prior)
+        self._classes = classes = omega.outcomes
         start = {
-            "prior": Channel._make(Space(((),)), classes, Matrix.of([omega._weights], len(classes)))
+            "prior": internal.make_rows(
+                Channel, Space(((),)), classes, Matrix.of([internal.weights(omega)], len(classes))
+            )
         }
         for k, c in enumerate(channels):
             start[f"channel {k}" if self._is_tuple else "channel"] = c
         super().__init__(start, ["prior"] if fixed_prior else [])
         self._rows = list(self.rows_of.values())[1:]
-        self._widths = [c._codomain.width() for c in channels] if len(channels) > 1 else []
+        self._widths = [internal.columns(c).width() for c in channels] if len(channels) > 1 else []
 
         data = self._read(data)
         counted = data if isinstance(data, Multiset) else Multiset.count(data)
-        for i, n in sorted(counted._weights.scalars().items()):
-            self._add(counted._space[i], n, counted.axes)
+        for i, n in sorted(internal.weights(counted).scalars().items()):
+            self._add(counted.outcomes[i], n, counted.axes)
         batches = (d for d in data if isinstance(d, Multiset))
         self.conditions = join_all(
-            [value._conditions for value in (omega, counted, *batches)]
-            + [c._using(omega._weights) for c in channels]
+            [internal.conditions(value) for value in (omega, counted, *batches)]
+            + [internal.using(c, internal.weights(omega)) for c in channels]
         )
         self.notes = inseparable(
             "the classes",
             {
-                classes[x]: [c._matrix.row(x) for c in channels]
-                for x in sorted(omega._weights.entries)
+                classes[x]: [internal.matrix(c).row(x) for c in channels]
+                for x in sorted(internal.weights(omega).entries)
             },
         )
         self.arguments = {"data": data, "prior": omega}
@@ -90,14 +92,14 @@ class Mixture(Model):
         return [Multiset(as_data(d)) if self._is_batch(d) else d for d in listed]
 
     def _is_batch(self, datum: Any) -> bool:
-        if isinstance(datum, str) and datum in self._channels[0]._codomain:
+        if isinstance(datum, str) and datum in internal.columns(self._channels[0]):
             return False
         return is_row(datum) or not isinstance(datum, Hashable)
 
     def _add(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> None:
         """Add a datum as its number of draws of each outcome of each channel."""
-        if isinstance(datum, Multiset) and datum not in self._channels[0]._codomain:
-            batch, weights = datum._space, datum._weights.scalars()
+        if isinstance(datum, Multiset) and datum not in internal.columns(self._channels[0]):
+            batch, weights = datum.outcomes, internal.weights(datum).scalars()
         else:
             self._check_single(datum)
             batch, weights = Space((datum,), axes), {0: ONE}
@@ -105,7 +107,7 @@ class Mixture(Model):
         batch = self._aligned(batch)
         for i, n in weights.items():
             for seen, c, y in zip(draws, self._channels, self._parts(batch[i]), strict=True):
-                j = c._codomain.position(y, "channel's codomain")
+                j = internal.columns(c).position(y, "channel's codomain")
                 seen[j] = seen.get(j, 0) + n
         size = total(list(weights.values()))
         times = int(-(-size.numerator // size.denominator)) if is_rational(size) else 1
@@ -122,7 +124,7 @@ class Mixture(Model):
         self.add_piece(Piece(count, rows, len(uses) > 1, (datum, uses)), sum(map(len, uses)))
 
     def _check_single(self, datum: Any) -> None:
-        known = self._channels[0]._codomain
+        known = internal.columns(self._channels[0])
         unknown = not self._widths and isinstance(datum, (str, tuple)) and datum not in known
         if unknown and datum and all(y in known for y in datum):
             raise SpaceError(
@@ -132,7 +134,7 @@ class Mixture(Model):
 
     def _aligned(self, observations: Space) -> Space:
         """Observations with their components in the channels' order, if both name them."""
-        names = tuple(name for c in self._channels for name in c._codomain.axes or [""])
+        names = tuple(name for c in self._channels for name in internal.columns(c).axes or [""])
         return Space((), names).aligned(observations)
 
     def _parts(self, y: Outcome) -> list[Outcome]:
@@ -166,17 +168,26 @@ class Mixture(Model):
 
     def events(self) -> Iterator[Event]:
         yield from (((None, x), []) for x in self._classes)
-        outcomes = [y for c in self._channels for y in c._codomain]
+        outcomes = [y for c in self._channels for y in internal.columns(c)]
         distinct = len(Space.of(outcomes)) == len(outcomes)
         for name, c in list(self.start.items())[1:]:
-            axis = None if distinct else ", ".join(c._codomain.axes or [name])
-            yield from (((axis, y), [(None, x)]) for x in self._classes for y in c._codomain)
+            axis = None if distinct else ", ".join(internal.columns(c).axes or [name])
+            yield from (
+                ((axis, y), [(None, x)]) for x in self._classes for y in internal.columns(c)
+            )
 
 
 def _on_domain(c: Channel, domain: Space) -> Channel:
     """A channel with its rows in the order of another's."""
-    order = domain.order_in(c._domain)
+    order = domain.order_in(c.domain)
     if order is None:
         return c
-    gaps = Gaps.of(c._gaps.need((i,)) for i in order)
-    return Channel._make(domain, c._codomain, c._matrix.reordered(order), c._conditions, gaps)
+    gaps = Gaps.of(internal.gaps(c).need((i,)) for i in order)
+    return internal.make_rows(
+        Channel,
+        domain,
+        internal.columns(c),
+        internal.matrix(c).reordered(order),
+        internal.conditions(c),
+        gaps,
+    )

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.display.progress import progress
 from exactprob.display.text import label_text, listing
@@ -61,11 +62,11 @@ class Model:
         self._uses = 0
         self.rows: list[range] = []  # the positions of the entries of each row
         self.rows_of: dict[str, range] = {}  # the numbers of the rows of each table
-        size = sum(len(table._domain) * len(table._codomain) for table in start.values())
+        size = sum(len(table.domain) * len(internal.columns(table)) for table in start.values())
         limits.check("entries", size, "fitting these tables")
         for name, table in start.items():
-            first, width = len(self.rows), len(table._codomain)
-            for _ in table._domain:
+            first, width = len(self.rows), len(internal.columns(table))
+            for _ in table.domain:
                 end = self.rows[-1].stop if self.rows else 0
                 self.rows.append(range(end, end + width))
             self.rows_of[name] = range(first, len(self.rows))
@@ -99,8 +100,8 @@ class Model:
         return [
             row.at(j)
             for name, start in self.start.items()
-            for row in tables[name]._matrix.rows()
-            for j in range(len(start._codomain))
+            for row in internal.matrix(tables[name]).rows()
+            for j in range(len(internal.columns(start)))
         ]
 
     def explained(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from exactprob.core import internal
 from exactprob.prover.abstract.matrices import Matrix
 from exactprob.prover.abstract.runs import MIXED, Run
 from exactprob.prover.abstract.scalars import Scalar, Unknown
@@ -74,7 +75,9 @@ class AbstractGiven(Given):
             return Vector(run, y, Formula(Op.ENTRY, indices=x + y, data=table))
 
         if kind in KETS:
-            return KETS[kind]._make(spaces[0], row(()))
+            return internal.make_kets(KETS[kind], spaces[0], row(()))
         if kind in ROWS:
-            return ROWS[kind]._make(*spaces, Matrix(spaces[0].members, spaces[1].members, row))
+            return internal.make_rows(
+                ROWS[kind], spaces[0], spaces[1], Matrix(spaces[0].members, spaces[1].members, row)
+            )
         return Scalar(run, Formula(Op.ENTRY, data=table))

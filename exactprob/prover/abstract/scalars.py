@@ -8,12 +8,14 @@ from typing import Any, NoReturn
 
 from sympy import Expr, Symbol
 
+from exactprob.display.text import nested_text
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.abstract.runs import INSPECTED, Run
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, serial
 from exactprob.prover.comparing import is_number
+from exactprob.spaces.space import Member
 from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import AbstractScalar, is_rational
 
@@ -97,7 +99,7 @@ class Divisor(AbstractScalar):
     """What normalising says of a total: only that it is not zero, which the run has noted."""
 
 
-class Element(Unknown):
+class Element(Unknown, Member):
     """An element of an abstract set. ``x == y`` is a number, 1 or 0, that cannot be tested."""
 
     def __init__(self, run: Run, index: Index, single: Callable[[Run, Any], Any]) -> None:
@@ -116,11 +118,11 @@ class Element(Unknown):
 
     __hash__ = Unknown.__hash__
 
-    def _single_space(self, outcome: Any) -> Any:
+    def single_space(self, outcome: Any) -> Any:
         return self._single(self.run, outcome)
 
-    def _ket_label(self) -> str:
-        return self.index.name
+
+nested_text.register(Element, lambda element: element.index.name)
 
 
 def formula_for(run: Run, value: Any) -> Formula:

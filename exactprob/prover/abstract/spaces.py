@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from exactprob.core import internal
 from exactprob.core.multisets import Multiset, check_total
 from exactprob.prover.abstract.matrices import Matrix, rows_of
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
@@ -185,11 +186,11 @@ class AbstractSpace(Space):
         def row_at(outcome: Outcome) -> tuple[AbstractSpace, Vector]:
             row = on_outcomes(f)(outcome)
             if not isinstance(row, Multiset):
-                row = Multiset._make(only := _single(self.run, row), only.ones())
+                row = internal.make_kets(Multiset, only := _single(self.run, row), only.ones())
             elif stochastic and not row._totals_one:
-                check_total(row._weights, "a channel's row")
-            space = self._only_abstract(row._space if codomain is None else Space.of(codomain))
-            return space, space.adopt(row._weights, row._space, "")
+                check_total(internal.any_weights(row), "a channel's row")
+            space = self._only_abstract(row.outcomes if codomain is None else Space.of(codomain))
+            return space, space.adopt(internal.any_weights(row), row.outcomes, "")
 
         x, (space, row) = self.at_each(row_at)
         if codomain is None and space.is_open:

@@ -35,7 +35,7 @@ class Unlisted:
     def _listed(self) -> NoReturn:
         self.run.stop(LISTED)
 
-    __len__ = __iter__ = _listed
+    __len__ = __iter__ = listed = _listed
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):

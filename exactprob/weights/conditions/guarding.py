@@ -13,6 +13,7 @@ from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, Led
 from exactprob.weights.conditions.regions import Region, Ways, region_of
 from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.interface import VectorLike
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
 from exactprob.weights.scalars.cancelling import common_content
@@ -41,11 +42,13 @@ def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
 
 
 def entry_reader(
-    weights: Vector, conditions: Conditions, totals_one: bool
+    weights: VectorLike, conditions: Conditions, totals_one: bool
 ) -> Callable[[int], Expr]:
     """A function from any position of a vector to its entry, as ``guarded`` gives it."""
+    if type(weights) is not Vector:
+        return weights.reader()
     read, entries = weights.reader(totals_one=totals_one), weights.entries
-    guard = None if conditions is ALWAYS or type(weights) is not Vector else _guard(conditions)
+    guard = None if conditions is ALWAYS else _guard(conditions)
     if guard is None or not guard.divisors:
         return lambda i: read(i) if i in entries else S.Zero
     return lambda i: guard.around(read(i) if i in entries else S.Zero, weights.at(i))

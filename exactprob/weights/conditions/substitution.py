@@ -19,6 +19,7 @@ from exactprob.weights.conditions.ledger import (
 )
 from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.expressions.to_sympy import to_display
+from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.operations import divide, is_constant, is_rational
 from exactprob.weights.scalars.power_forms import PowerForm
@@ -111,6 +112,14 @@ def _carry(declared: Mapping[str, bool], w: Scalar, ledger: Ledger) -> bool | No
             if shown is not holds:
                 return None if shown is None else False
     return True
+
+
+def substituted(weights: Vector, evaluator: Evaluator) -> Vector:
+    """A vector with values put in for its symbols."""
+    if weights.integral:
+        return weights
+    entries = {i: evaluator.substituted(w) for i, w in weights.entries.items()}
+    return Vector.of(entries, evaluator.divisor(evaluator.substituted(weights.divisor)))
 
 
 def assume_nonnegative(w: Scalar, ledger: Ledger) -> bool:

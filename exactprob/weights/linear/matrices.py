@@ -61,6 +61,10 @@ class Matrix:
             entries[cell // width][cell % width] = w
         return Matrix(Grid(entries, width, cells.integral), [cells.divisor] * height)
 
+    def listed(self) -> Matrix:
+        """This matrix, whose rows are listed already."""
+        return self
+
     def row(self, i: int) -> Vector:
         """One row."""
         entries, smooth = self.grid.rows[i], 0

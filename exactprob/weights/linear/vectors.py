@@ -85,6 +85,10 @@ class Vector:
         """1 at each of the positions."""
         return Vector(dict.fromkeys(positions, ONE), ONE, True, 1)
 
+    def listed(self) -> Vector:
+        """This vector, whose entries are listed already."""
+        return self
+
     def at(self, position: int) -> Scalar:
         """One entry, in lowest terms."""
         return divide(self.entries[position], self.divisor) if position in self.entries else ZERO

@@ -6,37 +6,32 @@ from typing import Any
 
 from sympy import Expr
 
-from exactprob.core.predicates import evidence
-from exactprob.core.weighted import Stored
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.spaces.functions import on_outcomes
-from exactprob.spaces.inputs import (
-    Kind,
-    is_mapping,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, is_mapping, kind_of
 from exactprob.spaces.outcomes import Outcome, components
+from exactprob.spaces.states import State
+from exactprob.spaces.values import Value
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.numbers.literals import exact_number, plain_number
 
 
-def variable(state: Stored, f: Any, reader: WeightReader) -> Entries:
+def variable(state: State, f: Any, reader: WeightReader) -> Entries:
     """The value of a random variable at each position of a state's support.
 
-    ``f`` is None for the outcome itself, an axis, a function, a dict, a set or a predicate.
+    ``f`` is None for the outcome itself, an axis, a function, a dict, or the State of a predicate
+    on the same space.
     """
-    space, support = state._space, state._weights.entries
+    space, support = state.space, state.weights.entries
     if f is None:
         return {i: number(space[i], reader) for i in support}
-    kind, is_axis = kind_of(f), isinstance(f, str) and f in (space.axes or ())
-    is_predicate = kind is Kind.SET or (kind is Kind.WEIGHTS and isinstance(f, (Stored, str)))
-    if is_predicate and not is_axis:
-        weights, conditions = evidence(f, space, state._weights)
-        reader.ledger.inherit(conditions)
-        return {i: weights.at(i) for i in support}
+    if isinstance(f, State):
+        reader.ledger.inherit(f.conditions)
+        return {i: f.weights.at(i) for i in support}
+    kind = kind_of(f)
     if isinstance(f, str) or (kind is Kind.SINGLE and hasattr(f, "__index__")):
         [axis] = space.axis_numbers(f)
         whole = space.width() == 1
@@ -65,15 +60,8 @@ def number(value: Outcome, reader: WeightReader) -> Scalar:
         return ONE if value else ZERO
     remedy = (
         "for the average of multisets, write flatten(omega)"
-        if isinstance(value, Stored)
+        if isinstance(value, Value) and kind_of(value) is Kind.WEIGHTS
         else "choose an axis, or give each outcome a number with a function or a dict"
     )
     shown = label_text(value, inner=True) if isinstance(value, (str, tuple)) else repr(value)
     raise UsageError(f"{shown:.80} is not a number: {remedy}")
-
-
-def whole_number(n: Any, what: str) -> int:
-    """A count that says how much to build, and so cannot be a symbol."""
-    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 0:
-        raise UsageError(f"{what} must be a whole number from 0, such as 3, not {n!r:.80}")
-    return int(n)

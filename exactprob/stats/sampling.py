@@ -1,0 +1,38 @@
+"""Independent draws, with exactly the stated probabilities."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import Any
+
+from exactprob.errors import UsageError
+from exactprob.spaces.inputs import whole_number
+from exactprob.spaces.outcomes import Outcome
+from exactprob.spaces.space import in_order
+from exactprob.spaces.states import State
+from exactprob.weights.balls.sampling import sampler
+from exactprob.weights.limits import limits
+from exactprob.weights.scalars.comparing import depends
+from exactprob.weights.scalars.operations import is_constant
+
+
+def sample(state: State, n: object, seed: object) -> list[Outcome]:
+    """A list of n draws. Equal distributions give equal lists from one seed."""
+    count = whole_number(n, "the size of a sample")
+    limits.check("entries", count, "this sample")
+    outcomes = in_order(state.space.support(state.weights))
+    weights = [state.weights.at(state.space.position(x)) for x in outcomes]
+    if not all(map(is_constant, weights)):
+        raise depends("a sample", weights)
+    draw = sampler(weights, _source(seed))
+    return [outcomes[draw()] for _ in range(count)]
+
+
+def _source(seed: Any) -> Random:
+    if isinstance(seed, Random):
+        return seed
+    if seed is None or isinstance(seed, (str, bytes)):
+        return Random(seed)
+    if hasattr(seed, "__index__"):
+        return Random(int(seed))
+    raise UsageError(f"a seed is an integer, text or a random.Random, not {seed!r:.80}")
