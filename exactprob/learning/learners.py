@@ -23,7 +23,7 @@ def flrn(phi: object, prior: object = None) -> Distribution | Channel:
 
     The rows of a raw table are each learned in this way, which gives a Channel.
 
-    >>> flrn(Multiset("9|H> + 3|T>"))
+    >>> flrn("9|H> + 3|T>")
     3/4|H> + 1/4|T>
     """
     if isinstance(phi, Kernel) and prior is None:

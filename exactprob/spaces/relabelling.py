@@ -24,7 +24,8 @@ def _outcome(x: Outcome, by: Substitution) -> Outcome:
     if by.values.keys().isdisjoint(symbols_in([x])):
         return x
     if isinstance(x, (tuple, frozenset)):
-        return getattr(x, "_make", type(x))(_outcome(part, by) for part in x)
+        parts = [_outcome(part, by) for part in x]
+        return type(x)(*parts) if hasattr(x, "_fields") else type(x)(parts)
     if not isinstance(x, Basic):
         return x._subs_by(by)
     value = x.subs({s: to_sympy(w) for s, w in by.values.items()}, simultaneous=True)
