@@ -59,6 +59,19 @@ class MissingExtraError(ExactProbError, ImportError):
     """A feature needs an optional dependency that is not installed."""
 
 
+def missing_extra(problem: str, extra: str) -> MissingExtraError:
+    """The error for an extra that is not installed. exactprob is on no index, so it names a path.
+
+    >>> print(missing_extra("plots need matplotlib", "plot"))
+    plots need matplotlib, from the extra exactprob[plot]: in the folder of the exactprob project,
+    run pip install ".[plot]"
+    """
+    return MissingExtraError(
+        f"{problem}, from the extra exactprob[{extra}]: "
+        f'in the folder of the exactprob project, run pip install ".[{extra}]"'
+    )
+
+
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A sentence that suggests the nearest of the known spellings, or "" if none is near.
 

@@ -10,7 +10,7 @@ from sympy import Expr
 
 from exactprob.core.rows import Rows
 from exactprob.display.text import expression_text, label_text
-from exactprob.errors import MissingExtraError, UsageError
+from exactprob.errors import MissingExtraError, UsageError, missing_extra
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
@@ -44,14 +44,16 @@ def rows_frame(rows: Rows, stochastic: bool, backend: str, weight: str, floats: 
 
 def narwhals() -> Any:
     """The library through which dataframes come and go."""
-    return _imported("narwhals", "'exactprob[frames]'")
+    return _imported("narwhals", extra="frames")
 
 
-def _imported(module: str, package: str) -> Any:
+def _imported(module: str, extra: str | None = None) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtraError(f"dataframes need {module}: pip install {package}") from error
+        if extra:
+            raise missing_extra(f"dataframes need {module}", extra) from error
+        raise MissingExtraError(f"dataframes need {module}: pip install {module}") from error
 
 
 def _label_columns(space: Space, rows: Sequence[int], stem: str) -> list[tuple[str, list[Any]]]:
@@ -99,4 +101,4 @@ def _frame(columns: list[tuple[str, list[Any]]], backend: str) -> Any:
             f"two of the columns {[name for name, _ in columns]} share a name: "
             "rename the axes with .named(...), or the weights with weight=..."
         )
-    return narwhals().from_dict(dict(columns), backend=_imported(backend, backend)).to_native()
+    return narwhals().from_dict(dict(columns), backend=_imported(backend)).to_native()

@@ -9,7 +9,7 @@ from typing import Any
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Label, Weight
-from exactprob.errors import MissingExtraError, TooLargeError, UsageError
+from exactprob.errors import TooLargeError, UsageError, missing_extra
 
 _LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded one
 _LONGEST_IN_CELL = 9
@@ -25,7 +25,7 @@ def axes(ax: Any) -> Any:
     try:
         from matplotlib.axes import Axes
     except ImportError as error:
-        raise MissingExtraError("plots need matplotlib: pip install 'exactprob[plot]'") from error
+        raise missing_extra("plots need matplotlib", "plot") from error
     if ax is None:
         from matplotlib import pyplot
 

@@ -11,10 +11,10 @@ from typing import Any, BinaryIO
 
 from exactprob.errors import (
     ExactProbError,
-    MissingExtraError,
     ParseError,
     UsageError,
     did_you_mean,
+    missing_extra,
 )
 from exactprob.files.packing import BYTES_PER_ENTRY
 from exactprob.weights.limits import limits
@@ -32,8 +32,7 @@ def sheet_text(file: BinaryIO, sheet: str | None, decimal: str) -> str:
     try:
         from openpyxl import load_workbook
     except ImportError as error:
-        problem = "workbooks need openpyxl: pip install 'exactprob[excel]'"
-        raise MissingExtraError(problem) from error
+        raise missing_extra("workbooks need openpyxl", "excel") from error
     try:
         size = sum(part.file_size for part in ZipFile(file).infolist())
         limits.check("entries", size / _BYTES_PER_CELL, "this workbook", _REMEDY)
