@@ -27,14 +27,14 @@ P('R&D') ≈ 0.33
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Basic, Expr
 
 from exactprob.display.latex.escaping import for_web
-from exactprob.display.latex.expressions import expression_latex, words_latex
+from exactprob.display.latex.expressions import bracketed, expression_latex, words_latex
 from exactprob.display.latex.labels import label_latex
 from exactprob.display.latex.measuring import broken
 from exactprob.display.numerals.numbers import Number
@@ -129,16 +129,43 @@ class Inline(Aligned):
 
 @dataclass(frozen=True)
 class Tex(Inline):
-    """Mathematics written by a programmer, and its plain text if that differs."""
+    r"""LaTeX written by a programmer, and its plain text if that differs. ``str`` is the text.
+
+    >>> product = Tex(r" \cdot ", " * ").join([Tex("a + b").bracketed(), Tex(r"\pi", "π")])
+    >>> claim = Tex(r"%s \geq 0", "%s ≥ 0").filled(product)
+    >>> print(claim.source, claim, sep="\n")
+    (a + b) \cdot \pi \geq 0
+    (a + b) * π ≥ 0
+    """
 
     source: str
     plain: str | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.plain is None else self.plain
 
     def tex(self, style: Style) -> str:
         return self.source
 
     def text(self, style: Style) -> str:
-        return self.source if self.plain is None else self.plain
+        return str(self)
+
+    def written(self, latex: bool) -> str:
+        """The LaTeX or the text."""
+        return self.source if latex else str(self)
+
+    def filled(self, *parts: Tex) -> Tex:
+        """This pattern with a part in place of each ``%s``."""
+        return Tex(self.source % tuple(p.source for p in parts), str(self) % tuple(map(str, parts)))
+
+    def join(self, parts: Iterable[Tex]) -> Tex:
+        """Parts with this between them."""
+        parts = list(parts)
+        return Tex(self.source.join(p.source for p in parts), str(self).join(map(str, parts)))
+
+    def bracketed(self, room: float = PLAIN.width) -> Tex:
+        """In parentheses, which grow with a fraction if it takes under half of ``room`` ems."""
+        return Tex(bracketed(self.source, room), f"({self})")
 
 
 @dataclass(frozen=True)
