@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,13 +12,13 @@ from exactprob.core.rows import Rows
 from exactprob.core.tabulating import is_joint, rows_table, weights_of, weights_table
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.derivations import EQUALS, Equations
-from exactprob.display.elements.kets import Kets, kept
+from exactprob.display.elements.kets import Kets, kept, more
 from exactprob.display.elements.tables import Table
 from exactprob.display.plots.charts import name_of
 from exactprob.display.plots.curves import closed_forms
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
-from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.display.views import DOTS, Formula, Inline, Label, Tex, View, Weight, with_name
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
@@ -27,6 +27,8 @@ from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.operations import free_symbols
 
 Values = dict[Symbol, Any]
+RowKets = Callable[[int], Kets | None]  # the row at a position, or None if it is undefined
+Pair = tuple[Inline, Inline | str]
 
 _ROWS_WORTH = 4  # a bounded display of a channel has the terms of this many full rows
 
@@ -83,7 +85,7 @@ class ShownKets(NamedTuple):
         """The table or the sum, as the style asks."""
         if style.table:
             return self.table()
-        return Formula(Tex(f"{style.name} = "), self.kets()) if style.name else self.kets()
+        return with_name(self.kets(), style)
 
     def plot(
         self, ax: Any, over: Any, at: Callable[[Values], Vector], options: dict[str, Any]
@@ -102,6 +104,35 @@ class ShownKets(NamedTuple):
         return Kets(space.labels, weights_of(weights, self.totals_one)).plot(ax, style)
 
 
+def rows_text(domain: Space, rows: Iterable[str | None]) -> str:
+    """A line for each outcome and its written row, which is None if it is undefined."""
+    pairs = zip(domain, rows, strict=True)
+    return "\n".join(f"{label_text(x)} -> {row or 'undefined'}" for x, row in pairs)
+
+
+def row_pairs(domain: Space, row: RowKets, style: Style, name: Tex | None) -> list[Pair]:
+    """Each outcome, or ``name`` applied to it, and its row. Bounded rows share the room."""
+    shown, skipped = kept(range(len(domain)), style.most)
+    most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)
+    pairs: list[Pair] = []
+    for i in shown:
+        x, kets = Label(domain[i]), row(i)
+        left = Formula(name, Tex("("), x, Tex(")")) if name else x
+        pairs.append((left, kets.at_most(most) if kets else "undefined"))
+    if skipped:
+        pairs.insert(-1, (DOTS, more(skipped, "rows")))
+    return pairs
+
+
+def rows_view(domain: Space, row: RowKets, table: Callable[[], Table], style: Style) -> View:
+    """A channel as its table or as an equation for each row, as the style asks."""
+    if style.table:
+        return table()
+    name = Tex(style.name) if style.name else None
+    relation = EQUALS if name else Tex(r"\mapsto", "->")
+    return Equations(row_pairs(domain, row, style, name), relation, table)
+
+
 class ShownRows(NamedTuple):
     """Rows that are written as one sum of kets each."""
 
@@ -114,21 +145,12 @@ class ShownRows(NamedTuple):
 
     def text(self, write: Callable[[ShownKets], str] = ShownKets.text) -> str:
         """A line for each row."""
-        rows = ((x, self._row(i)) for i, x in enumerate(self.rows.domain))
-        return "\n".join(f"{label_text(x)} -> {write(r) if r else 'undefined'}" for x, r in rows)
+        rows = map(self._row, range(len(self.rows.domain)))
+        return rows_text(self.rows.domain, (write(row) if row else None for row in rows))
 
-    def pairs(self, style: Style, name: Tex | None) -> list[tuple[Any, Any]]:
-        """Each outcome, or ``name`` applied to it, and its row. Bounded rows share the room."""
-        shown, skipped = kept(range(len(self.rows.domain)), style.most)
-        most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)
-        pairs: list[tuple[Any, Any]] = []
-        for i in shown:
-            x, row = Label(self.rows.domain[i]), self._row(i)
-            kets = row.kets().at_most(most) if row else "undefined"
-            pairs.append((Formula(name, Tex("("), x, Tex(")")) if name else x, kets))
-        if skipped:
-            pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
-        return pairs
+    def kets(self, i: int) -> Kets | None:
+        """A row as a formal sum, unless it is undefined."""
+        return row.kets() if (row := self._row(i)) else None
 
     def _columns(self) -> Space:
         return self.rows.codomain.ordered_like(self.rows.domain)
@@ -141,11 +163,7 @@ class ShownRows(NamedTuple):
 
     def view(self, style: Style) -> View:
         """The table or the equations, as the style asks."""
-        if style.table:
-            return self.table()
-        name = Tex(style.name) if style.name else None
-        relation = EQUALS if name else Tex(r"\mapsto", "->")
-        return Equations(self.pairs(style, name), relation, self.table)
+        return rows_view(self.rows.domain, self.kets, self.table, style)
 
     def plot(self, ax: Any, over: Any, at: Callable[[Values], ShownRows], style: Style) -> Any:
         """A heat map, or curves through the rows ``at`` values of the one symbol."""

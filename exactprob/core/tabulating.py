@@ -15,8 +15,10 @@ from exactprob.spaces.states import State
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 
+Cells = Callable[[int], Weight]  # the weight at each position
 
-def weights_of(vector: Vector, totals_one: bool = False) -> Callable[[int], Weight]:
+
+def weights_of(vector: Vector, totals_one: bool = False) -> Cells:
     """A function from a position to its weight, which is converted only when it is shown."""
     entries = vector.entries
     if vector.integral:
@@ -58,12 +60,20 @@ def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
     return Table(header, body, totals=totals)
 
 
+def grid_table(domain: Space, codomain: Space, row: Callable[[int], Cells | None]) -> Table:
+    """The domain down and the codomain across. A row that is None is undefined, and has dashes."""
+    across, body = range(len(codomain)), []
+    limits.check("entries", len(domain) * len(across), "this table")
+    for i, x in enumerate(domain):
+        weight = row(i)
+        body.append([Label(x), *(weight(j) if weight else "–" for j in across)])
+    return Table([_corner(domain, codomain), *map(Label, codomain)], body)
+
+
 def rows_table(value: Rows, stochastic: bool = True) -> Table:
-    """A channel with its domain down and its codomain across. An undefined row has dashes."""
-    across, rows = range(len(value.codomain)), []
-    limits.check("entries", len(value.domain) * len(across), "this table")
-    for i, x in enumerate(value.domain):
-        weight = weights_of(value.matrix.row(i), stochastic)
-        blank = i in value.gaps.undefined
-        rows.append([Label(x), *("–" if blank else weight(j) for j in across)])
-    return Table([_corner(value.domain, value.codomain), *map(Label, value.codomain)], rows)
+    """The table of a channel."""
+
+    def row(i: int) -> Cells | None:
+        return None if i in value.gaps.undefined else weights_of(value.matrix.row(i), stochastic)
+
+    return grid_table(value.domain, value.codomain, row)

@@ -1,7 +1,8 @@
-r"""The mixin that gives a class LaTeX, notebook output, a plot and a place in a Report.
+r"""The base class that gives a value LaTeX, notebook output and a place in a Report.
 
 Derive from ``Displayable`` and write ``_view``; ``views`` lists the kinds of view. ``Printable``
-also makes the view's text the value's ``str``, and its bounded text the ``repr``.
+also makes the view's text the value's ``str``, and its bounded text the ``repr``. A class whose
+view can be drawn adds ``plot = plot_view``. Other code reaches a view through the functions here.
 
 >>> from exactprob.display.views import Formula, Tex
 >>> class Odds(Displayable):
@@ -13,12 +14,18 @@ also makes the view's text the value's ``str``, and its bounded text the ``repr`
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 from exactprob.display.latex.documents import fragment as as_fragment
 from exactprob.display.latex.escaping import for_web
+from exactprob.display.latex.expressions import words_latex
+from exactprob.display.latex.labels import nested_latex
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import View
+from exactprob.display.text import nested_text
+from exactprob.display.views import Inline, View, inline
+from exactprob.errors import UsageError
 
 _NOTEBOOK_WIDTH = 48
 
@@ -29,17 +36,13 @@ class Displayable:
     __slots__ = ()
 
     # The options that hold unless the user gives others.
-    _options: Any = ()
+    _options: Mapping[str, Any] = MappingProxyType({})
     # The style at the prompt and in a notebook.
     _prompt = BOUNDED
 
     def _view(self, style: Style) -> View:
         """What the value looks like. Most views need not look at the style."""
         raise NotImplementedError
-
-    def _styled(self, base: Style, **options: Any) -> tuple[View, Style]:
-        style = base.but(**dict(self._options)).but(**options)
-        return self._view(style), style
 
     def latex(self, places: int | None = None, *, fragment: bool = False, **options: Any) -> str:
         r"""LaTeX that fits the page. The options are those of ``display.style.Style``.
@@ -51,25 +54,20 @@ class Displayable:
         >>> print(Distribution("1/3|H> + 2/3|T>").latex(places=2, name=r"\omega"))
         \omega \approx 0.33|H\rangle + 0.67|T\rangle
         """
-        view, style = self._styled(PLAIN, **options, **{} if places is None else {"places": places})
+        view, style = styled(self, PLAIN, **options, **{} if places is None else {"places": places})
         return view.math(style) if view.is_math and not fragment else as_fragment(view.block(style))
 
     def markdown(self, **options: Any) -> str:
         """Markdown, with the options of ``latex``."""
-        view, style = self._styled(PLAIN, **options)
+        view, style = styled(self, PLAIN, **options)
         return view.markdown(style)
 
-    def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw on matplotlib Axes, new ones by default, and return them."""
-        view, style = self._styled(PLAIN, **options)
-        return view.plot(ax, style)
-
     def _latex(self, printer: Any = None) -> str:
-        view, style = self._styled(PLAIN)
+        view, style = styled(self, PLAIN)
         return view.math(style)
 
     def _repr_latex_(self) -> str:
-        view, style = self._styled(self._prompt, conditions=True, width=_NOTEBOOK_WIDTH)
+        view, style = styled(self, self._prompt, conditions=True, width=_NOTEBOOK_WIDTH)
         return rf"$\displaystyle {for_web(view.math(style))}$".replace("\n", " ")
 
 
@@ -80,11 +78,49 @@ class Printable(Displayable):
 
     def text(self, **options: Any) -> str:
         """Plain text, with the options of ``latex``."""
-        view, style = self._styled(PLAIN, **options)
-        return view.text(style)
+        return text_of(self, PLAIN, **options)
 
     def __str__(self) -> str:
         return self.text()
 
     def __repr__(self) -> str:
         return self.text(most=self._prompt.most)
+
+
+def view_of(value: Displayable, style: Style) -> View:
+    """What a value looks like in exactly this style."""
+    return value._view(style)
+
+
+def styled(value: Displayable, base: Style, /, **options: Any) -> tuple[View, Style]:
+    """A value's view and its style: ``base``, then the value's own options, then these."""
+    style = base.but(**value._options).but(**options)
+    return value._view(style), style
+
+
+def text_of(value: Displayable, base: Style, /, **options: Any) -> str:
+    """A value's view as plain text."""
+    view, style = styled(value, base, **options)
+    return view.text(style)
+
+
+def plot_view(self: Displayable, ax: Any = None, **options: Any) -> Any:
+    """Draw on matplotlib Axes, new ones by default, and return them."""
+    view, style = styled(self, PLAIN, **options)
+    return view.plot(ax, style)
+
+
+@inline.register
+def _inline(value: Displayable, style: Style = PLAIN) -> Inline:
+    view = value._view(style)
+    if not isinstance(view, Inline):
+        raise UsageError(f"a {type(value).__name__} cannot stand inside a line: add it alone")
+    return view
+
+
+@nested_latex.register
+def _nested_latex(label: Displayable, style: Style) -> str:
+    if nested_text(label) is None:
+        return words_latex(str(label))
+    nested = Style(labels=style.labels, width=style.width)
+    return rf"\,{_inline(label, nested).tex(nested)}\,"

@@ -3,19 +3,23 @@ r"""Views: what a value looks like, apart from the medium.
 A class shows itself by deriving from ``displayable.Displayable`` and returning a view from
 ``_view(style)``. The kinds of view are:
 
-=================  ==============================================================================
-``views``          ``Tex``, ``Label``, ``Weight``, ``Formula``: mathematics that breaks to fit
-``kets``           ``Kets``: a formal sum
-``tables``         ``Table``: booktabs, split when wide or long
-``derivations``    ``Derivation`` of ``Step``\ s, and ``Equations``
-``conditions``     ``Provided``: a view with side conditions under it
-``prose``          ``Paragraph``, ``Heading``, ``Theorem``, ``Picture`` (TikZ), ``Stack`` of views
-=================  ==============================================================================
+========================  ======================================================================
+``views``                 ``Tex``, ``Label``, ``Weight``, ``Formula``: mathematics that can break
+``elements.kets``         ``Kets``: a formal sum
+``elements.unworked``     ``Sum``, ``Product``, ``Power``, ``Quotient``: arithmetic left standing
+``elements.tables``       ``Table``: booktabs, split when wide or long
+``elements.courses``      ``Course``: a belief after each datum
+``elements.derivations``  ``Derivation`` of ``Step``\ s, and ``Equations``
+``elements.conditions``   ``Provided``: a view with side conditions under it
+``elements.prose``        ``Paragraph``, ``Heading``, ``Theorem``, ``Picture``, ``Stack`` of views
+``diagrams.graphs``       ``GraphView``: a network with its tables
+``diagrams.forests``      ``Forest``: the trees of a polynomial
+========================  ======================================================================
 
 Wherever a view takes parts or cells, ``inline`` reads them: **a str is always plain text**, and
 is escaped; a number or sympy expression is a ``Weight``; a multiset is its kets. Only ``Tex`` and
-``Picture`` take LaTeX, so pass users' text to them through ``labels.label_latex`` (mathematics)
-or ``escaping.text_latex`` (text mode). A new kind of view derives from ``View``.
+``Picture`` take LaTeX, so pass users' text to them through ``latex.labels.label_latex``
+(mathematics) or ``latex.escaping.text_latex`` (text). A new kind of view derives from ``View``.
 
 >>> from sympy import Rational
 >>> formula = Formula(Tex(r"\Pr(", "P("), Label("R&D"), Tex(") = "), Rational(1, 3))
@@ -29,6 +33,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from typing import Any
 
 from sympy import Basic, Expr
@@ -168,6 +173,9 @@ class Tex(Inline):
         return Tex(bracketed(self.source, room), f"({self})")
 
 
+DOTS = Tex(r"\cdots", "...")
+
+
 @dataclass(frozen=True)
 class Words(Inline):
     """Plain text."""
@@ -250,17 +258,18 @@ class Formula(Inline):
         return written
 
 
+def with_name(view: Inline, style: Style) -> Inline:
+    """A view, after ``name =`` if the style has a name."""
+    return Formula(Tex(f"{style.name} = "), view) if style.name else view
+
+
+@singledispatch
 def inline(part: Any) -> Inline:
-    """The view of a part or a cell. None is blank."""
+    """The view of a part or a cell. None is blank. ``Displayable`` registers its own."""
     if isinstance(part, Inline):
         return part
     if part is None or isinstance(part, (str, bool)):
         return Tex("") if part is None or part == "" else Words(str(part))
-    if hasattr(part, "_view"):
-        view = part._view(PLAIN)
-        if not isinstance(view, Inline):
-            raise UsageError(f"a {type(part).__name__} cannot stand inside a line: add it alone")
-        return view
     return (
         Symbolic(part) if isinstance(part, Basic) and not isinstance(part, Expr) else Weight(part)
     )

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
 
+from exactprob.display.diagrams.graphs import GraphView
+from exactprob.display.displayable import plot_view
 from exactprob.display.elements.prose import Stack
-from exactprob.display.elements.tables import Table
 from exactprob.display.style import Style
-from exactprob.learning.em.approximations import ApproximateChannel, InexactTable
-from exactprob.networks.showing import ShownNetwork
-from exactprob.networks.variables import Variable
+from exactprob.learning.em.approximations import (
+    ApproximateChannel,
+    InexactTable,
+    channel_table,
+    refuse,
+)
+from exactprob.networks.showing import IN_NOTEBOOKS, network_text, network_view
+
+_NOTES = Stack("The tables are approximate.")
 
 
-class ApproximateNetwork(ShownNetwork, InexactTable):
+class ApproximateNetwork(InexactTable):
     """Approximate tables on the arrows of a network. ``to_exact()`` gives one to query."""
 
     def __init__(self, like: Any, tables: dict[str, ApproximateChannel]) -> None:
@@ -34,10 +41,27 @@ class ApproximateNetwork(ShownNetwork, InexactTable):
         """The Network whose entries are these, rounded so that each row totals 1."""
         return self._like._fitted({name: t.to_exact() for name, t in self._tables.items()})
 
-    query = probability = joint = InexactTable._refuse
+    def __getattr__(self, name: str) -> Callable[..., NoReturn]:
+        """The questions that only an exact network answers lead to ``to_exact()``."""
+        if name in ("query", "probability", "joint"):
+            return refuse
+        raise AttributeError(f"an ApproximateNetwork has no {name}", name=name, obj=self)
 
-    def _rows(self, variable: Variable) -> Table:
-        return self._tables[variable.name]._table()
+    def _view(self, style: Style) -> GraphView:
+        return network_view(self._graph, _NOTES, lambda v: channel_table(self._tables[v.name]))
 
-    def _notes(self, style: Style) -> Stack:
-        return Stack("The tables are approximate.")
+    def __repr__(self) -> str:
+        return network_text(self._graph, _NOTES)
+
+    def svg(self, **options: Any) -> str | None:
+        """The picture as SVG, or None if there are too many variables to draw."""
+        style = IN_NOTEBOOKS.but(**options)
+        return self._view(style).svg(style)
+
+    plot, _repr_svg_ = plot_view, svg
+
+    def _repr_html_(self) -> str | None:
+        return self._view(IN_NOTEBOOKS).html(IN_NOTEBOOKS)
+
+    def _repr_latex_(self) -> None:  # type: ignore[override]
+        """Nothing, or a notebook would show it in place of the picture."""

@@ -12,15 +12,17 @@ from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.reading import Reader
+from exactprob.display.diagrams.graphs import GraphView
+from exactprob.display.displayable import plot_view
 from exactprob.display.elements.prose import Paragraph, Stack
-from exactprob.display.style import Style
+from exactprob.display.style import BOUNDED, Style
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
 from exactprob.networks.fitting import NetworkModel
 from exactprob.networks.graphs import Graph
 from exactprob.networks.inference import weigh
-from exactprob.networks.showing import ShownNetwork
+from exactprob.networks.showing import IN_NOTEBOOKS, network_text, network_view
 from exactprob.networks.variables import (
     Variable,
     configurations,
@@ -51,7 +53,7 @@ class Rescaling(NamedTuple):
     total: Expr
 
 
-class Network(Value, ShownNetwork):
+class Network(Value):
     """A Bayesian network, from a dict that gives each variable its table.
 
     A root has a distribution. Any other variable has ``(parents, rows)``, where the rows are a
@@ -276,6 +278,25 @@ class Network(Value, ShownNetwork):
         if style.conditions and (conditions := self.conditions):
             notes.append(Paragraph("provided ", conditions))
         return Stack(*notes) if notes else None
+
+    def _view(self, style: Style) -> GraphView:
+        return network_view(self._graph, self._notes(style))
+
+    def __repr__(self) -> str:
+        return network_text(self._graph, self._notes(BOUNDED))
+
+    def svg(self, **options: Any) -> str | None:
+        """The picture as SVG, or None if there are too many variables to draw."""
+        style = IN_NOTEBOOKS.but(**options)
+        return self._view(style).svg(style)
+
+    plot, _repr_svg_ = plot_view, svg
+
+    def _repr_html_(self) -> str | None:
+        return self._view(IN_NOTEBOOKS).html(IN_NOTEBOOKS)
+
+    def _repr_latex_(self) -> None:  # type: ignore[override]
+        """Nothing, or a notebook would show it in place of the picture."""
 
     def _substituted(self, by: Substitution) -> Network:
         variables = [

@@ -12,11 +12,12 @@ from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution, check_total
 from exactprob.core.reading import Reader
 from exactprob.core.tabulating import weights_of
+from exactprob.display.displayable import plot_view
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.kets import Kets
 from exactprob.display.style import Style
 from exactprob.display.text import expression_text
-from exactprob.display.views import Formula, Tex, View
+from exactprob.display.views import View, with_name
 from exactprob.errors import UsageError
 from exactprob.poly.notation import Captions, Notation
 from exactprob.poly.polynomials import Polynomial
@@ -117,8 +118,10 @@ class Lottery(Value):
 
     def _view(self, style: Style) -> View:
         kets = Kets(range(len(self)), weights_of(self._tickets.weights, totals_one=True))
-        view = Formula(Tex(f"{style.name} = "), kets) if style.name else kets
+        view = with_name(kets, style)
         return Provided(view, self.conditions) if style.conditions else view
+
+    plot = plot_view
 
     def __repr__(self) -> str:
         return f"Lottery({', '.join(map(expression_text, self._formulas()))})"

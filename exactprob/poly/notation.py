@@ -1,4 +1,4 @@
-"""How a polynomial is spelled. Each shape writes itself once, through one of these notations."""
+"""How a polynomial is spelled. Each shape writes itself once, in whichever notation it is given."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from exactprob.display.elements.kets import kept
 from exactprob.display.latex.escaping import MATH
 from exactprob.display.latex.expressions import words_latex
 from exactprob.display.latex.measuring import width
-from exactprob.display.style import Style
+from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import label_text, listing
-from exactprob.display.views import Inline, Label, Weight, Words
+from exactprob.display.views import DOTS, Inline, Label, Tex, Weight, Words
 from exactprob.poly.sets import Labels, is_numbered
 from exactprob.spaces.space import Space
 from exactprob.weights.numbers.integers import integer_text
@@ -29,20 +29,35 @@ def caption(label: Any) -> Inline:
     return Label(label) if len(text) <= _LONGEST_LABEL else Words(text[: _LONGEST_LABEL - 1] + "…")
 
 
-class Notation:
-    """Plain text. A polynomial without labels is written as Python reads it."""
+_SIGNS = (
+    Tex(r"\mathrm{lott}", "lott"),
+    Tex(r" \triangleleft ", " ◁ "),
+    Tex(r" \times ", " × "),
+    DOTS,
+    Tex("y^{%s}", "y**%s"),
+    Tex("%s%s", "%s*%s"),
+)
 
-    lott, after, times, dots = "lott", " ◁ ", " × ", "..."
-    power, scaled = "y**{}", "{}*{}"
-    most: int | None = None  # terms of a sum
+
+class Notation:
+    """Text or LaTeX. A style may shorten long numbers and sums; without one, Python reads it."""
+
+    def __init__(self, style: Style | None = None, latex: bool = False) -> None:
+        self.style, self.latex = style, latex
+        signs = (sign.written(latex) for sign in _SIGNS)
+        self.lott, self.after, self.times, self.dots, self.power, self.scaled = signs
 
     def labels(self, labels: Labels) -> str:
         """A set."""
+        if self.latex:
+            return _set_latex(labels, self.style or PLAIN)
         return listing(labels[:], _MOST_LABELS) if isinstance(labels, Space) else labels.name
 
     def number(self, n: int) -> str:
         """The size of a set without labels."""
-        return integer_text(n)
+        if self.style is None:
+            return integer_text(n)
+        return Weight(n).exact(self.style.but(denominator=False), self.latex).source
 
     def term(self, positions: Labels | int, directions: Space | int) -> str:
         """``A y^B``, where a number stands for a set without labels."""
@@ -54,12 +69,12 @@ class Notation:
         )
         if exponent == "0":
             return coefficient
-        power = "y" if exponent == "1" else self.power.format(exponent)
-        return power if coefficient == "1" else self.scaled.format(coefficient, power)
+        power = "y" if exponent == "1" else self.power % exponent
+        return power if coefficient == "1" else self.scaled % (coefficient, power)
 
     def terms(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
         """The terms of a sum, with dots for those that are too many to show."""
-        shown, skipped = kept(items, self.most)
+        shown, skipped = kept(items, self.style and self.style.most)
         terms = list(map(write, shown)) or ["0"]
         return [*terms[:-1], self.dots, terms[-1]] if skipped else terms
 
@@ -68,36 +83,18 @@ class Notation:
         return self.terms(sorted(counts, reverse=True), lambda k: self.term(counts[k], k))
 
 
-TEXT = Notation()
+TEXT, BRIEF = Notation(), Notation(BOUNDED)
 
 
-class Bounded(Notation):
-    """Plain text in a style, which may shorten long numbers and long sums."""
-
-    def __init__(self, style: Style) -> None:
-        self.style, self.most = style, style.most
-
-    def number(self, n: int) -> str:
-        return Weight(n).exact(self.style.but(denominator=False), latex=False).source
-
-
-class Latex(Bounded):
-    """LaTeX. A set may stand in an exponent, where no line breaks, so it is cut to fit."""
-
-    lott, after, times, dots = r"\mathrm{lott}", r" \triangleleft ", r" \times ", r"\cdots"
-    power, scaled = "y^{{{}}}", "{}{}"
-
-    def number(self, n: int) -> str:
-        return Weight(n).exact(self.style.but(denominator=False), latex=True).source
-
-    def labels(self, labels: Labels) -> str:
-        if not isinstance(labels, Space):
-            return MATH.get(labels.name) or words_latex(labels.name)
-        shown: list[str] = []
-        for x in labels[:_MOST_LABELS]:
-            tex = caption(x).tex(self.style)
-            tex = f"({tex})" if isinstance(x, tuple) and len(x) > 1 else tex
-            if shown and width(", ".join([*shown, tex])) > 0.75 * self.style.width:
-                break
-            shown.append(tex)
-        return r"\{" + ", ".join(shown + [r"\ldots"] * (len(shown) < len(labels))) + r"\}"
+def _set_latex(labels: Labels, style: Style) -> str:
+    """A set may stand in an exponent, where no line breaks, so it is cut to fit."""
+    if not isinstance(labels, Space):
+        return MATH.get(labels.name) or words_latex(labels.name)
+    shown: list[str] = []
+    for x in labels[:_MOST_LABELS]:
+        tex = caption(x).tex(style)
+        tex = f"({tex})" if isinstance(x, tuple) and len(x) > 1 else tex
+        if shown and width(", ".join([*shown, tex])) > 0.75 * style.width:
+            break
+        shown.append(tex)
+    return r"\{" + ", ".join(shown + [r"\ldots"] * (len(shown) < len(labels))) + r"\}"

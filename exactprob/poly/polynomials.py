@@ -9,9 +9,12 @@ from typing import Any
 
 from sympy import Add, Expr, Integer, Symbol
 
+from exactprob.display.displayable import Displayable
+from exactprob.display.style import Style
+from exactprob.display.views import View, with_name
 from exactprob.errors import UsageError
-from exactprob.poly.notation import TEXT
-from exactprob.poly.presenting import ShownPolynomial
+from exactprob.poly.notation import BRIEF, TEXT
+from exactprob.poly.presenting import Corollas, drawn_forest, formula, written_terms
 from exactprob.poly.reading import read_shape
 from exactprob.poly.sets import (
     InfiniteSet,
@@ -35,7 +38,7 @@ _BRANCHES_IN_AN_ENTRY = 10  # subtrees are shared, so a branch is only a pointer
 _PROBE = 1_000_003
 
 
-class Polynomial(ShownPolynomial):
+class Polynomial(Displayable):
     """A set of positions, and a set of directions at each.
 
     Write one with ``y`` as in algebra, or give a dict of labels, text or a sympy expression.
@@ -47,7 +50,8 @@ class Polynomial(ShownPolynomial):
     y**4 + 4*y**3 + 5*y**2 + 2*y + 1
     """
 
-    __slots__ = ()
+    __slots__ = ("_stack",)
+    _stack: Stack
 
     # Let ``3 * p`` reach our operators when 3 is a sympy or numpy value.
     _op_priority = 100.0
@@ -183,6 +187,29 @@ class Polynomial(ShownPolynomial):
         """The sympy expression in ``symbol``, which is y unless it is given."""
         x = Symbol("y") if symbol is None else symbol
         return Add(*(Integer(count) * x**k for k, count in self.coefficients.items()))
+
+    def forest(self, positions: Iterable[Any] | None = None, most: int = 60) -> Corollas:
+        """A tree for each of the first ``most`` positions, or of those that are given.
+
+        >>> from exactprob.poly import y
+        >>> (y**4 + 3*y**2 + y + 2).forest()
+        ↑ ↑ ↑ ↑   ↑ ↑   ↑ ↑   ↑ ↑   ↑
+        └─┴●┴─┘   └●┘   └●┘   └●┘   ●   ●   ●
+        """
+        return drawn_forest(self._stack, positions, most)
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw the forest on matplotlib Axes, new ones by default, and return them."""
+        return self.forest().plot(ax, **options)
+
+    def _view(self, style: Style) -> View:
+        return with_name(formula(partial(written_terms, self._stack), style), style)
+
+    def __str__(self) -> str:
+        return " + ".join(written_terms(self._stack, TEXT))
+
+    def __repr__(self) -> str:
+        return " + ".join(written_terms(self._stack, BRIEF))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Polynomial) and not is_natural(other):

@@ -8,11 +8,11 @@ from typing import Any
 
 from exactprob.display.diagrams.forests import Forest
 from exactprob.display.diagrams.forests_layout import Node
-from exactprob.display.displayable import Displayable
+from exactprob.display.displayable import Displayable, plot_view
 from exactprob.display.style import BOUNDED, Style
-from exactprob.display.views import Formula, Inline, Tex, View, Words
+from exactprob.display.views import DOTS, Inline, Tex, View, Words
 from exactprob.errors import TooLargeError, UsageError
-from exactprob.poly.notation import TEXT, Bounded, Latex, Notation
+from exactprob.poly.notation import Notation
 from exactprob.poly.shapes import Numbered, Shape, Sum
 from exactprob.poly.stacks import Stack
 from exactprob.poly.trees import Tree
@@ -21,7 +21,7 @@ Leaf = Callable[[tuple[Any, ...]], Inline | None]  # a caption for the end of a 
 
 _MOST_LEAVES = 32  # in one drawn tree
 _MOST_TREES = 2000
-_DOTS = Node(Tex(r"\cdots", "..."), is_position=False)
+_DOTS = Node(DOTS, is_position=False)
 
 
 class Corollas(Displayable):
@@ -32,6 +32,8 @@ class Corollas(Displayable):
 
     def _view(self, style: Style) -> View:
         return self._forest
+
+    plot = plot_view
 
     def __repr__(self) -> str:
         return self._forest.text(BOUNDED)
@@ -68,56 +70,29 @@ def drawn_tree(stack: Stack, position: Any, leaf: Leaf = lambda path: None) -> N
 
 def formula(terms: Callable[[Notation], list[str]], style: Style) -> Tex:
     """A sum that writes its terms in any notation."""
-    return Tex(" + ".join(terms(Latex(style))), " + ".join(terms(Bounded(style))))
+    return Tex(*(" + ".join(terms(Notation(style, latex))) for latex in (True, False)))
 
 
-class ShownPolynomial(Displayable):
-    """A value that is written as a polynomial."""
+def written_terms(stack: Stack, notation: Notation) -> list[str]:
+    """The terms of a polynomial. One without labels is expanded, unless that is too large."""
+    try:
+        shape = Numbered(stack.counts) if stack.is_algebra else stack
+    except TooLargeError:
+        shape = stack
+    return shape.terms(notation)
 
-    __slots__ = ("_stack",)
-    _stack: Stack
 
-    def _terms(self, notation: Notation) -> list[str]:
-        """A polynomial of algebra is written expanded, unless that is too large."""
-        try:
-            shape = Numbered(self._stack.counts) if self._stack.is_algebra else self._stack
-        except TooLargeError:
-            shape = self._stack
-        return shape.terms(notation)
-
-    def _view(self, style: Style) -> View:
-        return Formula(style.name and Tex(f"{style.name} = "), formula(self._terms, style))
-
-    def __str__(self) -> str:
-        return " + ".join(self._terms(TEXT))
-
-    def __repr__(self) -> str:
-        return " + ".join(self._terms(Bounded(BOUNDED)))
-
-    def forest(self, positions: Iterable[Any] | None = None, most: int = 60) -> Corollas:
-        """A tree for each of the first ``most`` positions, or of those that are given.
-
-        >>> from exactprob.poly import y
-        >>> (y**4 + 3*y**2 + y + 2).forest()
-        ↑ ↑ ↑ ↑   ↑ ↑   ↑ ↑   ↑ ↑   ↑
-        └─┴●┴─┘   └●┘   └●┘   └●┘   ●   ●   ●
-        """
-        stack = self._stack
-        if type(most) is not int or not 0 < most <= _MOST_TREES:
-            raise UsageError(f"most is a number of trees from 1 to {_MOST_TREES}, not {most!r:.80}")
-        if isinstance(positions, Tree) or not isinstance(positions, Iterable):
-            if positions is not None or not stack.is_finite:
-                raise UsageError(
-                    f"give a list of the positions of {stack.name} to draw, as in p.forest([...]): "
-                    "only a finite polynomial is drawn whole"
-                )
-            found = list(islice(stack.members(most + 1), most + 1))
-        else:
-            found = list(map(stack.read, islice(positions, most + 1)))
-        return Corollas(
-            [drawn_tree(stack, x) for x in found[:most]] + [_DOTS] * (len(found) > most)
-        )
-
-    def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw the forest on matplotlib Axes, new ones by default, and return them."""
-        return self.forest().plot(ax, **options)
+def drawn_forest(stack: Stack, positions: Iterable[Any] | None, most: int) -> Corollas:
+    """A tree for each of the first ``most`` positions, or of those that are given."""
+    if type(most) is not int or not 0 < most <= _MOST_TREES:
+        raise UsageError(f"most is a number of trees from 1 to {_MOST_TREES}, not {most!r:.80}")
+    if isinstance(positions, Tree) or not isinstance(positions, Iterable):
+        if positions is not None or not stack.is_finite:
+            raise UsageError(
+                f"give a list of the positions of {stack.name} to draw, as in p.forest([...]): "
+                "only a finite polynomial is drawn whole"
+            )
+        found = list(islice(stack.members(most + 1), most + 1))
+    else:
+        found = list(map(stack.read, islice(positions, most + 1)))
+    return Corollas([drawn_tree(stack, x) for x in found[:most]] + [_DOTS] * (len(found) > most))

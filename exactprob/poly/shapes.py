@@ -9,9 +9,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, islice, product
 from typing import Any
 
-from exactprob.display.style import BOUNDED
 from exactprob.errors import SpaceError
-from exactprob.poly.notation import TEXT, Bounded, Captions, Notation, caption
+from exactprob.poly.notation import BRIEF, TEXT, Captions, Notation, caption
 from exactprob.poly.sets import Labels, is_natural, is_numbered, member
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
@@ -63,7 +62,7 @@ class Shape:
     @property
     def name(self) -> str:
         """The presentation, cut short for a message."""
-        text = self.written(Bounded(BOUNDED))
+        text = self.written(BRIEF)
         return text if len(text) <= 200 else f"{text[:140]} ... {text[-50:]}"
 
     def measure(self, parts: Sequence[Shape]) -> None:

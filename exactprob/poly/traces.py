@@ -8,11 +8,11 @@ from typing import Any
 
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution
+from exactprob.core.presenting import assuming
 from exactprob.core.tabulating import weights_of
-from exactprob.display.displayable import Displayable
-from exactprob.display.elements.conditions import Provided
+from exactprob.display.displayable import Displayable, plot_view
 from exactprob.display.elements.courses import Course
-from exactprob.display.elements.kets import kept
+from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
@@ -163,7 +163,7 @@ class Trace(Value):
             "  ".join([*map(str.ljust, row, widths), write(self[k] if k < len(self) else HELL)])
             for k, row in zip(steps, rows, strict=True)
         ]
-        lines[-1:-1] = [f"... ({skipped:,} more)"] * bool(skipped)
+        lines[-1:-1] = [str(left_out(skipped))] * bool(skipped)
         return "\n".join(lines)
 
     def _view(self, style: Style) -> View:
@@ -173,7 +173,9 @@ class Trace(Value):
         ]
         stubs = [self._stubs(k) for k in range(len(self._data) + 1)]
         view = Course(list(hypotheses), stubs, weights)
-        return Provided(view, self.conditions) if style.conditions else view
+        return assuming(view, self, style)
+
+    plot = plot_view
 
     def __str__(self) -> str:
         return self._written(str)

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
+from exactprob.core.presenting import row_pairs
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.derivations import Derivation, Derivations, Equations, Step
-from exactprob.display.elements.kets import kept
+from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.elements.prose import Stack
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Exactly, Inline, View, inline
@@ -56,7 +57,7 @@ class Explanation(Printable):
         chains, skipped = kept(self._chains, style.most)
         work = [Derivation(c.left, _steps(c, style, last=c is chains[-1])) for c in chains]
         if skipped:
-            work.insert(-1, Derivation(f"... ({skipped:,} more)", []))
+            work.insert(-1, Derivation(str(left_out(skipped)), []))
         return Provided(
             Stack("Given", self._inputs(style), "we have", Derivations(work)), self.conditions
         )
@@ -65,7 +66,9 @@ class Explanation(Printable):
         pairs: list[tuple[Any, Any]] = []
         for name, value in self._given:
             if isinstance(value, Kernel):
-                pairs += internal.shown_rows(value).pairs(style, formula(name))
+                pairs += row_pairs(
+                    value.domain, internal.shown_rows(value).kets, style, formula(name)
+                )
             else:
                 pairs.append((formula(name), value))
         return Equations((left, Exactly(right)) for left, right in pairs)

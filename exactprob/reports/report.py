@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from sympy import Basic
 
-from exactprob.display.displayable import Displayable
+from exactprob.display.displayable import Displayable, styled
 from exactprob.display.elements.prose import Heading, Paragraph, joined_blocks, prose_latex
 from exactprob.display.latex import documents
 from exactprob.display.latex.escaping import text_markdown
 from exactprob.display.style import PLAIN, Style
-from exactprob.display.views import Formula, Tex, View
+from exactprob.display.views import View, inline, with_name
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import UsageError
 from exactprob.reports.engine import typeset
@@ -105,7 +105,7 @@ class Report:
 def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple[View, Style]]:
     base = replace(PLAIN, conditions=True)
     if isinstance(item, Displayable):
-        return [item._styled(base, **shared | own)]
+        return [styled(item, base, **shared | own)]
     style = base.but(**shared | own)
     if isinstance(item, View):
         return [(item, style)]
@@ -117,4 +117,4 @@ def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple
         raise UsageError(
             f"a report takes text, numbers, formulas and exactprob's values, not {item!r:.80}"
         )
-    return [(Formula(style.name and Tex(f"{style.name} = "), item), style)]
+    return [(with_name(inline(item), style), style)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from sympy import Expr
 
-from exactprob.display.displayable import Displayable
+from exactprob.display.displayable import Displayable, text_of
 from exactprob.display.style import PLAIN
 from exactprob.display.text import decimal_text
 from exactprob.display.views import inline
@@ -46,6 +46,5 @@ def formatted(value: Any, options: Namespace) -> str:
     if hasattr(value, "decimal"):
         return str(value.decimal(places))
     if isinstance(value, Displayable):
-        view, style = value._styled(PLAIN, **rounding)
-        return view.text(style)
+        return text_of(value, PLAIN, **rounding)
     raise UsageError(f"a {type(value).__name__} has no decimal form: leave out --decimal")

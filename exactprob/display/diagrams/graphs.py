@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from exactprob.display.diagrams.graphs_layout import layout
 from exactprob.display.diagrams.graphs_media import Drawing, plotted, svg, tikz
-from exactprob.display.elements.kets import kept
+from exactprob.display.elements.kets import kept, more
 from exactprob.display.elements.prose import Heading, Picture, Stack
 from exactprob.display.elements.tables import Table
 from exactprob.display.latex.measuring import width
@@ -53,7 +53,7 @@ class GraphView(View):
     def _tables(self, style: Style) -> Stack:
         shown, skipped = kept(self.nodes, style.most)
         tables = [view for node in shown for view in (Heading(node.name, level=3), node.table)]
-        return Stack(*tables, f"({skipped:,} more tables)" if skipped else None)
+        return Stack(*tables, more(skipped, "tables") if skipped else None)
 
     def math(self, style: Style) -> str:
         return Stack(self._tables(style), self.notes).math(style)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactprob.display.displayable import Displayable
-from exactprob.display.elements.kets import kept
+from exactprob.display.elements.kets import kept, more
 from exactprob.display.elements.prose import Paragraph, Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View
@@ -49,7 +49,7 @@ class _Listed(Inline):
             for r in shown
         ]
         if skipped:
-            items.insert(-1, f"({skipped:,} more)")
+            items.insert(-1, more(skipped))
         parts = [part for item in items for part in (Tex(r",\quad ", ", "), item)]
         return Formula(*parts[1:] or ["no conditions"])
 

@@ -18,7 +18,7 @@ from exactprob.display.numerals.numbers import Number, Written, enclosed, in_for
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
-from exactprob.display.views import Inline, Weight
+from exactprob.display.views import Inline, Tex, Weight
 
 T = TypeVar("T")
 
@@ -32,6 +32,16 @@ def kept(items: Sequence[T], most: int | None) -> tuple[Sequence[T], int]:
         return items, 0
     shown = [*items[: max(most // 4, 1)], items[-1]]
     return shown, len(items) - len(shown)
+
+
+def more(count: int, what: str = "") -> str:
+    """The note of how many items a bounded display skips."""
+    return f"({count:,} more {what}".rstrip() + ")"
+
+
+def left_out(count: int) -> Tex:
+    """What stands for the skipped terms of a sum."""
+    return Tex(rf"\cdots\text{{ {more(count)}}}", f"... {more(count)}")
 
 
 def with_denominator(style: Style, numbers: Iterable[Number]) -> Style:
@@ -108,7 +118,7 @@ def _within(terms: list[str], room: int, skipped: int, latex: bool) -> list[str]
     """The terms that fit some characters, and at least the first and the last."""
     fitting = max(sum(used <= room for used in accumulate(map(len, terms[:-1]))), 1)
     skipped += len(terms[fitting:-1])
-    return [*terms[:fitting], left_out(skipped, latex), terms[-1]] if skipped else terms
+    return [*terms[:fitting], left_out(skipped).written(latex), terms[-1]] if skipped else terms
 
 
 def _over_one_divisor(weights: list[Weight], style: Style) -> tuple[list[Weight], Weight] | None:
@@ -124,11 +134,6 @@ def _over_one_divisor(weights: list[Weight], style: Style) -> tuple[list[Weight]
                     Weight(Mul._from_args([g for g in own if g != f])) for own in factors
                 ], below
     return None
-
-
-def left_out(count: int, latex: bool) -> str:
-    """What stands for the terms that a bounded display skips."""
-    return rf"\cdots\text{{ ({count:,} more)}}" if latex else f"... ({count:,} more)"
 
 
 def _ket(label: Any, style: Style, latex: bool) -> str:

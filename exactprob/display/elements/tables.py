@@ -7,16 +7,15 @@ from itertools import zip_longest
 from typing import Any
 
 from exactprob.display.elements.columns import Cell, crowded, fitted, hung
-from exactprob.display.elements.kets import kept, with_denominator
+from exactprob.display.elements.kets import kept, more, with_denominator
 from exactprob.display.elements.prose import stacked
 from exactprob.display.latex.escaping import text_markdown
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import Style
-from exactprob.display.views import Formula, Inline, Tex, View, Weight, inline
+from exactprob.display.views import DOTS, Formula, Inline, Tex, View, Weight, inline
 
 _FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
 _LINES_ON_A_PAGE = 32
-_DOTS = Tex(r"\cdots", "...")
 
 
 class Table(View):
@@ -51,9 +50,9 @@ class Table(View):
         columns, more_columns = kept(range(len(self.header)), most)
         grid = [[inline(row[j]) for j in columns] for row in (self.header, *rows)]
         if more_rows:
-            grid.insert(-1, [inline(f"({more_rows:,} more)"), *[_DOTS] * (len(columns) - 1)])
+            grid.insert(-1, [inline(more(more_rows)), *[DOTS] * (len(columns) - 1)])
         for i, row in enumerate(grid if more_columns else ()):
-            row.insert(-1, _DOTS if i else inline(f"({more_columns:,} more)"))
+            row.insert(-1, DOTS if i else inline(more(more_columns)))
         sides = "".join(
             "r" if j >= self.stubs and any(isinstance(cell, Weight) for cell in column) else "l"
             for j, column in enumerate(zip(*grid, strict=True))

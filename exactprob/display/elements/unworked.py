@@ -41,7 +41,7 @@ class Sum(Arithmetic):
         shown, skipped = kept(self.items, style.most)
         terms = [self.term(item).exact(style, latex) for item in shown]
         if skipped:
-            terms.insert(-1, Written(left_out(skipped, latex)))
+            terms.insert(-1, Written(left_out(skipped).written(latex)))
         if len(terms) < 2:
             return terms[0] if terms else Written(self._empty)
         return self._joined(terms, style, latex)

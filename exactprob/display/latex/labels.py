@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from fractions import Fraction
+from functools import singledispatch
 
 from sympy import Expr, Rational
 
 from exactprob.display.latex.expressions import expression_latex, letter_latex, words_latex
 from exactprob.display.style import PLAIN, Style
-from exactprob.display.text import label_text, nested_text
+from exactprob.display.text import label_text
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
 
@@ -37,7 +38,10 @@ def label_latex(label: Hashable, style: Style = PLAIN, inner: bool = False) -> s
         return r"\text{others}"
     if isinstance(label, Expr):
         return expression_latex(label, style)
-    if nested_text(label) is not None and hasattr(label, "_view"):
-        nested = Style(labels=style.labels, width=style.width)
-        return rf"\,{label._view(nested).tex(nested)}\,"
+    return nested_latex(label, style)
+
+
+@singledispatch
+def nested_latex(label: object, style: Style) -> str:
+    """Any other outcome, as its text. ``Displayable`` registers its own."""
     return words_latex(str(label))

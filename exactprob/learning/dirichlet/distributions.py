@@ -10,6 +10,7 @@ from sympy import Symbol
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution, Multiset, check_total, normalised
 from exactprob.core.reading import Reader, short_text
+from exactprob.display.displayable import plot_view
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.text import label_text, nested_text
@@ -89,6 +90,8 @@ class _Mixture(Belief):
 
     def _formula(self) -> list[Inline]:
         raise NotImplementedError
+
+    plot = plot_view
 
     def _view(self, style: Style) -> View:
         name = style.name and Tex(f"{style.name} = ")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -13,14 +13,15 @@ from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution
-from exactprob.display.displayable import Displayable
-from exactprob.display.elements.derivations import Equations
-from exactprob.display.elements.kets import kept
+from exactprob.core.presenting import rows_text, rows_view
+from exactprob.core.tabulating import grid_table
+from exactprob.display.displayable import Displayable, plot_view, text_of
+from exactprob.display.elements.kets import Kets
 from exactprob.display.elements.tables import Table
-from exactprob.display.plots import charts as plots
-from exactprob.display.style import BOUNDED, EXACT, Style
+from exactprob.display.numerals.numbers import Written
+from exactprob.display.style import BOUNDED, EXACT, PLAIN, Style
 from exactprob.display.text import decimal_text, ket_text, label_text
-from exactprob.display.views import Formula, Label, Tex, View, Weight
+from exactprob.display.views import View, Weight, with_name
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
@@ -33,25 +34,27 @@ from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.operations import rational
 
 
+def refuse(*_: object, **__: object) -> NoReturn:
+    """The error for using an approximate value as if it were exact."""
+    raise UsageError(
+        "this value is approximate, since em was given digits=, and does not mix with exact "
+        "ones: say that you accept the rounding with .to_exact(), or float() for one number"
+    )
+
+
 class Inexact(CantSympify, Displayable):  # type: ignore[misc]
     """A value that refuses arithmetic, whose result would look exact."""
 
     _op_priority = 200.0
     __array_ufunc__ = None
 
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise UsageError(
-            "this value is approximate, since em was given digits=, and does not mix with exact "
-            "ones: say that you accept the rounding with .to_exact(), or float() for one number"
-        )
-
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = _refuse
-    __truediv__ = __rtruediv__ = __and__ = __rand__ = __or__ = __ror__ = _refuse
-    __matmul__ = __rmatmul__ = __rshift__ = __rrshift__ = __lshift__ = __rlshift__ = _refuse
-    __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = __rpow__ = refuse
+    __truediv__ = __rtruediv__ = __and__ = __rand__ = __or__ = __ror__ = refuse
+    __matmul__ = __rmatmul__ = __rshift__ = __rrshift__ = __lshift__ = __rlshift__ = refuse
+    __lt__ = __le__ = __gt__ = __ge__ = refuse
 
     def __repr__(self) -> str:
-        return self._view(BOUNDED).text(BOUNDED)
+        return text_of(self, BOUNDED)
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,10 +104,12 @@ class _Marked(Weight):
         super().__init__(rational(number._high, number._unit))
         self._number = number
 
-    def shown(self, style: Style, latex: bool) -> str:
+    def exact(self, style: Style, latex: bool) -> Written:
         places = None if style.form == EXACT else min(style.places, self._number.digits)
         digits = self._number.decimal(places).lstrip("≈")
-        return r"{\approx}" + digits.replace("-", "{-}") if latex else f"≈{digits}"
+        return Written(r"{\approx}" + digits.replace("-", "{-}") if latex else f"≈{digits}")
+
+    decimal = exact
 
 
 class InexactTable(Inexact):
@@ -156,23 +161,19 @@ class ApproximateDistribution(InexactTable):
         entries = {i: rational(units + (i in raised)) for i, (units, _) in enumerate(parts)}
         return internal.make_kets(Distribution, self.outcomes, Vector.of(entries, rational(whole)))
 
-    def _view(self, style: Style) -> Formula:
-        shown, skipped = kept(self.items(), style.most)
-        terms = [[w, Tex("|"), Label(x), Tex(r"\rangle", ">")] for x, w in shown]
-        if skipped:
-            terms.insert(-1, [f"... ({skipped:,} more)"])
-        parts = [part for term in terms for part in (Tex(" + "), *term)][1:]
-        return _Bars(self, *([Tex(f"{style.name} = ")] if style.name else []), *parts)
+    def _cell(self, position: int) -> Weight:
+        return _Marked(self._entries[position])
 
+    def _kets(self) -> Kets:
+        items = self.items()
+        return Kets([x for x, _ in items], lambda k: _Marked(items[k][1]))
 
-class _Bars(Formula):
-    def __init__(self, omega: ApproximateDistribution, *parts: Any) -> None:
-        super().__init__(*parts)
-        self._omega = omega
+    def _view(self, style: Style) -> View:
+        return with_name(self._kets(), style)
 
-    def plot(self, ax: Any, style: Style) -> Any:
-        names = [plots.name_of(x, style) for x in self._omega.outcomes]
-        return plots.bars(ax, names, {"": list(map(_Marked, self._omega._entries))}, style)
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw a bar for each outcome on matplotlib Axes, new ones by default, and return them."""
+        return Kets(self.outcomes.labels, self._cell).plot(ax, PLAIN.but(**options))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -209,14 +210,9 @@ class ApproximateChannel(InexactTable):
         """Each outcome of the domain that has a row, with that row."""
         return [(x, row) for x, row in zip(self.domain, self._rows, strict=True) if row is not None]
 
-    def _each(self, f: Callable[[ApproximateDistribution], Any]) -> list[tuple[Outcome, Any]]:
-        rows = ("undefined" if row is None else f(row) for row in self._rows)
-        return list(zip(self.domain, rows, strict=True))
-
     def decimal(self, places: int | None = None) -> str:
         """The rows with each probability correctly rounded."""
-        rows = self._each(lambda row: row.decimal(places))
-        return "\n".join(f"{label_text(x)} -> {text}" for x, text in rows)
+        return rows_text(self.domain, (row.decimal(places) if row else None for row in self._rows))
 
     def to_exact(self) -> Channel:
         """The channel whose rows are the ``to_exact()`` of these."""
@@ -226,23 +222,20 @@ class ApproximateChannel(InexactTable):
         ]
         return channel_of(self.domain, self.codomain, rows)
 
-    def _table(self) -> Table:
-        blank, rows = ["–"] * len(self.codomain), zip(self.domain, self._rows, strict=True)
-        body = [[Label(x), *(blank if row is None else row._entries)] for x, row in rows]
-        return Table([", ".join(self.domain.axes or ()), *map(Label, self.codomain)], body)
+    def _kets(self, i: int) -> Kets | None:
+        return row._kets() if (row := self._rows[i]) else None
 
     def _view(self, style: Style) -> View:
-        if style.table:
-            return self._table()
-        shown, skipped = kept(self._each(lambda row: row), style.most)
-        pairs: list[Any] = [(Label(x), row) for x, row in shown]
-        if skipped:
-            pairs.insert(-1, (Tex(r"\cdots", "..."), f"({skipped:,} more rows)"))
-        return Equations(pairs, Tex(r"\mapsto", "->"))
+        return rows_view(self.domain, self._kets, lambda: channel_table(self), style)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
-        """A heat map."""
-        return super().plot(ax, **options | {"table": True})
+        """Draw a heat map on matplotlib Axes, new ones by default, and return them."""
+        return plot_view(self, ax, **options | {"table": True})
+
+
+def channel_table(e: ApproximateChannel) -> Table:
+    """The domain down and the codomain across."""
+    return grid_table(e.domain, e.codomain, [r._cell if r else None for r in e._rows].__getitem__)
 
 
 def channel_of(

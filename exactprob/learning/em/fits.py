@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from exactprob.core import internal
-from exactprob.display.displayable import Displayable
+from exactprob.display.displayable import Displayable, plot_view, styled, text_of
 from exactprob.display.elements.derivations import Equations
+from exactprob.display.elements.kets import more
 from exactprob.display.elements.prose import Stack
 from exactprob.display.elements.tables import Table
 from exactprob.display.plots import charts as plots
-from exactprob.display.style import BOUNDED, Style
+from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Formula, Label, Tex, View, Weight, inline
 from exactprob.learning.em.approximations import Approximate, ApproximateChannel, channel_of
 from exactprob.learning.em.likelihoods import LogLikelihood
@@ -98,7 +99,7 @@ class Fit(Step, Displayable):
         vars(self).update(vars(steps[-1]))
         self.steps, self._given, self.converged = tuple(steps), options, converged
         self.digits: int | None = options["digits"]
-        self._options = [("places", 4 if self.digits is None else min(self.digits, _TABLE_PLACES))]
+        self._options = {"places": 4 if self.digits is None else min(self.digits, _TABLE_PLACES)}
 
     @property
     def approximate(self) -> bool:
@@ -118,15 +119,16 @@ class Fit(Step, Displayable):
 
     def table(self, **options: Any) -> str:
         """Every step as plain text, with the options of ``latex`` such as ``places``."""
-        view, style = self._styled(BOUNDED.but(most=None), **options)
-        return view.text(style)
+        return text_of(self, PLAIN, **options)
+
+    plot = plot_view
 
     def _view(self, style: Style) -> View:
         count = len(self.steps) - 1
         title = f"EM, {count:,} step{'s' * (count != 1)}{', converged' * bool(self.converged)}, "
         title += f"approximate to {self.digits} places" if self.approximate else "exact"
         table = _Steps(self, style.most and _MOST_COLUMNS)
-        rest = f"({table.left_out:,} more columns: see .table())" if table.left_out else None
+        rest = more(table.left_out, "columns: see .table()") if table.left_out else None
         shown = table.unfolded(style) if self._conditions.symbols else table
         return Stack(title, shown, rest, *(f"Note: {note}." for note in self.notes))
 
@@ -140,7 +142,7 @@ class Fit(Step, Displayable):
         return hash((len(self.steps), self.digits, len(self._entries)))
 
     def __repr__(self) -> str:
-        view, style = self._styled(BOUNDED)
+        view, style = styled(self, BOUNDED)
         last = f"\n{Step.__repr__(self)}" if (self.digits or 0) > style.places else ""
         return view.text(style) + last
 

@@ -9,7 +9,7 @@ from typing import Any
 from exactprob.core.reading import Reader
 from exactprob.display.progress import progress
 from exactprob.errors import UsageError
-from exactprob.learning.em.approximations import Approximate, Inexact
+from exactprob.learning.em.approximations import Approximate, Inexact, refuse
 from exactprob.learning.em.convergence import Course
 from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
@@ -87,7 +87,7 @@ def prepared(
     """The model for the arguments of ``em``, and the pseudo-count."""
     for start in (prior, *(channel if isinstance(channel, (tuple, list)) else [channel])):
         if isinstance(start, Inexact):
-            start._refuse()
+            refuse()
     model: Model
     if hasattr(channel, "_em_model"):
         if prior is not None:
