@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 
 class ExactProbError(Exception):
@@ -70,6 +71,26 @@ def missing_extra(problem: str, extra: str) -> MissingExtraError:
         f"{problem}, from the extra exactprob[{extra}]: "
         f'in the folder of the exactprob project, run pip install ".[{extra}]"'
     )
+
+
+@contextmanager
+def located(place: str | Callable[[], str], separator: str = ": ") -> Iterator[None]:
+    """Start the message of any of our errors with the place where the input stood.
+
+    A function is called only after an error, so one block can serve a whole loop.
+
+    >>> with located("line 3"):
+    ...     raise ParseError("the count is blank")
+    Traceback (most recent call last):
+    exactprob.errors.ParseError: line 3: the count is blank
+    """
+    try:
+        yield
+    except SymbolClashError:  # it has two places, and is made from a name, not a message
+        raise
+    except ExactProbError as error:
+        where = place if isinstance(place, str) else place()
+        raise type(error)(f"{where}{separator}{error}") from None
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

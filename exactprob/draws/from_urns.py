@@ -6,9 +6,9 @@ urns such as ``multisets("RB", 4)``, and then gives the channel from those urns.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cache
-from typing import Any
+from typing import Any, overload
 
 import sympy
 
@@ -47,6 +47,8 @@ from exactprob.weights.numbers.integers import ONE, is_integer
 from exactprob.weights.scalars.factorials import multichoose
 from exactprob.weights.scalars.operations import is_constant, rational
 
+Urns = Sequence[Multiset] | Set[Multiset]
+
 
 def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
     """All the multisets of ``size`` of these outcomes.
@@ -62,7 +64,11 @@ def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
     return _labels(space, [draw for draw, _ in enumerate_draws(most, size)])
 
 
-def multinomial(omega: Any, k: int) -> Any:
+@overload
+def multinomial(omega: Kernel | Urns, k: int) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def multinomial(omega: object, k: int) -> Distribution: ...
+def multinomial(omega: object, k: int) -> Distribution | Channel:
     """k draws with replacement from a distribution.
 
     >>> multinomial("1/3|H> + 2/3|T>", 2)
@@ -70,14 +76,18 @@ def multinomial(omega: Any, k: int) -> Any:
     """
     k = draw_size(omega, k)
 
-    def draw(urn: Any) -> Distribution:
+    def draw(urn: object) -> Distribution:
         state = as_distribution(urn)
         return _drawn(state, k, REPLACE, internal.conditions(state))
 
     return for_each_urn(omega, draw, _like_draws)
 
 
-def hypergeometric(urn: Any, k: int) -> Any:
+@overload
+def hypergeometric(urn: Kernel | Urns, k: int) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def hypergeometric(urn: object, k: int) -> Distribution: ...
+def hypergeometric(urn: object, k: int) -> Distribution | Channel:
     """k draws without replacement from an urn with whole numbers of balls.
 
     >>> hypergeometric("2|R> + 1|B>", 2)
@@ -87,7 +97,11 @@ def hypergeometric(urn: Any, k: int) -> Any:
     return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k), _like_draws)
 
 
-def polya(urn: Any, k: int) -> Any:
+@overload
+def polya(urn: Kernel | Urns, k: int) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def polya(urn: object, k: int) -> Distribution: ...
+def polya(urn: object, k: int) -> Distribution | Channel:
     """k draws, each ball going back with one more of its colour. The weights need not be whole.
 
     >>> polya("1|R> + 1|B>", 2)
@@ -95,21 +109,25 @@ def polya(urn: Any, k: int) -> Any:
     """
     k = draw_size(urn, k)
 
-    def draw(one: Any) -> Distribution:
+    def draw(one: object) -> Distribution:
         balls = as_data(one)
         return _drawn(balls, k, DOUBLE, _not_empty(balls) if k else internal.conditions(balls))
 
     return for_each_urn(urn, draw, _like_draws)
 
 
-def draw_delete(urn: Any) -> Any:
+@overload
+def draw_delete(urn: Kernel | Urns) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def draw_delete(urn: object) -> Distribution: ...
+def draw_delete(urn: object) -> Distribution | Channel:
     """The urn that is left when one ball is drawn and thrown away.
 
     >>> draw_delete("2|R> + 1|B>")
     1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
     """
 
-    def delete(one: Any) -> Distribution:
+    def delete(one: object) -> Distribution:
         balls = as_data(one)
         _not_empty(balls)
         return _without_replacement(balls, sum(whole_counts(balls).values()) - 1)
@@ -117,7 +135,7 @@ def draw_delete(urn: Any) -> Any:
     return for_each_urn(urn, delete, _like_draws)
 
 
-def draw_size(urn: Any, k: Any) -> int:
+def draw_size(urn: object, k: object) -> int:
     """The number of draws. EfProb's habit of giving it first gets a hint."""
     if isinstance(urn, int):
         raise UsageError(
@@ -190,7 +208,7 @@ def _labels(space: Space, draws: list[Draw]) -> Space:
 
 def for_each_urn(
     source: Any, draw: Callable[[Any], Distribution], widen: Callable[[Space], Space] = Space.of
-) -> Any:
+) -> Distribution | Channel:
     """``draw`` of one urn, or the channel of its results for rows or for a collection of urns.
 
     ``widen`` adds outcomes that the result should know although they have probability 0.

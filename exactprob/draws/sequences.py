@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, combinations_with_replacement
 from itertools import product as sequences_of
-from typing import Any
+from typing import overload
 
 from sympy import Expr, Mul, factorial
 
@@ -21,7 +21,7 @@ from exactprob.core.multisets import (
 )
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
-from exactprob.draws.from_urns import draw_size, for_each_urn, multisets, whole_counts
+from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts
 from exactprob.errors import SpaceError, UsageError
 from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome, bare, components
@@ -37,7 +37,13 @@ from exactprob.weights.scalars.factorials import choose, choose_bits
 from exactprob.weights.scalars.operations import is_constant, total
 
 
-def iid(omega: Any, k: int) -> Any:
+@overload
+def iid(omega: Channel | Urns, k: int) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def iid(omega: Kernel, k: int) -> Kernel: ...  # type: ignore[overload-overlap]
+@overload
+def iid(omega: object, k: int) -> Distribution: ...
+def iid(omega: object, k: int) -> Distribution | Kernel:
     """k independent copies of a distribution, or of each row of a channel, as tuples.
 
     >>> iid("1/3|H> + 2/3|T>", 2)
@@ -45,7 +51,7 @@ def iid(omega: Any, k: int) -> Any:
     """
     k = draw_size(omega, k)
 
-    def copies(one: Any) -> Any:
+    def copies(one: object) -> Distribution:
         state = as_distribution(one)
         check_sequences(state.outcomes, k)
         nothing = internal.make_kets(
@@ -74,14 +80,18 @@ def accumulation(outcomes: Iterable[Outcome], k: int) -> Channel:
     return function_channel(domain, codomain, (places[tuple(sorted(s))] for s in every))
 
 
-def arrangement(phi: Any) -> Any:
+@overload
+def arrangement(phi: Kernel | Urns) -> Channel: ...  # type: ignore[overload-overlap]
+@overload
+def arrangement(phi: object) -> Distribution: ...
+def arrangement(phi: object) -> Distribution | Channel:
     """The uniform distribution on the orders of a multiset; for several, the channel from them.
 
     >>> arrangement("2|H> + 1|T>")
     1/3|H,H,T> + 1/3|H,T,H> + 1/3|T,H,H>
     """
 
-    def arrange(one: Any) -> Distribution:
+    def arrange(one: object) -> Distribution:
         data = as_data(one)
         counts = whole_counts(data)
         size = sum(counts.values())
@@ -118,7 +128,7 @@ def _orders(counts: dict[int, int]) -> Iterator[list[int]]:
         order[i + 1 :] = order[:i:-1]
 
 
-def multiset_coefficient(phi: Any) -> Expr:
+def multiset_coefficient(phi: object) -> Expr:
     """The number of orders of a multiset: its size's factorial over those of its counts.
 
     >>> multiset_coefficient(Multiset.count("MISSISSIPPI"))
@@ -143,7 +153,7 @@ def orders_of(counts: Iterable[int]) -> Scalar:
     return product([choose(n, k) for n, k in pairs])
 
 
-def flatten(nested: Any) -> Any:
+def flatten(nested: object) -> Multiset:
     """The weighted sum of the multisets that are the outcomes: the monad's multiplication.
 
     A distribution of distributions gives a distribution, and one of draws gives the mean draw.
@@ -158,19 +168,11 @@ def flatten(nested: Any) -> Any:
                 f"flatten needs outcomes that are multisets, and {label_text(x, inner=True)} is "
                 "none: to mix by label, push along a channel with e >> omega"
             )
-    inner = [outer.outcomes[i] for i in internal.weights(outer).entries]
+    weights = internal.weights(outer)
+    inner = [outer.outcomes[i] for i in weights.entries]
     rows = Kernel(dict(enumerate(inner)))
-    weights = internal.weights(outer).reindexed(
-        {i: k for k, i in enumerate(internal.weights(outer).entries)}
-    )
-    mixed = rows >> internal.make_kets(Multiset, rows.domain, weights, internal.conditions(outer))
-    certain = internal.weights(outer).totals_one() and all(
-        internal.weights(x).totals_one() for x in inner
-    )
-    return (
-        internal.make_kets(
-            Distribution, mixed.outcomes, internal.weights(mixed), internal.conditions(mixed)
-        )
-        if certain
-        else mixed
-    )
+    shares = weights.reindexed({i: k for k, i in enumerate(weights.entries)})
+    mixed = rows >> internal.make_kets(Multiset, rows.domain, shares, internal.conditions(outer))
+    if weights.totals_one() and all(internal.weights(x).totals_one() for x in inner):
+        return internal.make_kets(Distribution, *internal.state(mixed))
+    return mixed

@@ -6,7 +6,7 @@ import json
 from typing import Any, NoReturn
 
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
-from exactprob.errors import ExactProbError, ParseError, SymbolClashError
+from exactprob.errors import ExactProbError, ParseError, located
 from exactprob.files.records import Decoder, Encoder
 from exactprob.files.saved_expressions import expect
 
@@ -43,23 +43,20 @@ def to_json(value: Any, ascii_only: bool = False) -> str:
 
 def from_json(text: str | bytes, name: str = "the text") -> Any:
     """The value in the text that ``save`` writes."""
-    try:
-        return _decoded(json.loads(text, parse_float=_inexact, parse_constant=_inexact))
-    except SymbolClashError:
-        raise
-    except ExactProbError as error:
-        raise type(error)(f"cannot load {name}: {error}") from None
-    except RecursionError:
-        problem = "it is nested too deeply"
-    except json.JSONDecodeError as error:
-        problem = f"it is cut short or is not JSON ({error})"
-    except KeyError as error:
-        problem = f"it is damaged ({error!s:.60} is missing)"
-    except MemoryError:
-        raise
-    except Exception as error:  # a constructor, ours or sympy's, refused its parts
-        problem = f"it is damaged ({error!s:.200})"
-    raise ParseError(f"cannot load {name}: {problem}. Restore it, or save the value again")
+    with located(f"cannot load {name}"):
+        try:
+            return _decoded(json.loads(text, parse_float=_inexact, parse_constant=_inexact))
+        except (ExactProbError, MemoryError):
+            raise
+        except RecursionError:
+            problem = "it is nested too deeply"
+        except json.JSONDecodeError as error:
+            problem = f"it is cut short or is not JSON ({error})"
+        except KeyError as error:
+            problem = f"it is damaged ({error!s:.60} is missing)"
+        except Exception as error:  # a constructor, ours or sympy's, refused its parts
+            problem = f"it is damaged ({error!s:.200})"
+        raise ParseError(f"{problem}. Restore it, or save the value again")
 
 
 def _decoded(document: Any) -> Any:

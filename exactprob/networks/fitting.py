@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from exactprob.core import internal
 from exactprob.display.progress import progress
-from exactprob.errors import SpaceError, ZeroProbabilityError
+from exactprob.errors import SpaceError, ZeroProbabilityError, located
 from exactprob.learning.em.models import (
     Arithmetic,
     Event,
@@ -27,7 +27,7 @@ from exactprob.learning.em.models import (
 from exactprob.networks.counting import as_table, columns
 from exactprob.networks.elimination import Array, Plan
 from exactprob.networks.graphs import Graph
-from exactprob.networks.variables import Variable, assignment_text, names_of, naming
+from exactprob.networks.variables import Variable, assignment_text, names_of
 from exactprob.spaces.outcomes import key_of
 from exactprob.weights.balls.exact_or_enclosed import Number
 from exactprob.weights.conditions.ledger import Conditions, join_all
@@ -164,7 +164,7 @@ def _records(graph: Graph, table: Any, missing: Any) -> list[tuple[Record, Scala
                 f"the data have a column {name}, but {error} To ignore it, take data.marginal(...)"
             ) from None
         states, marks = graph.variables[v].states, (None, key_of(missing))
-        with naming("in the data, where missing= can name the mark for a value not observed"):
+        with located("in the data, where missing= can name the mark for a value not observed"):
             places[v] = [
                 None
                 if key_of(column[i]) in marks and (column[i] not in states or missing is not None)

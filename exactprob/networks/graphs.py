@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 
+from exactprob.chains.reachability import reach
 from exactprob.networks.elimination import Array, Scope
 from exactprob.networks.variables import Variable, state_position, unknown_variable
 from exactprob.spaces.outcomes import Outcome
@@ -36,13 +37,7 @@ class Graph:
 
     def ancestors(self, some: Iterable[int]) -> list[int]:
         """Some variables with all their ancestors. The tables of the others sum to 1."""
-        found, pending = set(), list(some)
-        while pending:
-            v = pending.pop()
-            if v not in found:
-                found.add(v)
-                pending += self.families[v]
-        return sorted(found)
+        return sorted(reach(self.families, some, set()))
 
     def joined(self, tables: Sequence[int], unobserved: Set[int]) -> Iterator[list[int]]:
         """Some tables in groups, joined wherever two share a variable that is not observed."""

@@ -7,10 +7,9 @@ from typing import Any
 
 from exactprob.core import internal
 from exactprob.core.predicates import evidence
-from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.errors import UsageError, ZeroProbabilityError, located
 from exactprob.networks.elimination import Plan, Scope
 from exactprob.networks.graphs import Graph, Observed
-from exactprob.networks.variables import naming
 from exactprob.spaces.inputs import (
     Kind,
     is_mapping,
@@ -66,7 +65,7 @@ def _read_evidence(
             else:
                 observed[v] = graph.state(v, seen)
             continue
-        with naming(f"the evidence on {name}"):
+        with located(f"the evidence on {name}"):
             weights, assumed = evidence(Space.of(seen) if type(seen) is list else seen, states)
         soft[v], conditions = weights.listed(), conditions & assumed
     return observed, soft, conditions

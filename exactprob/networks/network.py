@@ -16,7 +16,9 @@ from exactprob.display.diagrams.graphs import GraphView
 from exactprob.display.displayable import plot_view
 from exactprob.display.elements.prose import Paragraph, Stack
 from exactprob.display.style import BOUNDED, Style
-from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError, located
+from exactprob.learning.em.iteration import model_for
+from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
 from exactprob.networks.fitting import NetworkModel
@@ -27,7 +29,6 @@ from exactprob.networks.variables import (
     Variable,
     configurations,
     names_of,
-    naming,
     read_variable,
     read_variables,
     state_position,
@@ -142,14 +143,16 @@ class Network(Value):
         """The states of a variable."""
         return self._variable(name).states
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Channel | Distribution:
         """The table of a variable: a Channel from its parents, or a Distribution for a root."""
         return self._variable(name).table
 
     def __iter__(self) -> Iterator[str]:
+        """The names of the variables."""
         return iter(self._graph.numbers)
 
     def __len__(self) -> int:
+        """The number of variables."""
         return len(self._graph.variables)
 
     def query(self, target: str | Iterable[str], given: Any = None) -> Distribution:
@@ -201,7 +204,7 @@ class Network(Value):
         """
         variable, i = self._row(name, given)
         old = variable.channel
-        with naming(f"the row for {variable.row_name(i)}"):
+        with located(f"the row for {variable.row_name(i)}"):
             new = Distribution(row, variable.states, symbols=self.free_symbols)
         rows, needs = internal.matrix(old).rows(), internal.needs(old)
         rows[i], needs[i] = internal.weights(new), ALWAYS
@@ -260,9 +263,6 @@ class Network(Value):
         kept = (r for r in self._rescaled if r.variable != new.name or r.given not in changed)
         return self._make(variables, kept)
 
-    def _em_model(self, data: Any, fixed: Any, missing: Any) -> NetworkModel:
-        return NetworkModel(self, data, fixed, missing)
-
     def _fitted(self, tables: dict[str, Any]) -> Network | ApproximateNetwork:
         """The network with the tables of a step of EM."""
         if not all(isinstance(table, Channel) for table in tables.values()):
@@ -308,6 +308,7 @@ class Network(Value):
         return self._make(variables, self._rescaled)
 
     def __eq__(self, other: object) -> bool:
+        """Whether the variables, the arrows and the tables are the same, in any order."""
         if not isinstance(other, Network):
             return NotImplemented
         return set(self) == set(other) and all(
@@ -318,3 +319,10 @@ class Network(Value):
 
     def __hash__(self) -> int:
         return hash(frozenset((v.name, frozenset(v.parents)) for v in self._graph.variables))
+
+
+@model_for.register(Network)
+def _model(network: Network, data: object, prior: object, fixed: object, missing: object) -> Model:
+    if prior is not None:
+        raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
+    return NetworkModel(network, data, fixed, missing)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -18,7 +17,7 @@ from exactprob.core.gaps import NO_GAPS, Gaps
 from exactprob.core.multisets import Distribution
 from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text, listing
-from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, did_you_mean
+from exactprob.errors import SpaceError, UsageError, did_you_mean, located
 from exactprob.networks.elimination import Array
 from exactprob.spaces.inputs import (
     Kind,
@@ -56,7 +55,7 @@ class Variable:
         return Variable(self.name, self.parents, self.shape, channel)
 
     @property
-    def table(self) -> Any:
+    def table(self) -> Channel | Distribution:
         """The channel, or for a root its distribution."""
         return self.channel if self.parents else internal.row(self.channel, 0)
 
@@ -192,7 +191,7 @@ def read_variable(
     """A variable from its table in any form, with its rows put in order by label."""
     what = f"the table of {name}"
     domain = configurations(parents, what)
-    with naming(what):
+    with located(what):
         given = _channel(table, domain, states, symbols)
     limits.check("entries", len(domain) * len(internal.columns(given)), what)
     source, order = domain.aligned(given.domain), []
@@ -233,14 +232,3 @@ def _channel(table: Any, domain: Space, states: Space | None, symbols: Iterable[
             "Channel(matrix, domain=[...], codomain=[...])"
         )
     return Channel(table, states, symbols)
-
-
-@contextmanager
-def naming(place: str) -> Iterator[None]:
-    """Say in an error about some input where that input stands."""
-    try:
-        yield
-    except (WeightError, ParseError, UsageError, SpaceError) as error:
-        if type(error) not in (WeightError, ParseError, UsageError, SpaceError):
-            raise
-        raise type(error)(f"{place}: {error}") from None

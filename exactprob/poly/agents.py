@@ -53,12 +53,12 @@ class Agent(Machine):
         """``y^D ◁ (y + 1) ◁ Ay``."""
         return super().interface.substitute(linear(self.actions))
 
-    def step(self, prior: Any, datum: Any) -> Decision | Hell:
+    def step(self, prior: object, datum: object) -> Decision | Hell:  # type: ignore[override]
         """The action and the belief after one datum, or HELL."""
         result = self.run(prior, [datum])
         return result if isinstance(result, Hell) else Decision(result.actions[0], result.belief)
 
-    def run(self, prior: Any, data: Any) -> Decisions | Hell:
+    def run(self, prior: object, data: object) -> Decisions | Hell:  # type: ignore[override]
         """The actions for a sequence of data and the last belief, or HELL."""
         state = start = self._start(prior)
         actions = []

@@ -76,11 +76,11 @@ class Machine(Displayable):
             limits.check("outcomes", count, "this run", "For a stream without end use follow")
             yield move
 
-    def step(self, prior: Any, datum: Any) -> Any:
+    def step(self, prior: object, datum: object) -> Distribution | Hell:
         """The belief after one datum, or HELL if the prior makes that datum impossible."""
         return Machine.run(self, prior, [datum])
 
-    def run(self, prior: Any, data: Any) -> Any:
+    def run(self, prior: object, data: object) -> Distribution | Hell:
         """The belief after all the data, or HELL. The data are a list, an iterator or counts."""
         state = start = self._start(prior)
         for _, _, state in self._all_moves(start, data):  # noqa: B007

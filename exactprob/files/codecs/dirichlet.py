@@ -10,6 +10,8 @@ from exactprob.learning.dirichlet.distributions import (
     Beta,
     Dirichlet,
     DirichletMixture,
+    make_mixture,
+    parts_of,
     positive_counts,
 )
 from exactprob.learning.dirichlet.tilted import Tilted
@@ -28,7 +30,7 @@ def _mixture_parts(mixture: DirichletMixture) -> Record:
                 saved(mixture.outcomes, Vector.of(dict(enumerate(part.counts)))),
                 saved(Space(tuple(part.exponents)), part.coefficients),
             )
-            for part in mixture._parts
+            for part in parts_of(mixture)
         ]
     }
 
@@ -46,7 +48,7 @@ def _mixture(parts: list[tuple[Multiset, Multiset]]) -> DirichletMixture:
         tilted.append(
             Tilted(positive_counts(counts, ledger), exponents, internal.weights(polynomial))
         )
-    return DirichletMixture._make(space, tilted, ledger.close())
+    return make_mixture(space, tilted, ledger.close())
 
 
 register_parts(

@@ -14,9 +14,17 @@ from exactprob.learning.em.approximations import (
     ApproximateDistribution,
 )
 from exactprob.learning.em.fits import Fit, Step
+from exactprob.learning.em.internal import (
+    arguments_of,
+    entries_of,
+    rows_of,
+    tables_of,
+    whole_bounds,
+)
 from exactprob.learning.em.iteration import prepared
 from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
+from exactprob.networks.internal import start_and_tables, variables_of
 from exactprob.networks.network import Network
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import join_all
@@ -44,7 +52,7 @@ def _distribution(outcomes: Any, entries: Any) -> ApproximateDistribution:
     space = Space.of(outcomes)
     numbers = _all(Approximate, entries, len(space))
     low, high = (sum(w.bounds[side] for w in numbers) for side in (0, 1))
-    alike = all(w._low >= -1 and w.digits == numbers[0].digits for w in numbers)
+    alike = all(whole_bounds(w)[0] >= -1 and w.digits == numbers[0].digits for w in numbers)
     _require(alike and low <= 1 <= high, "an approximate distribution")
     return ApproximateDistribution(space, numbers)
 
@@ -64,33 +72,31 @@ def _tables(kind: type, tables: Any, like: dict[str, Channel]) -> dict[str, Any]
 
 
 def _network(start: Network, tables: Any) -> ApproximateNetwork:
-    like = {v.name: v.channel for v in start._graph.variables}
+    like = {v.name: v.channel for v in variables_of(start)}
     return ApproximateNetwork(start, _tables(ApproximateChannel, tables, like))
 
 
 def _fit_parts(fit: Fit) -> Record:
     steps = tuple(
-        tuple((w._low, w._high) for w in (step.log_likelihood, *step._entries))
+        tuple(map(whole_bounds, (step.log_likelihood, *entries_of(step))))
         if fit.approximate
-        else tuple(step._tables.values())
+        else tables_of(step)
         for step in fit.steps
     )
-    return {**fit._model.arguments, **fit._given, "converged": fit.converged, "steps": steps}
+    return {**arguments_of(fit), "converged": fit.converged, "steps": steps}
 
 
 def _step(model: Model, saved: Any, digits: int | None) -> Step:
     if digits is None:
         tables = _tables(Channel, saved, model.start)
-        conditions = join_all(
-            [model.conditions, *(internal.conditions(t) for t in tables.values())]
-        )
+        conditions = join_all([model.conditions, *map(internal.conditions, tables.values())])
         return Step(model, model.flattened(tables), conditions)
     pairs = _all(tuple, saved, 1 + model.rows[-1].stop)
     log_likelihood, *entries = (_number(low, high, digits) for low, high in pairs)
     step = Step(model, entries, model.conditions, log_likelihood)
-    for table in step._tables.values():
+    for table in tables_of(step):
         for _, row in table.items():
-            _distribution(row.outcomes, row._entries)
+            _distribution(row.outcomes, entries_of(row))
     return step
 
 
@@ -106,24 +112,24 @@ register_parts("Fit", Fit, _fit_parts, _fit)
 register_parts(
     "Approximate",
     Approximate,
-    lambda w: {"low": w._low, "high": w._high, "digits": w.digits},
+    lambda w: dict(zip(("low", "high"), whole_bounds(w), strict=True), digits=w.digits),
     _number,
 )
 register_parts(
     "ApproximateDistribution",
     ApproximateDistribution,
-    lambda omega: {"outcomes": omega.outcomes, "entries": omega._entries},
+    lambda omega: {"outcomes": omega.outcomes, "entries": entries_of(omega)},
     _distribution,
 )
 register_parts(
     "ApproximateChannel",
     ApproximateChannel,
-    lambda e: {"domain": e.domain, "codomain": e.codomain, "rows": e._rows},
+    lambda e: {"domain": e.domain, "codomain": e.codomain, "rows": rows_of(e)},
     _channel,
 )
 register_parts(
     "ApproximateNetwork",
     ApproximateNetwork,
-    lambda network: {"start": network._like, "tables": tuple(network._tables.values())},
+    lambda network: dict(zip(("start", "tables"), start_and_tables(network), strict=True)),
     _network,
 )

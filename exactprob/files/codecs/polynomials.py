@@ -25,6 +25,7 @@ from exactprob.poly import (
     monomial,
     y,
 )
+from exactprob.poly.internal import make_lottery, make_polynomial, stack_of, tickets_of
 from exactprob.poly.monads import Token
 from exactprob.poly.sets import is_natural
 from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, Table
@@ -40,7 +41,7 @@ _JOINED = {"sum": Sum, "product": Product}
 def _factor(shape: Shape) -> tuple[Any, ...]:
     """A factor as its kind, and then its parts."""
     for name, p in _NAMED.items():
-        if type(shape) is type(p._stack.flat):
+        if type(shape) is type(stack_of(p).flat):
             return (name,)
     if isinstance(shape, Numbered):
         return "algebra", *shape.counts.items()
@@ -65,17 +66,19 @@ def _from_factor(factor: Any) -> Polynomial:
         counts = dict(parts)
         if len(counts) < len(parts) or not all(map(is_natural, (*counts, *counts.values()))):
             raise ParseError("a term is a distinct exponent and a coefficient, each from 0")
-        return Polynomial._of(Numbered(counts))
+        return make_polynomial(Numbered(counts))
     if kind == "table":
         positions = _distinct(tuple(x for x, _ in parts))
-        return Polynomial._of(Table(positions, [_distinct(row) for _, row in parts]))
+        return make_polynomial(Table(positions, [_distinct(row) for _, row in parts]))
     if kind == "monomial":
         positions, row = parts
         return monomial(
             NATURALS if positions == "naturals" else _distinct(positions), _distinct(row)
         )
     if kind in _JOINED:
-        return Polynomial._of(_JOINED[kind]([_from_factors(part)._stack.flat for part in parts]))
+        return make_polynomial(
+            _JOINED[kind]([stack_of(_from_factors(part)).flat for part in parts])
+        )
     return _NAMED[kind]
 
 
@@ -93,7 +96,7 @@ def _distinct(labels: Any) -> Space:
 def _encode_lottery(lottery: Lottery, encoder: Encoder) -> Record:
     return {
         "tickets": len(lottery),
-        **vector_record(lottery._tickets.weights, encoder.trees),
+        **vector_record(tickets_of(lottery).weights, encoder.trees),
         **conditions_record(internal.conditions(lottery), encoder.trees),
     }
 
@@ -103,10 +106,12 @@ def _decode_lottery(record: Record, decoder: Decoder) -> Lottery:
     limits.check("entries", size, "this lottery")
     weights = saved.vector(record, size)
     check_total(weights, "a lottery")
-    return Lottery._of(Tickets(size, weights, saved.conditions()))
+    return make_lottery(Tickets(size, weights, saved.conditions()))
 
 
-register_parts("Polynomial", Polynomial, lambda p: {"factors": _factors(p._stack)}, _from_factors)
+register_parts(
+    "Polynomial", Polynomial, lambda p: {"factors": _factors(stack_of(p))}, _from_factors
+)
 register("Lottery", Lottery, _encode_lottery, _decode_lottery)
 register_parts("Token", Token, lambda token: {"name": token.name}, lambda name: Token[name])
 register_parts("HELL", type(HELL), lambda hell: {}, lambda: HELL)

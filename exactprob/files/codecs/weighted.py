@@ -59,7 +59,7 @@ def _decode_multiset(kind: type[Multiset], record: Record, decoder: Decoder) -> 
     weights = saved.vector(record, len(space))
     if kind is Distribution:
         check_total(weights, "a distribution")
-    return kind._make(space, weights, saved.conditions())
+    return internal.make_kets(kind, space, weights, saved.conditions())
 
 
 def _encode_predicate(p: Predicate, encoder: Encoder) -> Record:
@@ -101,7 +101,8 @@ def _decode_rows(kind: type[Kernel], record: Record, decoder: Decoder) -> Kernel
         for row, need in zip(rows, needs, strict=True):
             if need is not None:
                 check_total(row, "a channel's row")
-    return kind._make(domain, codomain, Matrix.of(rows, width), saved.conditions(), Gaps.of(needs))
+    matrix = Matrix.of(rows, width)
+    return internal.make_rows(kind, domain, codomain, matrix, saved.conditions(), Gaps.of(needs))
 
 
 register("Space", Space, _encode_space, _decode_space)

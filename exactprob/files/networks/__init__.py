@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
-from exactprob.errors import UsageError
+from exactprob.errors import UsageError, located
 from exactprob.files.networks.bif import bif_text, parse_bif
 from exactprob.files.networks.blocks import assembled, blocks_of
 from exactprob.files.networks.xmlbif import parse_xmlbif, xmlbif_text
 from exactprob.files.packing import BYTES_PER_ENTRY, inner_suffix, unpacked
 from exactprob.networks.network import Network
-from exactprob.networks.variables import naming
 from exactprob.weights.limits import limits
 
 _WRITERS = {".bif": bif_text} | dict.fromkeys([".xml", ".xmlbif", ".bifxml"], xmlbif_text)
@@ -38,7 +37,7 @@ def read_network(path: PathLike, tolerance: Any = None) -> Network:
         content = _content(file)
     is_xml = _WRITERS.get(inner_suffix(file)) is xmlbif_text
     is_xml |= content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
-    with naming(str(file)):
+    with located(str(file)):
         return assembled(*(parse_xmlbif if is_xml else parse_bif)(content), tolerance)
 
 

@@ -11,13 +11,13 @@ from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.reading import Reader
 from exactprob.display.text import decimal_text, label_text
-from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
+from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, located
+from exactprob.networks.internal import make_network, variables_of
 from exactprob.networks.network import Network, Rescaling
 from exactprob.networks.variables import (
     Variable,
     configurations,
     names_of,
-    naming,
     parents_first,
     row_name,
     unknown_variable,
@@ -77,7 +77,7 @@ def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Networ
         limits.check("entries", entries := entries + len(domain) * width, "this network")
         rows = []
         for x, numerals in zip(domain, _rows(block, spaces, domain, width), strict=True):
-            with naming(f"the row for {row_name(name, block.parents, x)}"):
+            with located(f"the row for {row_name(name, block.parents, x)}"):
                 row, total = _row(numerals, width, allowed)
             rows.append(row)
             if total != 1:
@@ -85,7 +85,7 @@ def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Networ
         channel = internal.make_rows(Channel, domain, codomain, Matrix.of(rows, width))
         shape = (*map(len, spaces.values()), width)
         variables.append(Variable(name, tuple(spaces), shape, channel))
-    return Network._make(variables, rescaled)
+    return make_network(variables, rescaled)
 
 
 def _states(declared: Declared) -> dict[str, Space]:
@@ -119,7 +119,7 @@ def _rows(
         place = f"the row ({', '.join(labels)}) of {block.name}"
         if len(labels) != len(spaces):
             raise ParseError(f"{place} needs one state for each of the parents {block.parents}")
-        with naming(place):
+        with located(place):
             for label, (parent, space) in zip(labels, spaces.items(), strict=True):
                 space.position(label, f"states of {parent}:")
         if found.setdefault(domain.position(bare(tuple(labels))), numerals) is not numerals:
@@ -166,7 +166,7 @@ def blocks_of(network: Network) -> tuple[Declared, list[Block]]:
     totals = {(r.variable, r.given): Reader().weight(r.total) for r in network.rescaled}
     labels = {name: _labels(name, network.states(name)) for name in network}
     blocks = []
-    for variable in network._graph.variables:
+    for variable in variables_of(network):
         block = Block(variable.name, list(variable.parents))
         for i, given in enumerate(product(*(labels[parent] for parent in variable.parents))):
             weights = [

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from math import gcd
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from sympy import Symbol
 
 from exactprob.core.reading import Reader
-from exactprob.errors import ExactProbError, ParseError, SymbolClashError, UsageError, did_you_mean
+from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
 from exactprob.notation.expressions import NAME
 from exactprob.notation.kets import word_label
 from exactprob.spaces.outcomes import Outcome, key_of, plain
@@ -89,17 +89,6 @@ def find_column(name: Any, header: list[str]) -> int:
         hint = did_you_mean(wanted, header) or " The table needs a header that names it."
         raise ParseError(f"there is no column {wanted!r} among {header!r:.300}.{hint}")
     return found[0]
-
-
-@contextmanager
-def located(place: Callable[[], str]) -> Iterator[None]:
-    """Put the place in the table before the message of an error."""
-    try:
-        yield
-    except SymbolClashError:
-        raise
-    except ExactProbError as error:
-        raise type(error)(f"{place()}: {error}") from None
 
 
 class Cells(Reader):

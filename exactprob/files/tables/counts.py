@@ -15,7 +15,7 @@ from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
-from exactprob.errors import ParseError, UsageError
+from exactprob.errors import ParseError, UsageError, located
 from exactprob.files.tables.cells import (
     MARGINS,
     TOTALS,
@@ -23,7 +23,6 @@ from exactprob.files.tables.cells import (
     find_column,
     is_blank,
     is_total,
-    located,
 )
 from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
 from exactprob.files.tables.headers import is_observation, maybe_data
@@ -78,7 +77,7 @@ def read_counts(
         frame, cells.typed = Frame(source), True
         tally = _Tally(frame.header, names, count, cells, totals)
         tally.add_frame(frame)
-        with located(lambda: "the dataframe"):
+        with located("the dataframe"):
             return tally.multiset(named=True)
     wanted = [*(names or ()), *([] if count is None else [count])]
     if header is False and not all(str(name).isdecimal() for name in wanted):

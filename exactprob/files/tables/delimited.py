@@ -16,10 +16,10 @@ from typing import Any
 
 from exactprob.display.progress import progress
 from exactprob.display.whole_files import file_at
-from exactprob.errors import ParseError, UsageError
+from exactprob.errors import ParseError, UsageError, located
 from exactprob.files.packing import inner_suffix, is_packed, short_lines, unpacked
 from exactprob.files.tables import workbooks
-from exactprob.files.tables.cells import composed, is_numeral, located
+from exactprob.files.tables.cells import composed, is_numeral
 from exactprob.files.tables.headers import IsData, Line, Top, is_observation
 
 Row = list[str]
@@ -79,7 +79,7 @@ def open_sheet(
             source = stack.enter_context(unpacked(name))
         path, delimiter = Path(str(name)), layout.delimiter
         if layout.sheet is not None or inner_suffix(path) in workbooks.SUFFIXES:
-            with located(lambda: str(name)):
+            with located(str(name)):
                 text = workbooks.sheet_text(source, layout.sheet, layout.decimal or ".")
             source, delimiter = io.StringIO(text), "\t"
         elif isinstance(source.read(0), bytes):

@@ -15,7 +15,7 @@ from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
-from exactprob.errors import ParseError, UsageError, WeightError
+from exactprob.errors import ParseError, UsageError, WeightError, located
 from exactprob.files.tables.cells import (
     MARGINS,
     TOTALS,
@@ -23,7 +23,6 @@ from exactprob.files.tables.cells import (
     is_blank,
     is_numeral,
     is_total,
-    located,
 )
 from exactprob.files.tables.delimited import Layout, open_sheet
 from exactprob.files.tables.headers import Line, counts_up, shape
@@ -211,13 +210,13 @@ class _TwoWay:
 
     def __init__(self, head: _Line, body: list[_Line], cells: Cells, totals: bool | None) -> None:
         self._corner, *titles = head.cells
-        with located(lambda: head.place):
+        with located(head.place):
             last_row = _totals_among([line.cells[0] for line in body], totals)
             last_column = _totals_among(titles, totals)
         grid = []
         for i, line in enumerate(body):
             row: list[Any] = []
-            with located(lambda place=line.place: place):  # type: ignore[misc]
+            with located(line.place):
                 for j, (title, cell) in enumerate(zip(titles, line.cells[1:], strict=True)):
                     totalled = last_row not in (None, i) or last_column not in (None, j)
                     if is_blank(cell) and (i, j) == (last_row, last_column):
@@ -284,7 +283,7 @@ def _ends_in_sums(lines: list[list[Scalar]]) -> bool:
 def _labels(found: list[tuple[str, Any]], kind: str, cells: Cells) -> Space:
     builder, read = SpaceBuilder(), cells.column(role := f"the {kind} labels")
     for i, (place, cell) in enumerate(found):
-        with located(lambda place=place: place):  # type: ignore[misc]
+        with located(place):
             if is_blank(cell):
                 raise ParseError(f"a {kind} has a blank label: fill it in")
             label = read(cell)

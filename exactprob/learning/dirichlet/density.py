@@ -10,7 +10,7 @@ from sympy import Add, Expr, Mul, S, Symbol, gamma
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader, short_text
 from exactprob.errors import UsageError, WeightError
-from exactprob.learning.dirichlet.tilted import Tilted
+from exactprob.learning.dirichlet.sums import TiltedSum
 from exactprob.spaces.inputs import (
     Kind,
     is_row,
@@ -28,19 +28,13 @@ from exactprob.weights.numbers.integers import ONE, Scalar, product
 from exactprob.weights.scalars.operations import divide, is_constant, total
 
 
-def density(
-    space: Space,
-    parts: Sequence[Tilted],
-    mass: Scalar,
-    conditions: Conditions,
-    given: Sequence[Any],
-) -> Expr:
-    """The sum of the parts over their ``mass``, at the given chances."""
+def density(space: Space, belief: TiltedSum, conditions: Conditions, given: Sequence[Any]) -> Expr:
+    """The sum of the parts over its integral, at the given chances."""
     reader = Reader(conditions)
     point = _point(space, given or _symbols(space, conditions), reader)
     chances, length = [to_sympy(t) for t in point], Vector.of(dict(enumerate(point))).bits()
-    terms = []
-    for part in parts:
+    terms, mass = [], belief.mass()
+    for part in belief.parts:
         whole, *each = (reader.call(gamma, [a]) for a in (total(part.counts), *part.counts))
         scale = divide(whole, product(each) * mass)
         limits.check_bits(length * sum(part.exponents[0]), "this density", len(part.exponents))

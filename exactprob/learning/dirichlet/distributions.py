@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar, overload
 
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from exactprob.core import internal
+from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution, Multiset, check_total, normalised
 from exactprob.core.reading import Reader, short_text
 from exactprob.display.displayable import plot_view
@@ -15,73 +16,190 @@ from exactprob.display.elements.conditions import Provided
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.text import label_text, nested_text
 from exactprob.display.views import Inline, Tex, View
-from exactprob.draws.from_urns import polya
+from exactprob.draws.from_urns import multisets, polya, whole_counts
+from exactprob.draws.sequences import orders_of
 from exactprob.draws.standard import TRUTHS, two_outcomes
 from exactprob.errors import SpaceError, UsageError, WeightError
-from exactprob.learning.dirichlet.beliefs import Belief
 from exactprob.learning.dirichlet.curves import Densities
+from exactprob.learning.dirichlet.density import density
+from exactprob.learning.dirichlet.observations import ImpossibleDataError, observations, rows_along
+from exactprob.learning.dirichlet.sums import TiltedSum
 from exactprob.learning.dirichlet.tilted import Counts, Tilted
-from exactprob.spaces.inputs import (
-    is_mapping,
-    is_row,
-)
+from exactprob.spaces.inputs import is_mapping, is_row
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
-from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
-from exactprob.weights.conditions.substitution import assume_nonnegative
+from exactprob.spaces.values import Value
+from exactprob.weights.conditions.guarding import guarded
+from exactprob.weights.conditions.ledger import Conditions, Ledger
+from exactprob.weights.conditions.substitution import Substitution, assume_nonnegative
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import fold
+from exactprob.weights.numbers.integers import ZERO, Scalar
+
+B = TypeVar("B", bound="Belief")
+D = TypeVar("D", bound="Dirichlet")
 
 
-class _Mixture(Belief):
-    """A belief read as a list of Dirichlets with weights. A Dirichlet is a list of one."""
+class Belief(Value):
+    """A distribution over the distributions on some outcomes: a Dirichlet, or a mixture of them."""
 
-    __slots__ = ("_merged",)
-    _merged: tuple[list[Counts], Vector]
+    __slots__ = ("_space", "_sum")
 
-    def _mixture(self) -> tuple[list[Counts], Vector]:
-        """The pseudo-counts of the distinct components, and their weights."""
-        if not hasattr(self, "_merged"):
-            places: dict[Counts, int] = {}
-            moved = [
-                masses.reindexed(
-                    {
-                        k: places.setdefault(part.component(k), len(places))
-                        for k in sorted(masses.entries)
-                    }
-                )
-                for part, masses in zip(self._parts, self._masses(), strict=True)
-            ]
-            self._merged = list(places), fold(Vector.plus, moved).normalised()[0]
-        return self._merged
+    @classmethod
+    def _make(cls: type[B], space: Space, parts: Sequence[Tilted], conditions: Conditions) -> B:
+        """The value with these parts, which are not checked."""
+        value = object.__new__(cls)
+        value._fill(space, parts, conditions)
+        return value
 
-    def _like(self, parts: Sequence[Tilted], conditions: Conditions) -> Any:
+    def _fill(self, space: Space, parts: Sequence[Tilted], conditions: Conditions) -> None:
+        self._space, self._sum, self._conditions = space, TiltedSum(parts), conditions
+
+    def _like(
+        self, parts: Sequence[Tilted], conditions: Conditions
+    ) -> Dirichlet | DirichletMixture:
+        """A Dirichlet or a mixture on the same outcomes, whichever the parts make."""
         terms = list(parts[0].coefficients.entries)
         if len(parts) > 1 or len(terms) > 1:
             return DirichletMixture._make(self._space, parts, conditions)
         kind = type(self) if isinstance(self, Dirichlet) else Dirichlet
         return kind._make(self._space, [Tilted.plain(parts[0].component(terms[0]))], conditions)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._make, (self._space, self._sum.parts, self._conditions)
+
+    @property
+    def outcomes(self) -> Space:
+        """The outcomes whose chances are in question."""
+        return self._space
+
+    @overload
+    def update(self: D, data: object, along: None = None) -> D: ...  # type: ignore[misc]
+    @overload
+    def update(
+        self, data: object, along: Channel | None = None
+    ) -> Dirichlet | DirichletMixture: ...
+    def update(self, data: object, along: Channel | None = None) -> Belief:
+        """The posterior after some data: the outcomes themselves, or what a channel made of them.
+
+        Along a channel it is a DirichletMixture, unless the data leave their causes in no doubt.
+
+        >>> from exactprob import Channel, Dirichlet
+        >>> Dirichlet({"H": 2, "T": 3}).update("1|H>")
+        Dirichlet(3|H> + 3|T>)
+        >>> e = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
+        >>> Dirichlet({0: 1, 1: 1}).update("1|H>", along=e)
+        5/11|{Dirichlet(1|0> + 2|1>)}> + 6/11|{Dirichlet(2|0> + 1|1>)}>
+        """
+        ledger = Ledger(self._conditions)
+        seen = observations(data, along, self._space, ledger)
+        return self._like(self._sum.posterior(seen, ledger), ledger.close())
+
+    def marginal_likelihood(self, data: object, along: Channel | None = None) -> Expr:
+        """The probability of one sequence with these counts: the mean of its likelihood (3).
+
+        >>> from exactprob import Dirichlet
+        >>> Dirichlet("a|H> + b|T>").marginal_likelihood("1|H> + 1|T>")
+        a*b/((a + b)*(a + b + 1))
+        """
+        ledger = Ledger(self._conditions)
+        return guarded(self._evidence(data, along, ledger), ledger.close())
+
+    def _evidence(self, data: object, along: Channel | None, ledger: Ledger) -> Scalar:
+        try:
+            seen = observations(data, along, self._space, ledger)
+        except ImpossibleDataError:
+            return ZERO
+        return self._sum.evidence(seen, ledger)
+
+    @property
+    def mean(self) -> Distribution:
+        """The expected chance of each outcome.
+
+        >>> from exactprob import Dirichlet
+        >>> Dirichlet({"H": 2, "T": 3}).mean
+        2/5|H> + 3/5|T>
+        """
+        return internal.make_kets(Distribution, self._space, self._sum.means(), self._conditions)
+
+    def covariance(self, x: Outcome, y: Outcome) -> Expr:
+        """The covariance of the chances of two outcomes."""
+        i, j = self._space.position(x), self._space.position(y)
+        return guarded(self._sum.covariance(i, j), self._conditions)
+
+    def variance(self, x: Outcome = ...) -> Expr:
+        """The variance of the chance of an outcome. Two outcomes have the same, and need no x.
+
+        >>> from exactprob import Beta
+        >>> Beta(2, 3).variance()
+        1/25
+        """
+        if x is ... and len(self._space) > 2:
+            raise SpaceError(
+                f"each outcome's chance has its own variance: give one of {self._space}"
+            )
+        x = self._space[0] if x is ... else x
+        return self.covariance(x, x)
+
+    def predictive(self, k: int | None = None, along: Channel | None = None) -> Distribution:
+        """The distribution of the next observation, or of the multiset of the next k.
+
+        >>> from exactprob import Dirichlet
+        >>> Dirichlet({"H": 2, "T": 1}).predictive(2)
+        1/2|{2|H>}> + 1/3|{1|H> + 1|T>}> + 1/6|{2|T>}>
+        """
+        ledger = Ledger(self._conditions)
+        if along is not None:
+            rows_along(along, self._space, ledger)
+        if k is None:
+            return self.mean if along is None else along >> self.mean
+        if along is None and isinstance(self, Dirichlet):
+            return polya(self.counts, k)
+        draws = multisets(self._space if along is None else internal.columns(along), k)
+        weights = {
+            i: orders_of(whole_counts(draw).values()) * self._evidence(draw, along, ledger)
+            for i, draw in enumerate(draws)
+        }
+        return internal.make_kets(Distribution, draws, Vector.of(weights), ledger.close())
+
+    def density(self, *chances: Any) -> Expr:
+        """The density, at symbols or numbers for the chances, of which the last may be left out.
+
+        They may also come as a dict or a Distribution. The default is the symbol ``x`` for the
+        first of two outcomes, and for more a symbol such as ``x_H`` for each.
+
+        >>> from exactprob import Beta, Dirichlet
+        >>> Beta(2, 3).density(), Beta(2, 3).density("1/2")
+        (12*x*(1 - x)**2, 3/2)
+        >>> Dirichlet("2|a> + 1|b> + 3|c>").density()
+        60*x_a*x_c**2
+        """
+        return density(self._space, self._sum, self._conditions, chances)
+
+    def _substituted(self, by: Substitution) -> Belief:
+        values = by.under(self._conditions)
+        return self._like(self._sum.substituted(values), values.ledger.close())
+
     @property
     def components(self) -> Distribution:
         """The Dirichlets of the mixture, as the outcomes of a distribution."""
-        counts, weights = self._mixture()
+        counts, weights = self._sum.mixture
         labels = tuple(self._like([Tilted.plain(a)], self._conditions) for a in counts)
         return internal.make_kets(Distribution, Space(labels), weights, self._conditions)
 
     def __len__(self) -> int:
-        return len(self._mixture()[0])
+        """The number of distinct components."""
+        return len(self._sum.mixture[0])
 
     def _identity(self) -> Multiset:
         """What equality compares: the pseudo-counts of a lone component, or else the components."""
         if len(self) > 1:
             return self.components
-        return internal.make_kets(
-            Multiset, self._space, Vector.of(dict(enumerate(self._mixture()[0][0])))
-        )
+        [counts], _ = self._sum.mixture
+        return internal.make_kets(Multiset, self._space, Vector.of(dict(enumerate(counts))))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _Mixture):
+        """Whether the two have the same components, with the same weights."""
+        if not isinstance(other, Belief):
             return NotImplemented
         return (len(self), self._identity()) == (len(other), other._identity())
 
@@ -95,7 +213,7 @@ class _Mixture(Belief):
 
     def _view(self, style: Style) -> View:
         name = style.name and Tex(f"{style.name} = ")
-        formula = Densities(self._space, self._mixture, name, *self._formula())
+        formula = Densities(self._space, lambda: self._sum.mixture, name, *self._formula())
         view = self._identity()._view(style.but(conditions=False)) if style.table else formula
         return Provided(view, self.conditions) if style.conditions else view
 
@@ -103,10 +221,10 @@ class _Mixture(Belief):
         return self._view(BOUNDED).text(BOUNDED)
 
 
-nested_text.register(_Mixture, str)
+nested_text.register(Belief, str)
 
 
-class Dirichlet(_Mixture):
+class Dirichlet(Belief):
     """The conjugate prior for unknown chances, from a pseudo-count above 0 for each outcome.
 
     >>> belief = Dirichlet({"H": 2, "T": 3}).update("9|H> + 1|T>")
@@ -126,7 +244,7 @@ class Dirichlet(_Mixture):
     @property
     def counts(self) -> Multiset:
         """The pseudo-counts."""
-        weights = Vector.of(dict(enumerate(self._parts[0].counts)))
+        weights = Vector.of(dict(enumerate(self._sum.parts[0].counts)))
         return internal.make_kets(Multiset, self._space, weights, self._conditions)
 
     def mode(self) -> Distribution:
@@ -137,7 +255,7 @@ class Dirichlet(_Mixture):
         """
         if len(self._space) == 1:
             return self.mean
-        ledger, excess = Ledger(self._conditions), [a - 1 for a in self._parts[0].counts]
+        ledger, excess = Ledger(self._conditions), [a - 1 for a in self._sum.parts[0].counts]
         for x, w in zip(self._space, excess, strict=True):
             if not assume_nonnegative(w, ledger):
                 raise WeightError(
@@ -148,12 +266,6 @@ class Dirichlet(_Mixture):
             raise WeightError("the density is flat, so every point is a mode: use .mean")
         weights = Vector.of(dict(enumerate(excess)))
         return normalised(self._space, weights, ledger.close(), "the density on {} is flat")
-
-    def predictive(self, k: int | None = None, along: Any = None) -> Any:
-        """The distribution of the next observation, or of the multiset of the next k."""
-        if k is None or along is not None:
-            return super().predictive(k, along)
-        return polya(self.counts, k)
 
     def _formula(self) -> list[Inline]:
         name = type(self).__name__
@@ -187,7 +299,7 @@ class Beta(Dirichlet):
         two_outcomes(self._space)
 
 
-class DirichletMixture(_Mixture):
+class DirichletMixture(Belief):
     """Dirichlets on the same outcomes, with weights that total 1.
 
     >>> doubt = DirichletMixture({Beta(10, 10): "9/10", Beta(1, 1): "1/10"})
@@ -205,7 +317,8 @@ class DirichletMixture(_Mixture):
                 f"Beta(5, 5): '2/3'}}, not {components!r:.80}"
             )
         reader, space, parts = Reader(), pairs[0][0].outcomes, []
-        reader.ledger.inherit(getattr(components, "_conditions", ALWAYS))
+        if isinstance(components, Value):
+            reader.ledger.inherit(internal.conditions(components))
         for dirichlet, weight in pairs:
             if space.aligned(dirichlet.outcomes) != space:
                 raise SpaceError(
@@ -228,6 +341,16 @@ class DirichletMixture(_Mixture):
     def decimal(self, places: int = 4) -> str:
         """The text with each weight correctly rounded."""
         return self.components.decimal(places)
+
+
+def parts_of(belief: Belief) -> Sequence[Tilted]:
+    """The tilted Dirichlets whose sum a belief is."""
+    return belief._sum.parts
+
+
+def make_mixture(space: Space, parts: Sequence[Tilted], assumed: Conditions) -> DirichletMixture:
+    """The mixture with these parts, which are not checked."""
+    return DirichletMixture._make(space, parts, assumed)
 
 
 def positive_counts(given: Multiset, ledger: Ledger) -> Counts:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from numbers import Integral
+from collections.abc import Iterable
+from functools import singledispatch
 from typing import Any
 
 from exactprob.core.reading import Reader
@@ -15,6 +16,7 @@ from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
 from exactprob.learning.em.mixtures import Mixture
 from exactprob.learning.em.models import Model
+from exactprob.spaces.inputs import whole_number
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
@@ -24,15 +26,15 @@ _SPARE_BITS = 64
 
 
 def em(
-    data: Any,
-    channel: Any,
-    prior: Any = None,
+    data: object,
+    channel: object,
+    prior: object = None,
     steps: int | None = 1,
-    fixed_prior: bool = False,
+    fixed_prior: bool | Iterable[str] = False,
     digits: int | None = None,
     *,
-    pseudo_counts: Any = 0,
-    missing: Any = None,
+    pseudo_counts: object = 0,
+    missing: object = None,
     max_steps: int = 5000,
 ) -> Fit:
     """Fit a channel and a prior, a tuple of channels and a prior, or a network, to data.
@@ -51,11 +53,12 @@ def em(
     0 -> ≈0.796744|H> + ≈0.203256|T>
     1 -> ≈0.519659|H> + ≈0.480341|T>
     """
-    steps, digits = _whole(steps, "steps"), _whole(digits, "digits")
+    steps = None if steps is None else whole_number(steps, "steps")
+    digits = None if digits is None else whole_number(digits, "digits")
     if steps is None and digits is None:
         raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
     model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
-    most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
+    most = whole_number(max_steps, "max_steps") if steps is None else steps
     _check_history(model, steps or 1, 0)
     if digits is None:
         taken, settled = _exactly(model, extra, most), False
@@ -68,17 +71,19 @@ def em(
     return fit
 
 
-def _whole(n: Any, name: str) -> int | None:
-    if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 0):
-        raise UsageError(f"{name} must be a whole number from 0, or None, not {n!r:.80}")
-    return None if n is None else int(n)
-
-
 def _check_history(model: Model, steps: int, digits: int) -> None:
     """Every step is kept, with two bounds for each entry."""
     count, what, remedy = 2 * steps * model.rows[-1].stop, "keeping every step", "Take fewer steps"
     limits.check("entries", count, what, remedy)
     limits.check("total_digits", count * digits, what, remedy)
+
+
+@singledispatch
+def model_for(start: object, data: object, prior: object, fixed: Any, missing: object) -> Model:
+    """The model that ``em`` fits from a start. Packages above this one register their types."""
+    if missing is not None or fixed not in (True, False):
+        raise UsageError("missing= and names in fixed_prior= are for a Network: make one first")
+    return Mixture(data, start, prior, fixed)
 
 
 def prepared(
@@ -88,15 +93,7 @@ def prepared(
     for start in (prior, *(channel if isinstance(channel, (tuple, list)) else [channel])):
         if isinstance(start, Inexact):
             refuse()
-    model: Model
-    if hasattr(channel, "_em_model"):
-        if prior is not None:
-            raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
-        model = channel._em_model(data, fixed_prior, missing)
-    elif missing is not None or fixed_prior not in (True, False):
-        raise UsageError("missing= and names in fixed_prior= are for a Network: make one first")
-    else:
-        model = Mixture(data, channel, prior, fixed_prior)
+    model = model_for(channel, data, prior, fixed_prior, missing)
     if not model.pieces:
         raise UsageError("there are no data to fit: give some observations")
     reader = Reader(model.conditions, model.conditions.symbols.values())
