@@ -20,7 +20,7 @@ from exactprob.core.reading import short_text
 from exactprob.core.weighted import Weighted
 from exactprob.core.wiring import SMALL_SPACE
 from exactprob.display.text import label_text
-from exactprob.draws.counting import (
+from exactprob.draws.enumeration import (
     DOUBLE,
     REMOVE,
     REPLACE,

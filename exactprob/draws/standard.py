@@ -8,7 +8,7 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.reading import Reader, short_text
-from exactprob.draws.counting import REPLACE, draw_weights
+from exactprob.draws.enumeration import REPLACE, draw_weights
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome

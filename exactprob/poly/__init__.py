@@ -9,13 +9,24 @@ y**2 + y + 1
 9/13|fair> + 4/13|biased>
 """
 
-from exactprob.poly.agents import Agent, Decision, Decisions, active_inference_machine
-from exactprob.poly.beliefs import gather, likelihood_map
-from exactprob.poly.hierarchies import hierarchical_machine
-from exactprob.poly.lotteries import Lottery, as_lottery, drawn, lott
-from exactprob.poly.machines import Machine, bayes_machine, update
-from exactprob.poly.maps import PolyMap, isomorphism, stacked
-from exactprob.poly.matching import (
+from exactprob.poly.functors.maps import PolyMap, isomorphism, stacked
+from exactprob.poly.functors.polynomials import (
+    Polynomial,
+    constant,
+    linear,
+    monomial,
+    representable,
+    y,
+)
+from exactprob.poly.functors.sets import NATURALS, InfiniteSet
+from exactprob.poly.functors.trees import Tree
+from exactprob.poly.machines.agents import Agent, Decision, Decisions, active_inference_machine
+from exactprob.poly.machines.beliefs import gather, likelihood_map
+from exactprob.poly.machines.hierarchies import hierarchical_machine
+from exactprob.poly.machines.machines import Machine, bayes_machine, update
+from exactprob.poly.machines.traces import HELL, Trace
+from exactprob.poly.monads.lotteries import Lottery, as_lottery, drawn, lott
+from exactprob.poly.monads.matching import (
     answer,
     ask,
     condition,
@@ -24,11 +35,15 @@ from exactprob.poly.matching import (
     swap_symbol,
     transpose,
 )
-from exactprob.poly.monads import CONTINUE, ERROR, Monad, kappa, lottery_monad, maybe, maybe_monad
-from exactprob.poly.polynomials import Polynomial, constant, linear, monomial, representable, y
-from exactprob.poly.sets import NATURALS, InfiniteSet
-from exactprob.poly.traces import HELL, Trace
-from exactprob.poly.trees import Tree
+from exactprob.poly.monads.monads import (
+    CONTINUE,
+    ERROR,
+    Monad,
+    kappa,
+    lottery_monad,
+    maybe,
+    maybe_monad,
+)
 
 __all__ = [
     "CONTINUE",

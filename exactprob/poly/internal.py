@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from exactprob.poly.lotteries import Lottery
-from exactprob.poly.polynomials import Polynomial
-from exactprob.poly.shapes import Shape
-from exactprob.poly.stacks import Stack
+from exactprob.poly.functors.polynomials import Polynomial
+from exactprob.poly.functors.shapes import Shape
+from exactprob.poly.functors.stacks import Stack
+from exactprob.poly.monads.lotteries import Lottery
 from exactprob.weights.linear.tickets import Tickets
 
 

@@ -25,11 +25,11 @@ from exactprob.poly import (
     monomial,
     y,
 )
+from exactprob.poly.functors.sets import is_natural
+from exactprob.poly.functors.shapes import Monomial, Numbered, Product, Shape, Sum, Table
+from exactprob.poly.functors.stacks import Stack
 from exactprob.poly.internal import make_lottery, make_polynomial, stack_of, tickets_of
-from exactprob.poly.monads import Token
-from exactprob.poly.sets import is_natural
-from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, Table
-from exactprob.poly.stacks import Stack
+from exactprob.poly.monads.monads import Token
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.tickets import Tickets

@@ -12,9 +12,9 @@ from itertools import islice, product
 from typing import Any
 
 from exactprob.errors import SpaceError
-from exactprob.poly.notation import TEXT, Notation
-from exactprob.poly.shapes import Numbered, Product, Shape
-from exactprob.poly.trees import Action, Tree, leaves
+from exactprob.poly.functors.notation import TEXT, Notation
+from exactprob.poly.functors.shapes import Numbered, Product, Shape
+from exactprob.poly.functors.trees import Action, Tree, leaves
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits

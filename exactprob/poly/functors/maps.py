@@ -16,11 +16,11 @@ from exactprob.display.displayable import Displayable
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, Tex, View, Words
 from exactprob.errors import SpaceError, UsageError
-from exactprob.poly.polynomials import Polynomial, as_polynomial
-from exactprob.poly.presenting import Corollas, Leaf, drawn_tree, formula
-from exactprob.poly.relabelling import relabelling
-from exactprob.poly.stacks import Stack, read_tree
-from exactprob.poly.trees import Action, beneath, lazily_beneath, leaves, unfolded
+from exactprob.poly.functors.polynomials import Polynomial, as_polynomial
+from exactprob.poly.functors.presenting import Corollas, Leaf, drawn_tree, formula
+from exactprob.poly.functors.same_labels import relabelling
+from exactprob.poly.functors.stacks import Stack, read_tree
+from exactprob.poly.functors.trees import Action, beneath, lazily_beneath, leaves, unfolded
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space

@@ -40,9 +40,9 @@ from exactprob.poly import (
     update,
     y,
 )
-from exactprob.poly.stacks import Stack
+from exactprob.poly.functors.stacks import Stack
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 COINS = Channel({"fair": "1/2|heads> + 1/2|tails>", "biased": "1|heads>"})
 PRIOR = Distribution("9/10|fair> + 1/10|biased>")
 MACHINE = bayes_machine(COINS)

@@ -10,14 +10,14 @@ from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
 from exactprob.errors import UsageError
-from exactprob.poly.beliefs import as_belief, as_channel, landing_in, prediction, priors
-from exactprob.poly.machines import Machine, update
-from exactprob.poly.maps import PolyMap, stacked
-from exactprob.poly.monads import maybe
-from exactprob.poly.polynomials import Polynomial, linear, representable
-from exactprob.poly.sets import member
-from exactprob.poly.traces import HELL, Hell
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.maps import PolyMap, stacked
+from exactprob.poly.functors.polynomials import Polynomial, linear, representable
+from exactprob.poly.functors.sets import member
+from exactprob.poly.functors.trees import Tree
+from exactprob.poly.machines.beliefs import as_belief, as_channel, landing_in, prediction, priors
+from exactprob.poly.machines.machines import Machine, update
+from exactprob.poly.machines.traces import HELL, Hell
+from exactprob.poly.monads.monads import maybe
 from exactprob.spaces.outcomes import components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import join_all

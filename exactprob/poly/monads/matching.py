@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from exactprob.errors import UsageError
-from exactprob.poly.lotteries import lott
-from exactprob.poly.maps import PolyMap, isomorphism, stacked
-from exactprob.poly.monads import CONTINUE, FAILED, kappa, maybe
-from exactprob.poly.polynomials import as_polynomial, linear, representable, y
-from exactprob.poly.sets import finite_set
-from exactprob.poly.trees import Tree, Unfolding, beneath
+from exactprob.poly.functors.maps import PolyMap, isomorphism, stacked
+from exactprob.poly.functors.polynomials import as_polynomial, linear, representable, y
+from exactprob.poly.functors.sets import finite_set
+from exactprob.poly.functors.trees import Tree, Unfolding, beneath
+from exactprob.poly.monads.lotteries import lott
+from exactprob.poly.monads.monads import CONTINUE, FAILED, kappa, maybe
 from exactprob.spaces.space import Space
 
 

@@ -6,12 +6,12 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from exactprob.display.views import Words
-from exactprob.poly.lotteries import Lottery, lott
-from exactprob.poly.maps import PolyMap
-from exactprob.poly.notation import Captions, Notation
-from exactprob.poly.polynomials import Polynomial, y
-from exactprob.poly.shapes import Table, numbered
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.maps import PolyMap
+from exactprob.poly.functors.notation import Captions, Notation
+from exactprob.poly.functors.polynomials import Polynomial, y
+from exactprob.poly.functors.shapes import Table, numbered
+from exactprob.poly.functors.trees import Tree
+from exactprob.poly.monads.lotteries import Lottery, lott
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 

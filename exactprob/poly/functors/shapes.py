@@ -10,8 +10,8 @@ from itertools import accumulate, islice, product
 from typing import Any
 
 from exactprob.errors import SpaceError
-from exactprob.poly.notation import BRIEF, TEXT, Captions, Notation, caption
-from exactprob.poly.sets import Labels, is_natural, is_numbered, member
+from exactprob.poly.functors.notation import BRIEF, TEXT, Captions, Notation, caption
+from exactprob.poly.functors.sets import Labels, is_natural, is_numbered, member
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits

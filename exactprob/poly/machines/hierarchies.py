@@ -9,14 +9,14 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.errors import UsageError
-from exactprob.poly.beliefs import as_channel, gather, landing_in, prediction, priors
-from exactprob.poly.lotteries import Lottery, lott
-from exactprob.poly.machines import Machine, update
-from exactprob.poly.maps import PolyMap, stacked
-from exactprob.poly.matching import equation_1
-from exactprob.poly.monads import CONTINUE, kappa, lottery_monad, maybe, maybe_monad
-from exactprob.poly.polynomials import constant, linear, representable
-from exactprob.poly.trees import Tree, Unfolding, beneath
+from exactprob.poly.functors.maps import PolyMap, stacked
+from exactprob.poly.functors.polynomials import constant, linear, representable
+from exactprob.poly.functors.trees import Tree, Unfolding, beneath
+from exactprob.poly.machines.beliefs import as_channel, gather, landing_in, prediction, priors
+from exactprob.poly.machines.machines import Machine, update
+from exactprob.poly.monads.lotteries import Lottery, lott
+from exactprob.poly.monads.matching import equation_1
+from exactprob.poly.monads.monads import CONTINUE, kappa, lottery_monad, maybe, maybe_monad
 from exactprob.spaces.inputs import (
     Kind,
     kind_of,

@@ -13,10 +13,10 @@ from exactprob.display.displayable import Displayable
 from exactprob.display.style import Style
 from exactprob.display.views import View, with_name
 from exactprob.errors import UsageError
-from exactprob.poly.notation import BRIEF, TEXT
-from exactprob.poly.presenting import Corollas, drawn_forest, formula, written_terms
-from exactprob.poly.reading import read_shape
-from exactprob.poly.sets import (
+from exactprob.poly.functors.notation import BRIEF, TEXT
+from exactprob.poly.functors.presenting import Corollas, drawn_forest, formula, written_terms
+from exactprob.poly.functors.reading import read_shape
+from exactprob.poly.functors.sets import (
     InfiniteSet,
     ListedSet,
     any_set,
@@ -25,9 +25,9 @@ from exactprob.poly.sets import (
     member,
     passes,
 )
-from exactprob.poly.shapes import Monomial, Numbered, Product, Shape, Sum, numbered
-from exactprob.poly.stacks import Stack, grown, read_tree
-from exactprob.poly.trees import Action, beneath
+from exactprob.poly.functors.shapes import Monomial, Numbered, Product, Shape, Sum, numbered
+from exactprob.poly.functors.stacks import Stack, grown, read_tree
+from exactprob.poly.functors.trees import Action, beneath
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits

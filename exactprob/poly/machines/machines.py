@@ -12,15 +12,22 @@ from exactprob.display.progress import progress
 from exactprob.display.style import Style
 from exactprob.display.views import View
 from exactprob.errors import UsageError
-from exactprob.poly.beliefs import as_belief, as_channel, as_state, extended, likelihood_map, priors
-from exactprob.poly.maps import PolyMap, stacked
-from exactprob.poly.matching import equation_1
-from exactprob.poly.monads import ERROR, maybe
-from exactprob.poly.polynomials import Polynomial, constant, representable
-from exactprob.poly.sets import finite_set
-from exactprob.poly.streams import observations
-from exactprob.poly.traces import HELL, Hell, Trace
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.maps import PolyMap, stacked
+from exactprob.poly.functors.polynomials import Polynomial, constant, representable
+from exactprob.poly.functors.sets import finite_set
+from exactprob.poly.functors.trees import Tree
+from exactprob.poly.machines.beliefs import (
+    as_belief,
+    as_channel,
+    as_state,
+    extended,
+    likelihood_map,
+    priors,
+)
+from exactprob.poly.machines.streams import observations
+from exactprob.poly.machines.traces import HELL, Hell, Trace
+from exactprob.poly.monads.matching import equation_1
+from exactprob.poly.monads.monads import ERROR, maybe
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.limits import digits_in, limits

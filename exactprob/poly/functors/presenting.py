@@ -12,10 +12,10 @@ from exactprob.display.displayable import Displayable, plot_view
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import DOTS, Inline, Tex, View, Words
 from exactprob.errors import TooLargeError, UsageError
-from exactprob.poly.notation import Notation
-from exactprob.poly.shapes import Numbered, Shape, Sum
-from exactprob.poly.stacks import Stack
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.notation import Notation
+from exactprob.poly.functors.shapes import Numbered, Shape, Sum
+from exactprob.poly.functors.stacks import Stack
+from exactprob.poly.functors.trees import Tree
 
 Leaf = Callable[[tuple[Any, ...]], Inline | None]  # a caption for the end of a path
 

@@ -9,12 +9,12 @@ from exactprob.core import internal
 from exactprob.core.channels import NO_ROW, Channel
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.errors import UsageError
-from exactprob.poly.lotteries import Lottery, lott, over_support
-from exactprob.poly.maps import PolyMap, stacked
-from exactprob.poly.monads import lottery_monad
-from exactprob.poly.polynomials import Polynomial, constant, linear
-from exactprob.poly.sets import finite_set
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.maps import PolyMap, stacked
+from exactprob.poly.functors.polynomials import Polynomial, constant, linear
+from exactprob.poly.functors.sets import finite_set
+from exactprob.poly.functors.trees import Tree
+from exactprob.poly.monads.lotteries import Lottery, lott, over_support
+from exactprob.poly.monads.monads import lottery_monad
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions

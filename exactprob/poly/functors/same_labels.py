@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from exactprob.poly.sets import passes
-from exactprob.poly.shapes import Monomial, Shape
-from exactprob.poly.stacks import Stack
-from exactprob.poly.trees import Action, Tree, beneath
+from exactprob.poly.functors.sets import passes
+from exactprob.poly.functors.shapes import Monomial, Shape
+from exactprob.poly.functors.stacks import Stack
+from exactprob.poly.functors.trees import Action, Tree, beneath
 from exactprob.weights.limits import limits
 
 

@@ -19,11 +19,11 @@ from exactprob.display.style import Style
 from exactprob.display.text import expression_text
 from exactprob.display.views import View, with_name
 from exactprob.errors import UsageError
-from exactprob.poly.notation import Captions, Notation
-from exactprob.poly.polynomials import Polynomial
-from exactprob.poly.shapes import Shape, numbered
-from exactprob.poly.stacks import read_tree
-from exactprob.poly.trees import Tree
+from exactprob.poly.functors.notation import Captions, Notation
+from exactprob.poly.functors.polynomials import Polynomial
+from exactprob.poly.functors.shapes import Shape, numbered
+from exactprob.poly.functors.stacks import read_tree
+from exactprob.poly.functors.trees import Tree
 from exactprob.spaces.inputs import (
     Kind,
     is_mapping,

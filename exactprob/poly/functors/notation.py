@@ -12,7 +12,7 @@ from exactprob.display.latex.measuring import width
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import label_text, listing
 from exactprob.display.views import DOTS, Inline, Label, Tex, Weight, Words
-from exactprob.poly.sets import Labels, is_numbered
+from exactprob.poly.functors.sets import Labels, is_numbered
 from exactprob.spaces.space import Space
 from exactprob.weights.numbers.integers import integer_text
 from exactprob.weights.scalars.generating_polynomials import Counts

@@ -1,0 +1,1 @@
+"""Machines that update a belief: Bayesian, hierarchical, and with actions."""

@@ -1,0 +1,1 @@
+"""The lottery and maybe monads, and conditioning as a composite of their maps."""
