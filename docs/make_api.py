@@ -17,8 +17,18 @@ INTRODUCTION = """# Reference
 
 Every public name of [exactprob](#exactprob), [exactprob.poly](#exactprobpoly) and
 [exactprob.prover](#exactprobprover), and the [values that they return](#returned-values).
-In an operator, `a` is the value itself, and `Expr` is a sympy expression. `help(name)` adds examples.
-`python docs/make_api.py` writes this page from the docstrings, so make changes there."""
+In an operator, `a` is the value itself, and `Expr` is a sympy expression.
+`help(name)` adds examples.
+
+`python docs/make_api.py` writes this page from the docstrings, so make changes there.
+
+## Types
+
+The package has type annotations, which mypy and editors read: `e >> omega` is a `Distribution`,
+`e << q` is a `Predicate`, and a misspelt method is an error. Weights and evidence come in many
+forms, so most arguments are checked only when the program runs. sympy has no type information,
+so mypy takes a number such as `omega[x]` for `Any`. With `--follow-untyped-imports` it is an
+`Expr`."""
 
 BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 BINARY |= {"pow": "**", "matmul": "@", "and": "&", "or": "|", "xor": "^"}
@@ -40,8 +50,8 @@ SHARED = 5  # a member that so many classes have is described before them all
 # These classes also serve the library itself. The members named here are the ones for users.
 FOR_USERS = {
     "Space": {"axes", "labels", "named", "position", "product", "union"},
-    "Limits": {"set"},
-    "ExactFloat": {"rational"},
+    "Limits": {"set", *re.findall(r"(\w+)=", repr(ep.limits))},
+    "ExactFloat": {"rational", "numerator", "denominator"},
 }
 
 
@@ -54,7 +64,7 @@ def samples():
     fitted = ep.em(phi.named("side"), net, digits=4)
     machine = poly.bayes_machine(e)
     moves = {(h, "wait"): ep.point(h) for h in omega}
-    agent = poly.active_inference_machine({h: "1|wait>" for h in omega}, e, moves)
+    agent = poly.active_inference_machine(dict.fromkeys(omega, "1|wait>"), e, moves)
     proved = prover.prove(lambda given: (given.distribution("ω", given.space("X")).total, 1))
     refuted = prover.prove(lambda given: (given.scalar("r"), 1))
     exported = [phi, omega, e, e << {"H"}, ep.Kernel({0: phi}), net, ep.Report(), ep.Beta(1, 1)]
@@ -125,6 +135,13 @@ def _works(member):
 def standard_base(cls):
     """The type of Python's own that a class extends, or None."""
     return next((b for b in cls.__mro__ if b.__name__ in STANDARD and not is_ours(b)), None)
+
+
+def is_for_users(cls, name):
+    """Whether a member is part of the public interface."""
+    if name in OPERATORS:
+        return True
+    return not name.startswith("_") and name in FOR_USERS.get(cls.__name__, {name})
 
 
 def is_standard(cls, name):
@@ -210,7 +227,7 @@ class Page:
                 shared.setdefault(self.listed_under[member], []).extend(names)
             elif is_standard(cls, names[0]) and not member.__doc__:
                 continue  # the last line of the section covers it
-            elif title in FOR_USERS and not {*FOR_USERS[title], *OPERATORS}.intersection(names):
+            elif not is_for_users(cls, names[0]):
                 inner += names
             else:
                 self.listed_under[member] = link(title, repeats)
@@ -228,7 +245,11 @@ class Page:
         names = {n for base in cls.__mro__ if is_ours(base) for n in vars(base)}
         names = {*names, *getattr(value, "__dict__", ())}.difference(*members(cls).values())
         methods = {n for n in names if inspect.isroutine(getattr(value, n, None))}
-        names = [n for n in names - methods if not n.startswith("_") and not isinstance(value, int)]
+        names = [
+            n
+            for n in names - methods - set(OPERATORS)
+            if is_for_users(cls, n) and not isinstance(value, int)
+        ]
         return f"Attributes: {spelled(names)}." if names else ""
 
     def heading(self, member, names):

@@ -62,7 +62,7 @@ def test_every_exported_class_has_a_sample():
 @pytest.mark.parametrize("source", SAMPLES)
 def test_every_name_that_completes_can_be_read(source):
     value, failures = SAMPLES[source], {}
-    for name in dir(value):
+    for name in (name for name in dir(value) if not name.startswith("_")):
         try:
             getattr(value, name)
         except Exception as error:
@@ -73,7 +73,8 @@ def test_every_name_that_completes_can_be_read(source):
 @pytest.mark.parametrize("source", SAMPLES)
 def test_attributes_lead_only_to_documented_classes(source):
     value = SAMPLES[source]
-    found = [getattr(value, name, None) for name in dir(value) if not name.startswith("_")]
+    names = [name for name in dir(value) if make_api.is_for_users(type(value), name)]
+    found = [getattr(value, name, None) for name in names]
     found += [item for part in found if type(part) in (list, tuple) for item in part]
     kinds = {type(item) for item in found if not isinstance(item, str)}
     assert set(filter(make_api.is_ours, kinds)) <= CLASSES

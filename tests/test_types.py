@@ -86,7 +86,8 @@ MISTAKES = {
     "phi.expectation()": "attr-defined",
     "omega @ e": "operator",
     "e @ omega": "operator",
-    "~omega": "operator",
+    "~e": "operator",
+    "e + e": "operator",
     "e.iterate('twice')": "arg-type",
     "omega.decimal(digits=3)": "call-arg",
 }
