@@ -4,6 +4,7 @@ import builtins
 import inspect
 import re
 from collections import Counter
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from types import FunctionType
