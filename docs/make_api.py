@@ -246,11 +246,8 @@ class Page:
         names = {n for base in cls.__mro__ if is_ours(base) for n in vars(base)}
         names = {*names, *getattr(value, "__dict__", ())}.difference(*members(cls).values())
         methods = {n for n in names if inspect.isroutine(getattr(value, n, None))}
-        names = [
-            n
-            for n in names - methods - set(OPERATORS)
-            if is_for_users(cls, n) and not isinstance(value, int)
-        ]
+        names = [n for n in names - methods - set(OPERATORS) if is_for_users(cls, n)]
+        names = [] if isinstance(value, Enum) else names
         return f"Attributes: {spelled(names)}." if names else ""
 
     def heading(self, member, names):
