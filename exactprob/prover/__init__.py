@@ -1,10 +1,10 @@
 """Prove a claim for all finite sets, or find a counterexample."""
 
 from exactprob.prover.binders import product_over, sum_over
-from exactprob.prover.claims import AtMost
-from exactprob.prover.givens import Given
+from exactprob.prover.claims.givens import Given
+from exactprob.prover.claims.goals import AtMost
 from exactprob.prover.proving import check, prove
-from exactprob.prover.verdicts import Counterexample, Verdict
+from exactprob.prover.verdicts.results import Counterexample, Verdict
 
 __all__ = [
     "AtMost",

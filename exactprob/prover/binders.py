@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from exactprob.core.reading import Reader
-from exactprob.prover.abstract.scalars import Scalar, formula_for
+from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.algebra import formulas
 from exactprob.spaces.functions import on_outcomes
@@ -26,7 +26,9 @@ def sum_over(outcomes: Iterable[Outcome], term: Callable[..., Any]) -> Any:
     space = Space.of(outcomes)
     if isinstance(space, AbstractSpace):
         x, body = space.at_each(lambda y: formula_for(space.run, on_outcomes(term)(y)))
-        return Scalar(space.run, formulas.sum_over(x, formulas.times(space.members(x), body)))
+        return UnknownNumber(
+            space.run, formulas.sum_over(x, formulas.times(space.members(x), body))
+        )
     reader = Reader()
     return to_sympy(total([reader.weight(_number(w)) for w in map(on_outcomes(term), space)]))
 
@@ -39,7 +41,7 @@ def product_over(outcomes: Iterable[Outcome], factor: Callable[..., Any]) -> Any
     """
     space = Space.of(outcomes)
     if isinstance(space, AbstractSpace):
-        return space.tabulate(on_outcomes(factor)).product_of_powers(space.members, None)
+        return space.tabulate(on_outcomes(factor)).product_of_powers(space.members)
     reader, f = Reader(truths=True), on_outcomes(factor)
     return to_sympy(product([reader.nonnegative(f(x), "the factor at", x) for x in space]))
 

@@ -1,32 +1,40 @@
-"""A proof for all finite sets: run the claim on abstract ones, and bring both sides to one form."""
+"""The steps of a proof.
+
+For all finite sets, the claim is run on abstract ones and both sides are brought to one form.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
+from exactprob.notation.expressions import WeightReader
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
-from exactprob.prover.abstract.scalars import Scalar, formula_for
+from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
-from exactprob.prover.abstract.vectors import variables
+from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.algebra.inequalities import least_point, lower_bound, tangent_lemma
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
-from exactprob.prover.claims import AT_MOST, Goal
-from exactprob.prover.comparing import is_number
-from exactprob.prover.formula_text import Names, Writer, Written, filled, written
-from exactprob.prover.givens import Given
-from exactprob.prover.inequalities import lower_bound, tangent_lemma
-from exactprob.prover.verdicts import Step
-from exactprob.prover.watching import Watch
+from exactprob.prover.claims.deciding import is_number
+from exactprob.prover.claims.givens import Given
+from exactprob.prover.claims.goals import AT_MOST, Goal
+from exactprob.prover.verdicts.formula_text import Names, Writer, Written, filled, written
+from exactprob.prover.verdicts.results import Step
+from exactprob.prover.verdicts.stating import equation
+from exactprob.prover.watching.tracing import Watch
+from exactprob.prover.watching.unknowns import space_of
+from exactprob.weights.expressions.to_sympy import to_sympy
 
 _DEFINITIONS = "the definitions"
+_GAP = written("right - left", r"\text{right} - \text{left}")
 
 
 class Derivation:
@@ -62,20 +70,17 @@ class Derivation:
                     raise Unsupported(SIGNED)
 
     def _goal(self, left: Any, relation: str, right: Any) -> None:
-        if all(isinstance(side, Scalar) or is_number(side) for side in (left, right)):
+        if all(isinstance(side, UnknownNumber) or is_number(side) for side in (left, right)):
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
             (self._at_most if relation == AT_MOST else self._equal)(*sides)
-        elif relation != AT_MOST and _both(Weighted, "_space", left, right):
+        elif relation != AT_MOST and _both(Weighted, left, right):
             space = left.outcomes.union(right.outcomes)
-            x, a, b = (
-                variables(space.sorts),
-                internal.any_weights_on(left, space),
-                internal.any_weights_on(right, space),
-            )
+            a, b = (abstract(internal.any_weights_on(side, space)) for side in (left, right))
+            x = variables(space.sorts)
             self._begin(x, [])
             self._equal(a(x), b(x), x)
-        elif relation != AT_MOST and _both(Kernel, "_domain", left, right):
+        elif relation != AT_MOST and _both(Kernel, left, right):
             self._channels(internal.any_matrix(left), internal.any_matrix(right))
         else:
             raise Unsupported("its sides are not both numbers, or weights or channels on its sets")
@@ -114,7 +119,9 @@ class Derivation:
         )
         self.steps.append(Step(name, "=", before, why))
         if after != before:
-            self.steps.append(Step(before, "=", after, ", ".join(laws) or "rearranging"))
+            self.steps.append(
+                Step(before, "=", after, ", ".join(law.value for law in laws) or "rearranging")
+            )
         return term
 
     def _explain(self, formula: Formula) -> None:
@@ -199,12 +206,24 @@ class Derivation:
         return True
 
 
-_GAP = written("right - left", r"\text{right} - \text{left}")
+def concrete_steps(goal: Goal) -> Iterator[Step]:
+    """The two sides of a goal that holds, and the sign of their gap if it is an inequality."""
+    for name, side in ("left", goal.left), ("right", goal.right):
+        value = to_sympy(WeightReader().weight(side)) if is_number(side) else side
+        for left, right in equation(name, value):
+            yield Step(left, "=", right, "")
+    if goal.relation == AT_MOST:
+        gap = to_sympy(WeightReader().weight(goal.right - goal.left))
+        point, reason = least_point(gap), "no term is negative"
+        if point is not None:
+            reason = f"true at {point}, and the derivative is ≤ 0 before that and ≥ 0 after it"
+        yield Step(gap, "≥", written("0"), reason)
 
 
-def _both(kind: type, space: str, *sides: Any) -> bool:
+def _both(kind: type[Weighted | Kernel], left: object, right: object) -> bool:
+    """Whether two sides are of a kind, and on abstract sets."""
     return all(
-        isinstance(side, kind) and isinstance(getattr(side, space), AbstractSpace) for side in sides
+        isinstance(s, kind) and isinstance(space_of(s), AbstractSpace) for s in (left, right)
     )
 
 

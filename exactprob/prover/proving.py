@@ -8,16 +8,15 @@ from typing import Any
 from exactprob.errors import UsageError
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
-from exactprob.prover.claims import AT_MOST, Claim, runner
-from exactprob.prover.comparing import UNDEFINED, conditions_in
-from exactprob.prover.concrete import concrete_steps
-from exactprob.prover.deriving import Derivation
-from exactprob.prover.givens import ClaimError
-from exactprob.prover.instances import Sizes
-from exactprob.prover.quoting import source_of, title_of
-from exactprob.prover.searching import Search
-from exactprob.prover.trials import Refuted, Trials
-from exactprob.prover.verdicts import Verdict
+from exactprob.prover.claims.deciding import UNDEFINED, conditions_in
+from exactprob.prover.claims.givens import ClaimError
+from exactprob.prover.claims.goals import AT_MOST, Claim, runner
+from exactprob.prover.deriving import Derivation, concrete_steps
+from exactprob.prover.search.instances import Sizes
+from exactprob.prover.search.strategies import Search
+from exactprob.prover.search.trials import Refuted, Trials
+from exactprob.prover.verdicts.quoting import source_of, title_of
+from exactprob.prover.verdicts.results import Verdict
 
 _CROSS_CHECK = (1, 2, (2, 3), (3, 2), 3)  # the sizes at which a proof meets random numbers
 _PLAIN = (2, 3, (2, 3), (3, 2), 4)  # the sizes at which a witness or a special case is sought

@@ -12,7 +12,7 @@ from exactprob.core import multisets
 from exactprob.core.weighted import Weighted
 from exactprob.prover import check
 from exactprob.prover.algebra.formulas import Unsupported
-from exactprob.prover.claims import runner
+from exactprob.prover.claims.goals import runner
 from exactprob.prover.deriving import Derivation
 from proofs import __main__ as command
 from proofs.catalogue import Section, Statement, sections

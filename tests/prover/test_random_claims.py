@@ -22,10 +22,10 @@ from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import formula_of
 from exactprob.prover.budget import Budget, OutOfTime
-from exactprob.prover.claims import runner
-from exactprob.prover.comparing import UNDEFINED, holds
+from exactprob.prover.claims.deciding import UNDEFINED, holds
+from exactprob.prover.claims.goals import runner
 from exactprob.prover.deriving import Derivation
-from exactprob.prover.instances import Drawn
+from exactprob.prover.search.instances import Drawn
 
 # MX is a multiset on X, DX a distribution, PX a predicate, CXY a channel, S a number.
 GRAMMAR = {

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from exactprob.core import internal
-from exactprob.prover.abstract.matrices import Matrix
+from exactprob.prover.abstract.matrices import AbstractMatrix
 from exactprob.prover.abstract.runs import MIXED, Run
-from exactprob.prover.abstract.scalars import Scalar, Unknown
+from exactprob.prover.abstract.scalars import Unknown, UnknownNumber
 from exactprob.prover.abstract.spaces import AbstractSpace, indices_of, outcome_at, whole
-from exactprob.prover.abstract.vectors import Vector, sorts_of, variables
+from exactprob.prover.abstract.vectors import AbstractVector, sorts_of, variables
 from exactprob.prover.algebra.formulas import Formula, Op, Table
 from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
-from exactprob.prover.givens import KETS, ROWS, Given
+from exactprob.prover.claims.givens import KETS, ROWS, Given
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
 
@@ -70,14 +70,17 @@ class AbstractGiven(Given):
         inputs = len(spaces[0].sorts) if kind in ROWS else 0
         table = Table(serial(), name, inputs, kind in ("distribution", "channel"))
 
-        def row(x: Indices) -> Any:
+        def row(x: Indices) -> AbstractVector:
             y = variables(spaces[-1].sorts)
-            return Vector(run, y, Formula(Op.ENTRY, indices=x + y, data=table))
+            return AbstractVector(run, y, Formula(Op.ENTRY, indices=x + y, data=table))
 
         if kind in KETS:
             return internal.make_kets(KETS[kind], spaces[0], row(()))
         if kind in ROWS:
             return internal.make_rows(
-                ROWS[kind], spaces[0], spaces[1], Matrix(spaces[0].members, spaces[1].members, row)
+                ROWS[kind],
+                spaces[0],
+                spaces[1],
+                AbstractMatrix(spaces[0].members, spaces[1].members, row),
             )
-        return Scalar(run, Formula(Op.ENTRY, data=table))
+        return UnknownNumber(run, Formula(Op.ENTRY, data=table))

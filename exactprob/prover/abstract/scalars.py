@@ -14,7 +14,7 @@ from exactprob.prover.abstract.runs import INSPECTED, Run
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, serial
-from exactprob.prover.comparing import is_number
+from exactprob.prover.claims.deciding import is_number
 from exactprob.spaces.space import Member
 from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import AbstractScalar, is_rational
@@ -60,16 +60,16 @@ def _power(run: Run, base: Formula, exponent: Formula) -> Formula:
 
 
 def _operators(operation: Operation) -> tuple[Any, Any]:
-    def method(self: Scalar, other: Any, reflected: bool = False) -> Any:
-        if not (isinstance(other, (Scalar, bool)) or is_number(other) or is_rational(other)):
+    def method(self: UnknownNumber, other: Any, reflected: bool = False) -> Any:
+        if not (isinstance(other, (UnknownNumber, bool)) or is_number(other) or is_rational(other)):
             return NotImplemented
         a, b = self.formula, formula_for(self.run, other)
-        return Scalar(self.run, operation(self.run, *((b, a) if reflected else (a, b))))
+        return UnknownNumber(self.run, operation(self.run, *((b, a) if reflected else (a, b))))
 
     return method, lambda self, other: method(self, other, True)
 
 
-class Scalar(Unknown, AbstractScalar):
+class UnknownNumber(Unknown, AbstractScalar):
     """A real number, as a formula."""
 
     def __init__(self, run: Run, formula: Formula) -> None:
@@ -81,18 +81,18 @@ class Scalar(Unknown, AbstractScalar):
     __truediv__, __rtruediv__ = _operators(_quotient)
     __pow__, __rpow__ = _operators(_power)
 
-    def __neg__(self) -> Scalar:
-        return Scalar(self.run, formulas.times(formulas.MINUS_ONE, self.formula))
+    def __neg__(self) -> UnknownNumber:
+        return UnknownNumber(self.run, formulas.times(formulas.MINUS_ONE, self.formula))
 
-    def __pos__(self) -> Scalar:
+    def __pos__(self) -> UnknownNumber:
         return self
 
-    def __abs__(self) -> Scalar:
-        return Scalar(self.run, Formula(Op.ABSOLUTE, self.formula))
+    def __abs__(self) -> UnknownNumber:
+        return UnknownNumber(self.run, Formula(Op.ABSOLUTE, self.formula))
 
-    def inverse(self) -> Scalar:
+    def inverse(self) -> UnknownNumber:
         """One over this."""
-        return Scalar(self.run, _quotient(self.run, formulas.ONE, self.formula))
+        return UnknownNumber(self.run, _quotient(self.run, formulas.ONE, self.formula))
 
 
 class Divisor(AbstractScalar):
@@ -110,7 +110,7 @@ class Element(Unknown, Member):
             self._looked_at()
         if other.index == self.index:
             return True
-        return Scalar(self.run, formulas.same((self.index,), (other.index,)))
+        return UnknownNumber(self.run, formulas.same((self.index,), (other.index,)))
 
     def __ne__(self, other: object) -> Any:
         equal = self == other
@@ -127,7 +127,7 @@ nested_text.register(Element, lambda element: element.index.name)
 
 def formula_for(run: Run, value: Any) -> Formula:
     """The formula of an unknown or an ordinary number."""
-    if isinstance(value, Scalar):
+    if isinstance(value, UnknownNumber):
         return value.formula
     if isinstance(value, Expr):
         return _expression(run, value)

@@ -1,22 +1,27 @@
-"""The primitives of Space, for products of abstract sets and their subsets."""
+"""The primitives of SpaceLike, for products of abstract sets and their subsets."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from exactprob.core import internal
-from exactprob.core.multisets import Multiset, check_total
-from exactprob.prover.abstract.matrices import Matrix, rows_of
+from exactprob.core.multisets import Distribution, Multiset, check_total
+from exactprob.prover.abstract.matrices import AbstractMatrix, rows_of
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
 from exactprob.prover.abstract.scalars import Element
-from exactprob.prover.abstract.vectors import Sorts, Vector, variables
+from exactprob.prover.abstract.vectors import AbstractVector, Sorts, abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, sum_over
 from exactprob.prover.algebra.indices import Indices, put
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
+from exactprob.weights.interface import Moves, Position, VectorLike
+from exactprob.weights.numbers.integers import Scalar
+
+if TYPE_CHECKING:
+    from exactprob.spaces.interface import SpaceLike
 
 
 def outcome_at(run: Run, indices: Indices) -> Outcome:
@@ -33,18 +38,22 @@ def indices_of(run: Run, outcome: Outcome) -> Indices:
 
 
 def _single(run: Run, outcome: Outcome) -> AbstractSpace:
-    return AbstractSpace(Vector.point(run, indices_of(run, outcome)))
+    return AbstractSpace(AbstractVector.point(run, indices_of(run, outcome)))
 
 
 def whole(run: Run, sorts: Sorts) -> AbstractSpace:
     """A product of sets."""
-    return AbstractSpace(Vector.of(run, sorts, lambda _: formulas.ONE))
+    return AbstractSpace(AbstractVector.of(run, sorts, lambda _: formulas.ONE))
 
 
 class AbstractSpace(Space):
-    """The tuples at which ``members`` is 1. It is 0 at the others, as for a support or an image."""
+    """The tuples at which ``members`` is 1. It is 0 at the others, as for a support or an image.
 
-    def __init__(self, members: Vector, parts: tuple[AbstractSpace, ...] = ()) -> None:
+    It is a Space so that the library takes it for one. The methods of Space that are not
+    primitives read the outcomes, which ends the run.
+    """
+
+    def __init__(self, members: AbstractVector, parts: tuple[AbstractSpace, ...] = ()) -> None:
         self._parts = parts  # some spaces that this one is known to contain
         self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, None
         self.is_open = members.body is not formulas.ONE
@@ -76,34 +85,34 @@ class AbstractSpace(Space):
             self.run.stop(PARTICULAR)
         return other
 
-    def _within(self, weights: Vector) -> Fact:
+    def _within(self, weights: AbstractVector) -> Fact:
         x = variables(self.sorts)
         return Fact(self.members(x)).wherever(x, weights(x))
 
-    def position(self, outcome: Outcome, role: str = "") -> Any:
+    def position(self, outcome: Outcome, role: str = "") -> Position:
         x = indices_of(self.run, outcome)
         self.run.assume(Fact(self.members(x)))
         return x
 
-    def ones(self) -> Any:
+    def ones(self) -> AbstractVector:
         return self.members
 
-    def only(self, outcome: Outcome) -> Any:
-        return Vector.point(self.run, self.position(outcome))
+    def only(self, outcome: Outcome) -> AbstractVector:
+        return AbstractVector.point(self.run, self.position(outcome))
 
-    def support(self, weights: Any) -> AbstractSpace:
-        return AbstractSpace(weights.each(formulas.nonzero))
+    def support(self, weights: VectorLike) -> AbstractSpace:
+        return AbstractSpace(abstract(weights).each(formulas.nonzero))
 
     def width(self) -> int:
         return len(self.sorts)
 
-    def ordered_like(self, other: Space) -> Space:
+    def ordered_like(self, other: Space) -> AbstractSpace:
         return self
 
     def same(self, other: Space) -> bool:
         return self._contains(other) and self._abstract(other)._contains(self)
 
-    def union(self, other: Space) -> Space:
+    def union(self, other: Space) -> AbstractSpace:
         if self._contains(other):
             return self
         other = self._abstract(other)
@@ -142,13 +151,15 @@ class AbstractSpace(Space):
             return matrix
         if complaint is None:
             self._listed()
-        return Matrix(matrix.domain, self.members, matrix.row_at, needs)
+        return AbstractMatrix(matrix.domain, self.members, matrix.row_at, needs)
 
-    def product(self, other: Space) -> Space:
+    def product(self, other: Space) -> AbstractSpace:
         return AbstractSpace(self.members.outer(self._only_abstract(other).members))
 
-    def tabulate(self, f: Callable[[Outcome], Any], where: Any = None) -> Any:
-        asked = self.members if where is None else where
+    def tabulate(
+        self, f: Callable[[Outcome], Scalar], where: VectorLike | None = None
+    ) -> AbstractVector:
+        asked = self.members if where is None else abstract(where)
         return asked.tabulated(lambda x: f(outcome_at(self.run, x)))
 
     def at_each(self, f: Any) -> tuple[Indices, Any]:
@@ -157,7 +168,7 @@ class AbstractSpace(Space):
         with self.run.wherever(x, self.members(x)):
             return x, on_outcomes(f)(outcome_at(self.run, x))
 
-    def image(self, f: Any, where: Any = None) -> tuple[Space, Any]:
+    def image(self, f: Any, where: VectorLike | None = None) -> tuple[AbstractSpace, Moves]:
         def places(y: Indices) -> Indices:
             return put(values, dict(zip(x, y, strict=True)))
 
@@ -165,7 +176,7 @@ class AbstractSpace(Space):
         values = indices_of(self.run, value)
         return self.support(self.members.reindexed(places)), places
 
-    def project(self, numbers: Sequence[int]) -> tuple[Space, Any]:
+    def project(self, numbers: Sequence[int]) -> tuple[AbstractSpace, Moves]:
         def places(x: Indices) -> Indices:
             return tuple(x[number] for number in numbers)
 
@@ -174,20 +185,28 @@ class AbstractSpace(Space):
         image = self.members.reindexed(places)  # not empty, since an empty space has no axes
         return self.support(image) if self.is_open else whole(self.run, image.sorts), places
 
-    def split(self, weights: Any, rows: Any, columns: Any, domain: Any, codomain: Any) -> Any:
+    def split(
+        self, weights: VectorLike, rows: Moves, columns: Moves, domain: Space, codomain: Space
+    ) -> AbstractMatrix:
         xy = variables(self.sorts)
-        row = Vector(self.run, columns(xy), weights(xy))
-        return Matrix(domain.members, codomain.members, rows_of(rows(xy), row))
+        row = AbstractVector(self.run, columns(xy), abstract(weights)(xy))
+        return AbstractMatrix(
+            abstract(domain.ones()), abstract(codomain.ones()), rows_of(rows(xy), row)
+        )
 
-    def diagonal(self) -> Any:
-        return Matrix(self.members, self.members, lambda x: Vector.point(self.run, x))
+    def diagonal(self) -> AbstractMatrix:
+        return AbstractMatrix(
+            self.members, self.members, lambda x: AbstractVector.point(self.run, x)
+        )
 
-    def function_matrix(self, f: Any, codomain: Any, stochastic: bool) -> tuple[Space, Any]:
-        def row_at(outcome: Outcome) -> tuple[AbstractSpace, Vector]:
+    def function_matrix(
+        self, f: Any, codomain: Iterable[Outcome] | None, stochastic: bool
+    ) -> tuple[AbstractSpace, AbstractMatrix]:
+        def row_at(outcome: Outcome) -> tuple[AbstractSpace, AbstractVector]:
             row = on_outcomes(f)(outcome)
             if not isinstance(row, Multiset):
                 row = internal.make_kets(Multiset, only := _single(self.run, row), only.ones())
-            elif stochastic and not row._totals_one:
+            elif stochastic and not isinstance(row, Distribution):
                 check_total(internal.any_weights(row), "a channel's row")
             space = self._only_abstract(row.outcomes if codomain is None else Space.of(codomain))
             return space, space.adopt(internal.any_weights(row), row.outcomes, "")
@@ -196,7 +215,11 @@ class AbstractSpace(Space):
         if codomain is None and space.is_open:
             y = variables(space.sorts)
             reached = sum_over(x, formulas.times(self.members(x), space.members(y)))
-            space = self.support(Vector(self.run, y, reached))
+            space = self.support(AbstractVector(self.run, y, reached))
         elif codomain is None:  # with no row at all, the codomain would be empty
             self.run.assume(Fact(self.members.total().formula))
-        return space, Matrix(self.members, space.members, rows_of(x, row))
+        return space, AbstractMatrix(self.members, space.members, rows_of(x, row))
+
+
+if TYPE_CHECKING:
+    _IMPLEMENTS: type[SpaceLike] = AbstractSpace

@@ -1,32 +1,42 @@
-"""From a formula to its normal form, under the conditions that it was built with."""
+"""From a formula to its normal form, under the conditions that it was built with.
+
+The rules are functions in ``multiplication``, ``addition``, ``summation`` and ``powers``. Each
+takes the Normaliser, to ask what is ``known``, to ``use`` a law, and to normalise what it makes.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from exactprob.prover.algebra import addition, multiplication, powers, summation
 from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices, Renaming, fresh, put
-from exactprob.prover.algebra.knowledge import Rule
-from exactprob.prover.algebra.powers import Powers
+from exactprob.prover.algebra.knowledge import Knowledge, Rule
+from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.terms import ONE, ZERO, Term, formula_of, new_atom, single
+
+# Tried in turn on every product. Each gives a simpler term in normal form, or None.
+_PRODUCT_RULES = multiplication.identified, multiplication.without_indicators, powers.joined_powers
 
 
 class Reduction(NamedTuple):
     """The normal form of a formula, and the laws that led to it."""
 
     term: Term
-    laws: tuple[str, ...]
+    laws: tuple[Law, ...]
 
 
-class Normaliser(Powers):
+class Normaliser:
     """Every step keeps the value of a term, for all finite sets and weights that meet the facts.
 
     ``conditions`` are the facts, simplified, without those that follow from earlier ones.
+    ``tick`` is called as the work goes on, and raises when the time is up.
     """
 
     def __init__(self, facts: Sequence[Fact], tick: Callable[[], None]) -> None:
-        super().__init__(tick)
+        self.tick, self.known = tick, Knowledge(tick)
+        self._laws: dict[Law, None] = {}  # those used so far, in order
         self._defined: dict[Definition, Term] = {}
         self.conditions = [new for fact in facts for new in self._assume(fact) if not fact.evident]
         self._defined.clear()
@@ -36,8 +46,8 @@ class Normaliser(Powers):
 
     def reduce(self, formula: Formula) -> Reduction:
         """The normal form of a formula."""
-        self.laws = {}
-        return Reduction(self._normal(formula, {}), tuple(self.laws))
+        self._laws = {}
+        return Reduction(self._normal(formula, {}), tuple(self._laws))
 
     def equal(self, left: Term, right: Term) -> bool:
         """Whether two normal forms are shown to have the same value."""
@@ -47,7 +57,30 @@ class Normaliser(Powers):
             self.add(part for term in terms for part in self.expanded(term)) == ZERO
         )
 
+    def use(self, law: Law) -> None:
+        """Record that a rule applied a law."""
+        self._laws[law] = None
+
+    # Operations on normal forms, which give normal forms
+
+    add = addition.add
+    expanded = addition.expanded
+    whole_power = multiplication.whole_power
+    indicator = multiplication.indicator
+    summed = summation.summed
+    power = powers.power
+
+    def product(self, *terms: Term) -> Term:
+        """The product of terms."""
+        self.tick()
+        term = multiplication.merged(terms)
+        for rule in _PRODUCT_RULES:
+            if (simpler := rule(self, term)) is not None:
+                return simpler
+        return term
+
     def substituted(self, term: Term, renaming: Renaming) -> Term:
+        """A term with indices replaced."""
         moved = {old for old, new in renaming.items() if old != new}
         changed = Term(1, tuple(f for f in term.factors if not f[0].free.isdisjoint(moved)))
         if not changed.factors:
@@ -118,9 +151,9 @@ class Normaliser(Powers):
 
     def _named(self, definition: Definition, indices: Indices) -> Term:
         if definition not in self._defined:
-            laws, self.laws = self.laws, {}  # a definition is a step of its own
+            laws, self._laws = self._laws, {}  # a definition is a step of its own
             self._defined[definition] = self._normal(definition.body, {})
-            self.laws = laws
+            self._laws = laws
         renaming = dict(zip(definition.parameters, indices, strict=True))
         return self.substituted(self._defined[definition], renaming)
 

@@ -1,5 +1,7 @@
 """Powers, and products of powers over variables.
 
+A base is an absolute value. Its exponent is not negative, or else the base is not zero.
+
 Each is split until its base is one atom and its exponent one monomial. x^(a + b) is x^a x^b only
 if a and b are not negative or x is not zero: 0^(1 - 1) is 1. Any other exponent stays whole.
 """
@@ -9,12 +11,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
+from typing import TYPE_CHECKING
 
+from exactprob.prover.algebra.addition import divisors
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Indices
-from exactprob.prover.algebra.polynomials import divisors
-from exactprob.prover.algebra.products import POINT_MASSES, pinned
-from exactprob.prover.algebra.sums import Sums
+from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.multiplication import pinned
 from exactprob.prover.algebra.terms import (
     ONE,
     ZERO,
@@ -28,89 +31,94 @@ from exactprob.prover.algebra.terms import (
 )
 from exactprob.weights.numbers.integers import prime_powers
 
-POWERS = "the laws of Π and powers"
+if TYPE_CHECKING:
+    from exactprob.prover.algebra.normaliser import Normaliser
 
 
-class Powers(Sums):
-    """Powers of absolute values, whose exponent is not negative or whose base is not zero."""
+def power(algebra: Normaliser, bound: Indices, base: Term, exponent: Term) -> Term:
+    """The product over some variables of ``|base| ** exponent``."""
+    factors = _primes(base.coefficient)
+    factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
+    if len(factors) != 1:
+        algebra.use(Law.POWERS)
+    found = []
+    for atom, times in factors:
+        raised = _raised(algebra, bound, atom, exponent.scaled(abs(Fraction(times)) or 1))
+        found.append(
+            algebra.whole_power(raised, 1 if times > 0 else -1)
+            if times
+            else algebra.indicator(raised)
+        )
+    return algebra.product(*found)
 
-    def power(self, bound: Indices, base: Term, exponent: Term) -> Term:
-        """The product over some variables of ``|base| ** exponent``."""
-        factors = _primes(base.coefficient)
-        factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
-        if len(factors) != 1:
-            self.use(POWERS)
-        found = []
-        for atom, times in factors:
-            raised = self._raised(bound, atom, exponent.scaled(abs(Fraction(times)) or 1))
-            found.append(
-                self.whole_power(raised, 1 if times > 0 else -1)
-                if times
-                else self.indicator(raised)
-            )
-        return self.product(*found)
 
-    def _raised(self, bound: Indices, base: Atom, exponent: Term) -> Term:
-        if not exponent.coefficient:
-            return ONE
-        if base.op is Op.PRODUCT:
-            self.use(POWERS)
-            more, [inner, times] = opened(base)
-            return self._raised(bound + more, inner.atoms[0], self.product(times, exponent))
-        if found := pinned(exponent, bound):
-            self.use(POINT_MASSES)
-            at = [self.substituted(term, dict([found])) for term in (single(base), exponent)]
-            return self.power(tuple(v for v in bound if v != found[0]), *at)
-        if idle := tuple(v for v in bound if v not in base.free):
-            self.use(POWERS)
-            rest = tuple(v for v in bound if v in base.free)
-            return self._raised(rest, base, self.summed(idle, exponent))
-        if not (_splits(exponent) or self.known.nonzero(base)):
-            size = abs(Fraction(exponent.coefficient))
-            return single(closed(Op.PRODUCT, bound, single(base), exponent.scaled(1 / size)), size)
-        return self._split(bound, base, exponent)
+def _raised(algebra: Normaliser, bound: Indices, base: Atom, exponent: Term) -> Term:
+    if not exponent.coefficient:
+        return ONE
+    if base.op is Op.PRODUCT:
+        algebra.use(Law.POWERS)
+        more, [inner, times] = opened(base)
+        return _raised(algebra, bound + more, inner.atoms[0], algebra.product(times, exponent))
+    if found := pinned(exponent, bound):
+        algebra.use(Law.POINT_MASSES)
+        at = [algebra.substituted(term, dict([found])) for term in (single(base), exponent)]
+        return power(algebra, tuple(v for v in bound if v != found[0]), *at)
+    if idle := tuple(v for v in bound if v not in base.free):
+        algebra.use(Law.POWERS)
+        rest = tuple(v for v in bound if v in base.free)
+        return _raised(algebra, rest, base, algebra.summed(idle, exponent))
+    if not (_splits(exponent) or algebra.known.nonzero(base)):
+        size = abs(Fraction(exponent.coefficient))
+        return single(closed(Op.PRODUCT, bound, single(base), exponent.scaled(1 / size)), size)
+    return _split(algebra, bound, base, exponent)
 
-    def _split(self, bound: Indices, base: Atom, exponent: Term) -> Term:
-        for bracket, rest in exponent.peeled(Op.PLUS):
-            self.use(POWERS)
-            parts = (self.product(rest, part) for part in bracket.parts)
-            return self.product(*(self._raised(bound, base, part) for part in parts))
-        for inner, rest in exponent.peeled(Op.SUM, bound):
-            more, [body] = opened(inner)
-            if pinned(body, bound):
-                return self._raised(bound + more, base, self.product(rest, body))
-        times, monomial = exponent.coefficient, Term(1, exponent.factors)
-        if base.op is Op.NUMBER and not base.data and all(map(self.known.nonzero, monomial.atoms)):
-            return ZERO
-        if not (bound or monomial.factors or base.signed):
-            return self.product(single(base, times))
-        return self.product(single(closed(Op.PRODUCT, bound, single(base), monomial), times))
 
-    def joined_powers(self, term: Term) -> Term | None:
-        for atom, times in (factor for factor in term.factors if factor[0].op is Op.PRODUCT):
-            base, exponent = atom.parts
-            if not atom.indices and exponent == ONE and times.denominator == 1:
-                sign = self.known.sign(base.atoms[0]) if times % 2 else 1
-                if sign:  # a whole power of |x|
-                    return self.product(
-                        term.without(atom), single(base.atoms[0], times).scaled(sign)
-                    )
-            elif times > 0 and _unsplit(exponent) and (joined := self._joined(atom, term)):
-                self.use(POWERS)
-                return joined
+def _split(algebra: Normaliser, bound: Indices, base: Atom, exponent: Term) -> Term:
+    for bracket, rest in exponent.peeled(Op.PLUS):
+        algebra.use(Law.POWERS)
+        parts = (algebra.product(rest, part) for part in bracket.parts)
+        return algebra.product(*(_raised(algebra, bound, base, part) for part in parts))
+    for inner, rest in exponent.peeled(Op.SUM, bound):
+        more, [body] = opened(inner)
+        if pinned(body, bound):
+            return _raised(algebra, bound + more, base, algebra.product(rest, body))
+    times, monomial = exponent.coefficient, Term(1, exponent.factors)
+    if base.op is Op.NUMBER and not base.data and all(map(algebra.known.nonzero, monomial.atoms)):
+        return ZERO
+    if not (bound or monomial.factors or base.signed):
+        return algebra.product(single(base, times))
+    return algebra.product(single(closed(Op.PRODUCT, bound, single(base), monomial), times))
+
+
+def joined_powers(algebra: Normaliser, term: Term) -> Term | None:
+    """A term with the powers of one base put together, if any can be."""
+    for atom, times in (factor for factor in term.factors if factor[0].op is Op.PRODUCT):
+        base, exponent = atom.parts
+        if not atom.indices and exponent == ONE and times.denominator == 1:
+            sign = algebra.known.sign(base.atoms[0]) if times % 2 else 1
+            if sign:  # a whole power of |x|
+                return algebra.product(
+                    term.without(atom), single(base.atoms[0], times).scaled(sign)
+                )
+        elif times > 0 and _unsplit(exponent) and (joined := _joined(algebra, atom, term)):
+            algebra.use(Law.POWERS)
+            return joined
+    return None
+
+
+def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Term | None:
+    """x^(1 - r) x^r is x, and so is x^(r/(r + s)) x^(s/(r + s))."""
+    bound, [base, own] = opened(whole)
+    exponents = dict(_exponents_of(base, bound, term))
+    if len(exponents) < 2:
         return None
-
-    def _joined(self, whole: Atom, term: Term) -> Term | None:
-        """x^(1 - r) x^r is x, and so is x^(r/(r + s)) x^(s/(r + s))."""
-        bound, [base, own] = opened(whole)
-        exponents = dict(_exponents_of(base, bound, term))
-        if len(exponents) < 2:
-            return None
-        exponent = self.add(exponents.values())
-        splits = _splits(own) or self.known.nonzero(base.atoms[0])
-        if splits and _unsplit(exponent):
-            return None
-        return self.product(term.without(*exponents), self._raised(bound, base.atoms[0], exponent))
+    exponent = algebra.add(exponents.values())
+    splits = _splits(own) or algebra.known.nonzero(base.atoms[0])
+    if splits and _unsplit(exponent):
+        return None
+    return algebra.product(
+        term.without(*exponents), _raised(algebra, bound, base.atoms[0], exponent)
+    )
 
 
 def _exponents_of(base: Term, bound: Indices, term: Term) -> Iterator[tuple[Atom, Term]]:

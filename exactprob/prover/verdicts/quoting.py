@@ -7,7 +7,7 @@ import inspect
 import re
 import textwrap
 
-from exactprob.prover.claims import AT_MOST, EQUAL, Claim
+from exactprob.prover.claims.goals import AT_MOST, EQUAL, Claim
 
 
 def title_of(claim: Claim) -> str:

@@ -16,10 +16,10 @@ from exactprob.display.latex.escaping import text_latex
 from exactprob.display.latex.expressions import words_latex
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, Label, Tex, View
-from exactprob.prover.comparing import is_number
-from exactprob.prover.formula_text import Written, filled, joined, named
-from exactprob.prover.givens import Declaration
-from exactprob.prover.instances import Function
+from exactprob.prover.claims.deciding import is_number
+from exactprob.prover.claims.givens import Declaration
+from exactprob.prover.search.instances import Function
+from exactprob.prover.verdicts.formula_text import Written, filled, joined, named
 from exactprob.spaces.space import Space
 
 _KINDS = {

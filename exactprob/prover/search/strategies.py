@@ -8,8 +8,8 @@ from itertools import islice, product
 from sympy import Expr, Rational
 
 from exactprob.prover.budget import Budget
-from exactprob.prover.instances import Drawn, Sizes, Symbolic
-from exactprob.prover.special import (
+from exactprob.prover.search.instances import Drawn, Sizes, Symbolic
+from exactprob.prover.search.special_cases import (
     POSITIVE,
     SHAPES,
     Labelled,
@@ -18,7 +18,7 @@ from exactprob.prover.special import (
     numbers_among,
     zeros_of,
 )
-from exactprob.prover.trials import Trials, fits
+from exactprob.prover.search.trials import Trials, fits
 
 _LARGEST = 4  # every mix of sizes up to this is tried, and some beyond
 _BEYOND = (5, 6, 7)

@@ -11,8 +11,8 @@ from typing import Any
 
 from sympy import Expr, Poly, PolynomialError, Pow, Rational, Symbol, roots
 
-from exactprob.prover.givens import ROWS
-from exactprob.prover.instances import Drawn, Function, Replayed, Sizes
+from exactprob.prover.claims.givens import ROWS
+from exactprob.prover.search.instances import Drawn, Function, Replayed, Sizes
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Member, Space
 

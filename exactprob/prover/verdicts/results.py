@@ -12,9 +12,9 @@ from exactprob.display.elements.prose import Paragraph, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Aligned, Formula, Tex, View
 from exactprob.errors import UsageError
-from exactprob.prover.formula_text import Written, named
-from exactprob.prover.givens import Declaration
-from exactprob.prover.stating import Code, equation, preamble
+from exactprob.prover.claims.givens import Declaration
+from exactprob.prover.verdicts.formula_text import Written, named
+from exactprob.prover.verdicts.stating import Code, equation, preamble
 
 _RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
 

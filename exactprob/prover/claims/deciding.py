@@ -14,12 +14,12 @@ from exactprob.core.multisets import Multiset
 from exactprob.core.weighted import Weighted
 from exactprob.errors import SpaceError, WeightError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
-from exactprob.prover.claims import AT_MOST, Goal
-from exactprob.prover.givens import ClaimError
-from exactprob.prover.inequalities import least_point
-from exactprob.spaces.values import Value
+from exactprob.prover.algebra.inequalities import least_point
+from exactprob.prover.claims.givens import ClaimError
+from exactprob.prover.claims.goals import AT_MOST, Goal
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
+from exactprob.weights.conditions.substitution import relations
 from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.integers import Scalar
@@ -116,10 +116,9 @@ def conditions_in(value: Any) -> list[Any]:
         parts = value.values() if isinstance(value, dict) else value
         return [condition for part in parts for condition in conditions_in(part)]
     if isinstance(value, Expr) and value.free_symbols:
-        reader, holder = WeightReader(), Value()
+        reader = WeightReader()
         reader.weight(value)
-        holder._conditions = reader.ledger.close()
-        value = holder
+        return list(relations(reader.ledger.close()))
     return list(getattr(value, "conditions", ()))
 
 

@@ -8,63 +8,63 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Index, Indices, outside, parts_of, variable
-from exactprob.prover.algebra.polynomials import Polynomials
-from exactprob.prover.algebra.products import POINT_MASSES, pinned
+from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.multiplication import pinned
 from exactprob.prover.algebra.terms import Atom, Term, closed, new_atom, opened, single
 
-LINEARITY = "linearity of Σ"
-EXCHANGE = "exchange of sums"
-TOTALS = "rows that total 1"
+if TYPE_CHECKING:
+    from exactprob.prover.algebra.normaliser import Normaliser
 
 
-class Sums(Polynomials):
-    """Sums over abstract sets."""
+def summed(algebra: Normaliser, bound: Indices, term: Term) -> Term:
+    """The sum of a term over some variables."""
+    if not bound or not term.coefficient:
+        return term
+    if found := pinned(term, bound):
+        algebra.use(Law.POINT_MASSES)
+        return summed(algebra, _but(bound, found[0]), algebra.substituted(term, dict([found])))
+    inner, constant = _split(term, bound)
+    if constant != Term(1):
+        algebra.use(Law.LINEARITY)
+    return algebra.product(constant, _summed(algebra, bound, inner))
 
-    def summed(self, bound: Indices, term: Term) -> Term:
-        if not bound or not term.coefficient:
-            return term
-        if found := pinned(term, bound):
-            self.use(POINT_MASSES)
-            return self.summed(_but(bound, found[0]), self.substituted(term, dict([found])))
-        inner, constant = _split(term, bound)
-        if constant != Term(1):
-            self.use(LINEARITY)
-        return self.product(constant, self._summed(bound, inner))
 
-    def _summed(self, bound: Indices, term: Term) -> Term:
-        for bracket, rest in term.peeled(Op.PLUS):
-            self.use(LINEARITY)
-            return self.add(self.summed(bound, self.product(rest, part)) for part in bracket.parts)
-        for inner, rest in term.peeled(Op.SUM):
-            self.use(EXCHANGE)
-            more, [body] = opened(inner)
-            return self.summed(bound + more, self.product(rest, body))
-        for row, rest in term.peeled(Op.ENTRY):
-            if _is_whole_row(row, rest, bound):
-                self.use(TOTALS)
-                return self.summed(_but(bound, *row.indices[row.data.inputs :]), rest)
-        for variables, spelled in _spellings(bound, term):
-            if (found := self._gathered(variables, spelled)) is not None:
-                self.use(EXCHANGE)
-                return found
-        parts = (
-            single(closed(Op.SUM, part, _split(term, part)[0])) for part in _parts(bound, term)
+def _summed(algebra: Normaliser, bound: Indices, term: Term) -> Term:
+    for bracket, rest in term.peeled(Op.PLUS):
+        algebra.use(Law.LINEARITY)
+        return algebra.add(
+            summed(algebra, bound, algebra.product(rest, part)) for part in bracket.parts
         )
-        return self.product(*parts)
+    for inner, rest in term.peeled(Op.SUM):
+        algebra.use(Law.EXCHANGE)
+        more, [body] = opened(inner)
+        return summed(algebra, bound + more, algebra.product(rest, body))
+    for row, rest in term.peeled(Op.ENTRY):
+        if _is_whole_row(row, rest, bound):
+            algebra.use(Law.TOTALS)
+            return summed(algebra, _but(bound, *row.indices[row.data.inputs :]), rest)
+    for variables, spelled in _spellings(bound, term):
+        if (found := _gathered(algebra, variables, spelled)) is not None:
+            algebra.use(Law.EXCHANGE)
+            return found
+    parts = (single(closed(Op.SUM, part, _split(term, part)[0])) for part in _parts(bound, term))
+    return algebra.product(*parts)
 
-    def _gathered(self, bound: Indices, term: Term) -> Term | None:
-        """Take first an inner sum that the term also divides by, so that the two cancel."""
-        for divisor in (atom for atom in term.atoms if atom.op is Op.SUM):
-            for chosen in combinations(_but(bound, *divisor.free), len(divisor.indices)):
-                self.tick()
-                inner, rest = _split(term, chosen)
-                alike = len(inner.factors) == len(divisor.parts[0].factors)
-                if alike and closed(Op.SUM, chosen, inner) == divisor:
-                    return self.summed(_but(bound, *chosen), self.product(rest, single(divisor)))
-        return None
+
+def _gathered(algebra: Normaliser, bound: Indices, term: Term) -> Term | None:
+    """Take first an inner sum that the term also divides by, so that the two cancel."""
+    for divisor in (atom for atom in term.atoms if atom.op is Op.SUM):
+        for chosen in combinations(_but(bound, *divisor.free), len(divisor.indices)):
+            algebra.tick()
+            inner, rest = _split(term, chosen)
+            alike = len(inner.factors) == len(divisor.parts[0].factors)
+            if alike and closed(Op.SUM, chosen, inner) == divisor:
+                return summed(algebra, _but(bound, *chosen), algebra.product(rest, single(divisor)))
+    return None
 
 
 def _but(bound: Indices, *dropped: Index) -> Indices:

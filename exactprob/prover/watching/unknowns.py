@@ -11,7 +11,7 @@ from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.scalars import Unknown
 from exactprob.prover.abstract.spaces import AbstractSpace
-from exactprob.prover.givens import Given
+from exactprob.prover.claims.givens import Given
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
 
@@ -51,10 +51,15 @@ def is_symbolic(value: object) -> bool:
     return bool(getattr(value, "free_symbols", ()))  # a value may still be under construction
 
 
+def space_of(value: object) -> Space | None:
+    """The outcomes of some weights, or the domain of a channel; None while it is being made."""
+    return getattr(value, "outcomes" if isinstance(value, Weighted) else "domain", None)
+
+
 def is_abstract(value: object) -> bool:
     """Whether something is a stand-in, or a value or space that is made of one."""
     if isinstance(value, (Weighted, Kernel)):
-        value = getattr(value, "_space" if isinstance(value, Weighted) else "_domain", None)
+        value = space_of(value)
     if type(value) is Space:
-        return any(isinstance(part, Unknown) for part in parts(getattr(value, "_outcomes", ())))
+        return any(isinstance(part, Unknown) for part in parts(getattr(value, "labels", ())))
     return isinstance(value, (Unknown, AbstractSpace))

@@ -13,15 +13,21 @@ from exactprob.errors import ExactProbError, SpaceError, TooLargeError, ZeroProb
 from exactprob.prover.abstract.runs import SIGNED
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget
-from exactprob.prover.claims import AT_MOST, Claim, Goal, runner
-from exactprob.prover.comparing import UNDEFINED, holds, substituted, symbols_in
-from exactprob.prover.findings import Findings, check_needs, has_signed_power, symbols_met, telling
-from exactprob.prover.givens import ClaimError, Declaration
-from exactprob.prover.instances import Drawn, Instance, Replayed, Sizes, Symbolic
-from exactprob.prover.rebinding import rebound
-from exactprob.prover.special import Widened
-from exactprob.prover.verdicts import Counterexample
-from exactprob.prover.watching import Watch
+from exactprob.prover.claims.deciding import UNDEFINED, holds, substituted, symbols_in
+from exactprob.prover.claims.givens import ClaimError, Declaration
+from exactprob.prover.claims.goals import AT_MOST, Claim, Goal, runner
+from exactprob.prover.search.instances import Drawn, Instance, Replayed, Sizes, Symbolic
+from exactprob.prover.search.rebinding import rebound
+from exactprob.prover.search.special_cases import Widened
+from exactprob.prover.verdicts.results import Counterexample
+from exactprob.prover.watching.findings import (
+    Findings,
+    check_needs,
+    has_signed_power,
+    symbols_met,
+    telling,
+)
+from exactprob.prover.watching.tracing import Watch
 
 Numbers = Mapping[Symbol, Expr]
 

@@ -7,9 +7,9 @@ from types import CellType, CodeType, FunctionType
 
 from sympy import Expr, Symbol
 
-from exactprob.prover.claims import Claim
-from exactprob.prover.comparing import substituted
-from exactprob.prover.unknowns import is_symbolic
+from exactprob.prover.claims.deciding import substituted
+from exactprob.prover.claims.goals import Claim
+from exactprob.prover.watching.unknowns import is_symbolic
 
 
 def rebound(claim: Claim, numbers: Mapping[Symbol, Expr]) -> Claim:

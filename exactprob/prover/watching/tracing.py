@@ -23,9 +23,9 @@ from sympy import Basic, Expr, MatrixBase
 
 from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.scalars import Element, Unknown
-from exactprob.prover.claims import runner
-from exactprob.prover.instructions import catches, consumer, instructions, loaded
-from exactprob.prover.unknowns import is_abstract, is_symbolic, parts, unknowns_in
+from exactprob.prover.claims.goals import runner
+from exactprob.prover.watching.instructions import catches, consumer, instructions, loaded
+from exactprob.prover.watching.unknowns import is_abstract, is_symbolic, parts, unknowns_in
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.spaces.values import Value

@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Expr, Rational, Symbol, prime
 
 from exactprob.errors import WeightError
-from exactprob.prover.givens import KETS, ROWS, Given
+from exactprob.prover.claims.givens import KETS, ROWS, Given
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 

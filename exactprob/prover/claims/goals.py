@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from exactprob.prover.givens import ClaimError, Given
+from exactprob.prover.claims.givens import ClaimError, Given
 
 Claim = Callable[..., Any]
 

@@ -10,9 +10,9 @@ from sympy import Expr, Pow, Symbol
 from exactprob.core import internal
 from exactprob.core.weighted import Weighted
 from exactprob.notation.expressions import WeightReader
-from exactprob.prover.claims import Goal
-from exactprob.prover.unknowns import is_symbolic
-from exactprob.prover.watching import Site, Watch
+from exactprob.prover.claims.goals import Goal
+from exactprob.prover.watching.tracing import Site, Watch
+from exactprob.prover.watching.unknowns import is_symbolic
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger, join_all
 from exactprob.weights.conditions.substitution import Substitution
 from exactprob.weights.expressions.to_sympy import to_display

@@ -1,0 +1,16 @@
+"""The laws that the rules of the normal form apply, as a proof names them."""
+
+from enum import Enum
+
+
+class Law(Enum):
+    """A reason for a step. A rule reports each use with ``Normaliser.use``."""
+
+    CANCELLING = "cancelling what is not zero"
+    POINT_MASSES = "point masses"
+    COLLECTING = "collecting like terms"
+    DENOMINATORS = "a common denominator"
+    LINEARITY = "linearity of Σ"
+    EXCHANGE = "exchange of sums"
+    TOTALS = "rows that total 1"
+    POWERS = "the laws of Π and powers"

@@ -1,0 +1,98 @@
+"""Multiplying terms: cancelling, and the laws of indicators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import floor
+from typing import TYPE_CHECKING
+
+from exactprob.prover.algebra.formulas import Op, Unsupported
+from exactprob.prover.algebra.indices import Index
+from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Number, Term, opened
+
+if TYPE_CHECKING:
+    from exactprob.prover.algebra.normaliser import Normaliser
+
+_LARGEST_POWER = 10_000  # of a rational
+
+
+def merged(terms: Sequence[Term]) -> Term:
+    """The factors of some terms in one term, with the powers of rationals worked out."""
+    coefficient: Number = 1
+    for term in terms:
+        coefficient *= term.coefficient
+    factors: list[tuple[Atom, Number]] = []
+    for atom, exponent in Term.of(coefficient, (f for t in terms for f in t.factors)).factors:
+        if atom.op is Op.NUMBER:
+            coefficient *= _rational_power(atom.data, floor(exponent))
+            factors += [(atom, exponent % 1)] if exponent % 1 else []
+        else:
+            factors.append((atom, 0 if atom.op is Op.SAME else exponent))
+    return Term.of(coefficient, factors)
+
+
+def whole_power(algebra: Normaliser, term: Term, n: int) -> Term:
+    """A term to a whole power."""
+    if n == 0 or not term.coefficient:
+        return ZERO if n else ONE
+    coefficient = _rational_power(term.coefficient, n)
+    return algebra.product(Term.of(coefficient, ((atom, e * n) for atom, e in term.factors)))
+
+
+def indicator(algebra: Normaliser, term: Term) -> Term:
+    """1 where a term is not zero, and 0 elsewhere."""
+    return algebra.product(Term.of(1 if term.coefficient else 0, ((a, 0) for a in term.atoms)))
+
+
+def identified(algebra: Normaliser, term: Term) -> Term | None:
+    """[a = b] p(b) is [a = b] p(a)."""
+    for atom in (atom for atom in term.atoms if atom.op is Op.SAME):
+        (least, other), rest = atom.indices, term.without(atom)
+        if least == other:
+            return algebra.product(rest)
+        if any(other in a.free for a in rest.atoms):
+            algebra.use(Law.POINT_MASSES)
+            return algebra.product(Term(1, ((atom, 0),)), algebra.substituted(rest, {other: least}))
+    return None
+
+
+def without_indicators(algebra: Normaliser, term: Term) -> Term | None:
+    """[x ≠ 0] is 1 if x is not zero wherever the factors around it are not."""
+    if (rest := _implied(algebra, term, [])) is not None:
+        return algebra.product(rest)
+    for atom, rest in term.peeled(Op.SUM):
+        if rest.factors and _indicators(atom.parts[0]):
+            bound, [body] = opened(atom)
+            if (simpler := _implied(algebra, body, term.without(atom).atoms)) is not None:
+                return algebra.product(rest, algebra.summed(bound, algebra.product(simpler)))
+    return None
+
+
+def _implied(algebra: Normaliser, term: Term, around: list[Atom]) -> Term | None:
+    for atom in _indicators(term):
+        rest = term.without(atom)
+        if algebra.known.nonzero(atom, [*around, *rest.atoms]):
+            algebra.use(Law.CANCELLING)
+            return rest
+    return None
+
+
+def _indicators(term: Term) -> list[Atom]:
+    return [atom for atom, exponent in term.factors if exponent == 0 and atom.op is not Op.SAME]
+
+
+def _rational_power(value: Number, n: int) -> Number:
+    if abs(n) > _LARGEST_POWER and abs(value) != 1:
+        raise Unsupported("it has a very high power of a number")
+    return Fraction(value) ** n
+
+
+def pinned(term: Term, bound: Sequence[Index]) -> tuple[Index, Index] | None:
+    """A bound variable, and the one value at which a factor [v = value] is not zero."""
+    for atom in (atom for atom in term.atoms if atom.op is Op.SAME):
+        for value, v in atom.indices, atom.indices[::-1]:
+            if v in bound and v not in value.parts:
+                return v, value
+    return None

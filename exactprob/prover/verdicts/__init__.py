@@ -1,0 +1,1 @@
+"""Verdicts, and how their statements and proofs are written out."""

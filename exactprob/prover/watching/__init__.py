@@ -1,0 +1,1 @@
+"""Watching a claim run, to tell whether it looked at something unknown."""
