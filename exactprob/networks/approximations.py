@@ -11,6 +11,7 @@ from exactprob.display.elements.prose import Stack
 from exactprob.display.style import Style
 from exactprob.learning.em.approximations import (
     ApproximateChannel,
+    ApproximateDistribution,
     InexactTable,
     channel_table,
     refuse,
@@ -26,14 +27,14 @@ class ApproximateNetwork(InexactTable):
     def __init__(self, like: Any, tables: dict[str, ApproximateChannel]) -> None:
         self._like, self._graph, self._tables = like, like._graph, tables
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> ApproximateChannel | ApproximateDistribution:
         """The table of a variable: an approximate channel, or distribution for a root."""
         return self._tables[name] if self._like.parents(name) else self._tables[name][()]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tables)
 
-    def items(self) -> list[tuple[str, Any]]:
+    def items(self) -> list[tuple[str, ApproximateChannel | ApproximateDistribution]]:
         """Each variable with its table."""
         return [(name, self[name]) for name in self]
 

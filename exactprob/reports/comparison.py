@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
-from exactprob.core.multisets import Distribution, as_data
+from exactprob.core.multisets import Distribution, Multiset, as_data
 from exactprob.core.presenting import shown_symbols
 from exactprob.core.tabulating import weights_of
 from exactprob.display.displayable import Printable
@@ -19,11 +19,7 @@ from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.learning.learners import al, bl, ml
-from exactprob.spaces.inputs import (
-    Kind,
-    kind_of,
-    observations_in,
-)
+from exactprob.spaces.inputs import Kind, kind_of, observations_in
 
 _LEARNERS = {"al": al, "ml": ml, "bl": bl}
 _KINDS = {"al": "additive", "ml": "multiplicative", "bl": "backtrack"}
@@ -33,7 +29,7 @@ class Row(NamedTuple):
     """One data set, and what each learner makes of it: None where it finds the data impossible."""
 
     name: str | None
-    data: Any
+    data: Multiset
     al: Distribution | None
     ml: Distribution | None
     bl: Distribution | None
@@ -51,9 +47,15 @@ class Comparison(Printable, Sequence[Row]):
         self._options = {"form": "decimal", "conditions": True} | options
 
     def __len__(self) -> int:
+        """The number of data sets."""
         return len(self._rows)
 
-    def __getitem__(self, position: Any) -> Any:
+    @overload
+    def __getitem__(self, position: int) -> Row: ...
+    @overload
+    def __getitem__(self, position: slice) -> tuple[Row, ...]: ...
+    def __getitem__(self, position: int | slice) -> Row | tuple[Row, ...]:
+        """The row of a data set, by position."""
         return self._rows[position]
 
     def _learned(self) -> Iterator[Distribution]:
@@ -115,7 +117,7 @@ def _weight(omega: Distribution | None, position: int, values: Any) -> Weight | 
     return None if there is None else weights_of(internal.weights(there), True)(position)
 
 
-def compare(datasets: Any, e: Kernel, prior: Any = None, **options: Any) -> Comparison:
+def compare(datasets: object, e: Kernel, prior: object = None, **options: Any) -> Comparison:
     """Table (13): ``al``, ``ml`` and ``bl`` of each data set, from a list or a dict by name.
 
     It is shown to four places, unless options such as ``form="exact"`` say otherwise.
@@ -152,7 +154,7 @@ def _is_collection(data: object) -> bool:
     return kind_of(data) not in (Kind.SINGLE, Kind.TEXT)
 
 
-def _row(name: str | None, data: Any, e: Kernel, prior: Any) -> Row:
+def _row(name: str | None, data: Multiset, e: Kernel, prior: Any) -> Row:
     learned: list[Distribution | None] = []
     failure = None
     for learner in _LEARNERS.values():

@@ -18,7 +18,9 @@ from exactprob.reports.explanation import Explanation
 from exactprob.reports.workings import Chain, Named, formula
 
 
-def explain(operation: Any, *operands: Any, **named: Any) -> Explanation:
+def explain(
+    operation: str | Callable[..., object], *operands: object, **named: object
+) -> Explanation:
     """The definition, the numbers put in, the values on the way, the result and its conditions.
 
     The operation is ``al``, ``ml``, ``bl`` or ``flrn``; a method such as ``omega.condition``,
@@ -120,11 +122,9 @@ def _channel(e: Any) -> Named:
 
 
 def _on_domain(e: Kernel, omega: Multiset) -> Named:
+    weights = internal.weights_on(omega, e.domain, NO_ROW)
     return Named(
-        "ω",
-        omega._make(
-            e.domain, internal.weights_on(omega, e.domain, NO_ROW), internal.conditions(omega)
-        ),
+        "ω", internal.make_kets(type(omega), e.domain, weights, internal.conditions(omega))
     )
 
 
@@ -142,9 +142,8 @@ def _push(e: Any, omega: Any) -> Explanation:
 
 def _pull(e: Any, q: Any) -> Explanation:
     channel, result = _channel(e), e.pull(q)
-    predicate = Named(
-        "q", internal.make_kets(Predicate, internal.columns(e), *evidence(q, internal.columns(e)))
-    )
+    columns = internal.columns(e)
+    predicate = Named("q", internal.make_kets(Predicate, columns, *evidence(q, columns)))
     chains = [workings.pulling(channel, predicate, result)]
     return Explanation([channel, predicate], chains, result, result.conditions)
 
@@ -160,7 +159,8 @@ def _dagger(e: Any, omega: Any, at: Any = ...) -> Explanation:
     channel, state = _channel(e), _on_domain(e, as_distribution(omega))
     dagger = e.dagger(state.value)
     result = dagger if at is ... else dagger[at]
-    observed = range(len(internal.columns(e))) if at is ... else [internal.columns(e).position(at)]
+    columns = internal.columns(e)
+    observed = range(len(columns)) if at is ... else [columns.position(at)]
     chains = workings.inverting(channel, state, dagger, observed)
     return Explanation([channel, state], chains, result, result.conditions)
 

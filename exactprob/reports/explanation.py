@@ -1,12 +1,16 @@
-"""``explain``: the work behind a result."""
+"""What ``explain`` returns, and how it shows itself."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from sympy import Basic, Expr
+
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
+from exactprob.core.multisets import Multiset
+from exactprob.core.predicates import Predicate
 from exactprob.core.presenting import row_pairs
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
@@ -37,8 +41,8 @@ class Explanation(Printable):
         self,
         given: Sequence[Named],
         chains: Sequence[Chain],
-        result: Any,
-        conditions: Iterable[Any],
+        result: Multiset | Predicate | Kernel | Expr,
+        conditions: Iterable[Basic],
     ) -> None:
         self._given, self._chains = given, chains
         self.result, self.conditions = result, SideConditions(conditions)

@@ -48,7 +48,7 @@ class Report:
         self.title, self._options = title, options
         self._items: list[_Item] = []
 
-    def add(self, *items: Any, **options: Any) -> Report:
+    def add(self, *items: object, **options: Any) -> Report:
         """Append text, values, numbers or views, each on its own, and return the report.
 
         Text is printed as typed, and an empty line in it starts a new paragraph.
@@ -64,7 +64,7 @@ class Report:
         """Start a section, or at level 2 or 3 a part of one."""
         return self.add(Heading(title, level=level))
 
-    def paragraph(self, *parts: Any, **options: Any) -> Report:
+    def paragraph(self, *parts: object, **options: Any) -> Report:
         """Append one paragraph of text with numbers and kets inside it."""
         return self.add(Paragraph(*parts), **options)
 
@@ -102,7 +102,7 @@ class Report:
         return f"<Report {self.title!r}: {len(self._items)} items>"
 
 
-def _views(item: Any, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple[View, Style]]:
+def _views(item: object, shared: dict[str, Any], own: dict[str, Any]) -> list[tuple[View, Style]]:
     base = replace(PLAIN, conditions=True)
     if isinstance(item, Displayable):
         return [styled(item, base, **shared | own)]

@@ -12,11 +12,14 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from exactprob.core import internal
+from exactprob.core.channels import Channel
+from exactprob.core.multisets import Distribution
 from exactprob.core.tabulating import weights_of
 from exactprob.display.elements.kets import Kets
 from exactprob.display.elements.unworked import Power, Product, Quotient, Sum
 from exactprob.display.views import Formula, Inline, Label, Tex, Weight
 from exactprob.learning.learners import flrn
+from exactprob.spaces.space import Space
 
 _SPELLINGS = {
     "ω": r"\omega ",
@@ -75,7 +78,7 @@ class Named(NamedTuple):
     @property
     def weight(self) -> Callable[[int], Weight]:
         """Its weights by position."""
-        return weights_of(internal.weights(self.value), self.value._totals_one)
+        return weights_of(internal.weights(self.value), isinstance(self.value, Distribution))
 
     @property
     def support(self) -> list[int]:
@@ -85,17 +88,17 @@ class Named(NamedTuple):
     @property
     def entry(self) -> Callable[[int, int], Weight]:
         """The weights of a channel, by row and column."""
-        totals_one = self.value._row_type._totals_one
+        totals_one = isinstance(self.value, Channel)
         row = cache(lambda i: weights_of(internal.matrix(self.value).row(i), totals_one))
         return lambda i, j: row(i)(j)
 
 
-def _kets(space: Any, positions: Iterable[int], term: Callable[[int], Weight]) -> Kets:
+def _kets(space: Space, positions: Iterable[int], term: Callable[[int], Weight]) -> Kets:
     chosen = list(positions)
     return Kets([space[i] for i in chosen], lambda k: term(chosen[k]))
 
 
-def _all(space: Any, term: Callable[[int], Weight]) -> Kets:
+def _all(space: Space, term: Callable[[int], Weight]) -> Kets:
     return Kets(space[:], term)
 
 
@@ -110,7 +113,8 @@ def learning(phi: Named, value: Any) -> Chain:
 
 def validity(omega: Named, p: Named) -> Chain:
     """The validity that equation (4) divides by."""
-    w, q, weighed = omega.weight, p.weight, omega.value._weighed(p.value)[0]
+    w, q = omega.weight, p.weight
+    weighed = internal.weights(omega.value).times(internal.weights(p.value))
     numbers: list[Inline] = [
         Sum(omega.support, lambda i: Product([w(i), q(i)])),
         Sum(omega.support, weights_of(weighed)),

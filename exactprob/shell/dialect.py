@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
+from copy import deepcopy
 from functools import reduce
 from typing import Any
 
-from exactprob.shell.spelling import ARITHMETIC, LIKELIHOOD, RESULTS, respelled
+from exactprob.shell.spelling import LIKELIHOOD, OPERATORS, RESULTS, respelled
 
 _EXACT = {
     ast.Add: "add",
@@ -18,6 +19,12 @@ _EXACT = {
     ast.Pow: "power",
 }
 _BUILT_INS = ("divmod", "format", "pow", "round")
+_LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_WHOLE = (
+    *(ast.Name, ast.expr_context, ast.BinOp, ast.UnaryOp, ast.USub),
+    *(ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod),
+)
 
 Link = tuple[ast.operator, ast.expr]
 
@@ -43,7 +50,25 @@ def run(source: str, filename: str, names: dict[str, Any]) -> Any:
 
 
 class Exact(ast.NodeTransformer):
-    """Sends the arithmetic of respelled source through the modules arithmetic and results."""
+    """Sends the arithmetic of respelled source through the modules operators and results.
+
+    In a loop, arithmetic on variables that turn out to hold integers is left to Python. That is
+    not done inside a function, which may be a claim: the prover forbids asking for a type.
+    """
+
+    _in_loop = _in_function = False
+
+    def visit(self, node: ast.AST) -> Any:
+        before = self._in_loop, self._in_function
+        self._in_loop |= isinstance(node, _LOOPS)
+        self._in_function |= isinstance(node, _SCOPES)
+        if self._in_loop and not self._in_function and (names := _deciding(node)):
+            self._in_loop = False
+            new = _if_integers(names, deepcopy(node), super().visit(node))
+        else:
+            new = super().visit(node)
+        self._in_loop, self._in_function = before
+        return new
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if type(node.value) is not float:
@@ -122,8 +147,44 @@ class Exact(ast.NodeTransformer):
         if not isinstance(target, ast.Name):
             target.value = _call("Holder", target, target.value)
             return node
-        old = _call("Operand", target, ast.Name(target.id, ast.Load()))
-        return ast.copy_location(ast.Assign([target], ast.BinOp(old, node.op, node.value)), node)
+        old, name = ast.Name(target.id, ast.Load()), _EXACT[type(node.op)]
+        in_place = ast.Subscript(_member(OPERATORS, "IN_PLACE"), ast.Constant(name), ast.Load())
+        new = _call(name, node, old, node.value, in_place)
+        return ast.copy_location(ast.Assign([target], new), node)
+
+
+def _variables(*parts: ast.AST) -> list[str] | None:
+    """The variables of expressions that are integers if those are, or None for other ones."""
+    nodes = [node for part in parts for node in ast.walk(part)]
+    if all(isinstance(node, _WHOLE) or type(getattr(node, "value", None)) is int for node in nodes):
+        return list(dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name)))
+    return None
+
+
+def _deciding(node: ast.AST) -> list[str] | None:
+    """The variables that need only be integers for Python's own meaning to be the dialect's."""
+    match node:
+        case ast.BinOp():
+            return _variables(node)
+        case ast.Compare(left, [op], [right]) if not isinstance(op, (ast.In, ast.NotIn)):
+            return _variables(left, right)
+        case ast.AugAssign(ast.Name() as target, sign, value):
+            return _variables(target, sign, value)
+        case ast.Subscript(ast.Name(), key, ast.Load()):
+            return _variables(key)
+    return None
+
+
+def _if_integers(names: list[str], plain: Any, careful: Any) -> Any:
+    """``plain if i.__class__ is j.__class__ is int else careful``, or that as a statement."""
+    if ast.dump(plain) == ast.dump(careful):
+        return plain
+    values: list[ast.expr] = [ast.Constant(0), *(ast.Name(name, ast.Load()) for name in names)]
+    whole, *kinds = (ast.Attribute(value, "__class__", ast.Load()) for value in values)
+    test = ast.Compare(whole, [ast.Is() for _ in kinds], [*kinds])
+    if isinstance(plain, ast.stmt):
+        return ast.copy_location(ast.If(test, [plain], [careful]), plain)
+    return ast.copy_location(ast.IfExp(test, plain, careful), plain)
 
 
 def _needs_care(op: ast.operator, right: ast.expr) -> bool:
@@ -136,9 +197,12 @@ def _result(name: str, argument: ast.expr) -> ast.expr:
     return _call(name, argument, argument, module=RESULTS)
 
 
-def _call(name: str, place: ast.expr, *args: ast.expr, module: str = ARITHMETIC) -> ast.expr:
-    function = ast.Attribute(ast.Name(module, ast.Load()), name, ast.Load())
-    return ast.copy_location(ast.Call(function, list(args), []), place)
+def _call(name: str, place: ast.expr, *args: ast.expr, module: str = OPERATORS) -> ast.expr:
+    return ast.copy_location(ast.Call(_member(module, name), list(args), []), place)
+
+
+def _member(module: str, name: str) -> ast.expr:
+    return ast.Attribute(ast.Name(module, ast.Load()), name, ast.Load())
 
 
 def _is_shift(node: ast.expr) -> bool:

@@ -8,8 +8,8 @@ import sympy
 
 import exactprob
 from exactprob import poly, prover
-from exactprob.shell import arithmetic, results
-from exactprob.shell.spelling import ARITHMETIC, RESULTS, SCRIPT_L
+from exactprob.shell import operators, results
+from exactprob.shell.spelling import OPERATORS, RESULTS, SCRIPT_L
 
 BANNER = f"""\
 exactprob {exactprob.__version__}: exact probability. Type help for examples, and exit() to leave.\
@@ -36,7 +36,7 @@ Tab completes a name, and help(ml) explains one.\
 _FROM_SYMPY = ("Rational", "Symbol", "exp", "log", "pi", "sqrt", "symbols", "var")
 
 # What dialect code needs, whatever else the user deletes or assigns.
-HIDDEN = {ARITHMETIC: arithmetic, RESULTS: results, SCRIPT_L: exactprob.flrn, "ℓ": exactprob.flrn}
+HIDDEN = {OPERATORS: operators, RESULTS: results, SCRIPT_L: exactprob.flrn, "ℓ": exactprob.flrn}
 
 
 class _Help:

@@ -12,7 +12,7 @@ from typing import Any
 from sympy import Expr, Float, Rational
 from sympy.logic.boolalg import BooleanAtom
 
-from exactprob.shell.arithmetic import floor_divide, power
+from exactprob.shell.operators import floor_divide, power
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
 _AS_THEY_ARE = frozenset([int, str, float, bool, ExactFloat])
@@ -54,7 +54,8 @@ def is_in(x: Any, container: Any) -> bool:
 
 def item(container: Any, key: Any) -> Any:
     """``container[key]``, whichever exact type a dict holds a fraction as."""
-    return container[_as_held(key, container) if isinstance(container, dict) else key]
+    as_given = type(key) is int or not isinstance(container, dict)
+    return container[key if as_given else _as_held(key, container)]
 
 
 def _as_held(x: Any, container: Any) -> Any:

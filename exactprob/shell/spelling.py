@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-ARITHMETIC = "_exactprob_"  # the name under which dialect code finds the arithmetic module
+OPERATORS = "_exactprob_"  # the name under which dialect code finds the operators module
 RESULTS = "_exactprob_results_"  # and the results module
 LIKELIHOOD = "_likelihood_"  # e <<< ψ is parsed as e << _likelihood_ << ψ
 SCRIPT_L = "_script_l_"  # Python itself would read ℓ as l
@@ -92,4 +92,4 @@ def _long_decimal(token: re.Match[str]) -> str | None:
         return None
     sign, places = "-" * exponent.startswith("-"), exponent.lstrip("+-0") or "0"
     digits = (whole + fraction).lstrip("0") or "0"
-    return f"{ARITHMETIC}.decimal({digits}, {sign}{places} - {len(fraction)})"
+    return f"{OPERATORS}.decimal({digits}, {sign}{places} - {len(fraction)})"

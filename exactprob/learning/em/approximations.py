@@ -136,9 +136,11 @@ class ApproximateDistribution(InexactTable):
     _entries: tuple[Approximate, ...]
 
     def __getitem__(self, outcome: Outcome) -> Approximate:
+        """The probability of an outcome."""
         return self._entries[self.outcomes.position(outcome)]
 
     def __call__(self, *outcome: Outcome) -> Approximate:
+        """``omega(x)`` is ``omega[x]``."""
         return self[outcome[0] if len(outcome) == 1 else outcome]
 
     def __iter__(self) -> Iterator[Outcome]:
@@ -184,14 +186,8 @@ class ApproximateChannel(InexactTable):
     codomain: Space
     _rows: tuple[ApproximateDistribution | None, ...]
 
-    @staticmethod
-    def of(like: Channel, rows: Sequence[Sequence[Approximate]]) -> ApproximateChannel:
-        """Rows on the spaces of a channel. One that is all zero is undefined."""
-        made = (ApproximateDistribution(internal.columns(like), tuple(row)) for row in rows)
-        defined = tuple(row if row.items() else None for row in made)
-        return ApproximateChannel(like.domain, internal.columns(like), defined)
-
     def __getitem__(self, x: Outcome) -> ApproximateDistribution:
+        """The row at an outcome of the domain."""
         row = self._rows[self.domain.position(x, "channel's domain")]
         if row is None:
             raise ZeroProbabilityError(
@@ -201,6 +197,7 @@ class ApproximateChannel(InexactTable):
         return row
 
     def __call__(self, *x: Outcome) -> ApproximateDistribution:
+        """``e(x)`` is ``e[x]``."""
         return self[x[0] if len(x) == 1 else x]
 
     def __iter__(self) -> Iterator[Outcome]:
@@ -231,6 +228,13 @@ class ApproximateChannel(InexactTable):
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw a heat map on matplotlib Axes, new ones by default, and return them."""
         return plot_view(self, ax, **options | {"table": True})
+
+
+def approximate_channel(like: Channel, rows: Sequence[Sequence[Approximate]]) -> ApproximateChannel:
+    """Rows on the spaces of a channel. One that is all zero is undefined."""
+    columns = internal.columns(like)
+    made = (ApproximateDistribution(columns, tuple(row)) for row in rows)
+    return ApproximateChannel(like.domain, columns, tuple(r if r.items() else None for r in made))
 
 
 def channel_table(e: ApproximateChannel) -> Table:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from exactprob.core import internal
+from exactprob.core.channels import Channel
+from exactprob.core.multisets import Distribution
 from exactprob.display.displayable import Displayable, plot_view, styled, text_of
 from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.kets import more
@@ -15,11 +17,19 @@ from exactprob.display.elements.tables import Table
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Formula, Label, Tex, View, Weight, inline
-from exactprob.learning.em.approximations import Approximate, ApproximateChannel, channel_of
+from exactprob.learning.em.approximations import (
+    Approximate,
+    ApproximateChannel,
+    ApproximateDistribution,
+    approximate_channel,
+    channel_of,
+)
 from exactprob.learning.em.likelihoods import LogLikelihood
 from exactprob.learning.em.models import Event, Model, State
 from exactprob.weights.conditions.ledger import Conditions
 from exactprob.weights.linear.vectors import Vector
+
+Fitted = Channel | ApproximateChannel
 
 _TABLE_PLACES = 10  # at most, unless more are asked for
 _LONGEST_CELL = 40
@@ -38,7 +48,7 @@ class Step:
     ) -> None:
         """The entries are exact scalars, or are approximate as the log-likelihood given is."""
         self._model, self._entries, self._conditions = model, entries, conditions
-        self.log_likelihood: Any = log_likelihood or LogLikelihood(model, entries, conditions)
+        self.log_likelihood = log_likelihood or LogLikelihood(model, entries, conditions)
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
@@ -47,7 +57,7 @@ class Step:
             cells = (self._model.rows[r] for r in self._model.rows_of[name])
             rows = [self._entries[row.start : row.stop] for row in cells]
             if isinstance(self.log_likelihood, Approximate):
-                tables[name] = ApproximateChannel.of(start, rows)
+                tables[name] = approximate_channel(start, rows)
             else:
                 vectors = [Vector.of(dict(enumerate(row))) for row in rows]
                 tables[name] = channel_of(
@@ -65,19 +75,23 @@ class Step:
         return self._parts[name]
 
     @property
-    def prior(self) -> Any:
+    def prior(self) -> Distribution | ApproximateDistribution:
         """The distribution of the hidden classes."""
-        return self._part("prior")
+        return cast("Distribution | ApproximateDistribution", self._part("prior"))
 
     @property
-    def channel(self) -> Any:
+    def channel(self) -> Fitted | tuple[Fitted, ...]:
         """The channel, or the tuple of channels."""
-        return self._part("channel")
+        return cast("Fitted | tuple[Fitted, ...]", self._part("channel"))
 
     @property
     def network(self) -> Any:
-        """The network."""
+        """The Network, or with ``digits`` an ApproximateNetwork."""
         return self._part("network")
+
+    def __dir__(self) -> list[str]:
+        absent = {"prior", "channel", "network"}.difference(self._parts)
+        return [name for name in super().__dir__() if name not in absent]
 
     def __repr__(self) -> str:
         parts = [*self._parts.items(), ("log-likelihood", self.log_likelihood)]
@@ -107,7 +121,7 @@ class Fit(Step, Displayable):
         return self.digits is not None
 
     @property
-    def log_likelihoods(self) -> list[Any]:
+    def log_likelihoods(self) -> list[LogLikelihood | Approximate]:
         """The log-likelihood of the data at the start and after each step."""
         return [step.log_likelihood for step in self.steps]
 
@@ -148,7 +162,7 @@ class Fit(Step, Displayable):
 
 
 class _Steps(Table):
-    """A row for each step. Of a fitted row with two entries, the first tells all."""
+    """A row for each step. Of two probabilities that total 1, only the first has a column."""
 
     def __init__(self, fit: Fit, most: int | None) -> None:
         rows, events = fit._model.free_rows(), list(fit._model.events())
@@ -187,11 +201,8 @@ class _Row:
     """The cells of one step, made only if they are shown."""
 
     def __init__(self, number: int, step: Step, shown: list[int]) -> None:
-        self._head, self._entries, self._shown = (
-            (Label(number), step.log_likelihood),
-            step._entries,
-            shown,
-        )
+        self._head = Label(number), step.log_likelihood
+        self._entries, self._shown = step._entries, shown
 
     def __getitem__(self, j: int) -> Any:
         if j < 2:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property, total_ordering
-from typing import Any
 
 import sympy
 from sympy import Expr
@@ -102,7 +101,8 @@ class LogLikelihood(Displayable):
     def _likelihood(self) -> Scalar:
         return power_of_all(self._powers, Ledger(self._conditions))
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: LogLikelihood) -> bool:
+        """Whether the data are less likely than under another step, decided exactly."""
         return self._compared(other) < 0 if isinstance(other, LogLikelihood) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
@@ -118,9 +118,8 @@ class LogLikelihood(Displayable):
     def _view(self, style: Style) -> Weight:
         if self._conditions.symbols:
             return Weight(self._formula())
-        return self._approximate(_SHOWN_PLACES if style.form == EXACT else style.places)._view(
-            style
-        )
+        places = _SHOWN_PLACES if style.form == EXACT else style.places
+        return self._approximate(places)._view(style)
 
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from typing import Any
+from typing import Any, NoReturn, overload
 
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution
@@ -42,7 +42,7 @@ class Hell(Displayable):
     def __bool__(self) -> bool:
         return False
 
-    def __getitem__(self, hypothesis: Any) -> Any:
+    def __getitem__(self, hypothesis: object) -> NoReturn:
         raise ZeroProbabilityError(
             "the evidence was impossible, so there is no posterior: test with 'is HELL', "
             "and see machine.trace(prior, data).failed for the datum"
@@ -132,7 +132,12 @@ class Trace(Value):
     def __iter__(self) -> Iterator[Distribution]:
         return iter(self._beliefs)
 
-    def __getitem__(self, step: Any) -> Any:
+    @overload
+    def __getitem__(self, step: int) -> Distribution: ...
+    @overload
+    def __getitem__(self, step: slice) -> tuple[Distribution, ...]: ...
+    def __getitem__(self, step: int | slice) -> Distribution | tuple[Distribution, ...]:
+        """The belief after some data: ``trace[0]`` is the prior."""
         return self._beliefs[step]
 
     def _substituted(self, by: Substitution) -> Trace:

@@ -17,6 +17,17 @@ from exactprob.weights.limits import limits
 from exactprob.weights.numbers.exact_floats import ExactFloat, Operation
 from exactprob.weights.numbers.integers import integer_text
 
+# What ``x += n`` and the like pass as ``otherwise``.
+IN_PLACE = {
+    "add": operator.iadd,
+    "subtract": operator.isub,
+    "multiply": operator.imul,
+    "divide": operator.itruediv,
+    "floor_divide": operator.ifloordiv,
+    "modulo": operator.imod,
+    "power": operator.ipow,
+}
+
 
 @cached(1024)
 def literal(text: str) -> ExactFloat:
@@ -117,8 +128,8 @@ def likelihood(e: Any, psi: Any) -> Any:
     return e.likelihood(psi)
 
 
-class Operand:
-    """The old value in ``x /= n`` and the like."""
+class _Operand:
+    """The old value in ``x[i] /= n`` and the like, whose operators work in place."""
 
     __slots__ = ("_value",)
 
@@ -153,14 +164,14 @@ class Holder:
     def __init__(self, held: Any) -> None:
         object.__setattr__(self, "held", held)
 
-    def __getitem__(self, key: Any) -> Operand:
-        return Operand(_held(self)[key])
+    def __getitem__(self, key: Any) -> _Operand:
+        return _Operand(_held(self)[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
         _held(self)[key] = value
 
-    def __getattribute__(self, name: str) -> Operand:
-        return Operand(getattr(_held(self), name))
+    def __getattribute__(self, name: str) -> _Operand:
+        return _Operand(getattr(_held(self), name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(_held(self), name, value)
