@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, overload
 
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
-from exactprob.core.multisets import Distribution, Multiset, as_data
+from exactprob.core.multisets import Distribution, as_data
 from exactprob.core.presenting import shown_symbols
 from exactprob.core.tabulating import weights_of
+from exactprob.core.weighted import Weighted
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.tables import Table
@@ -29,7 +30,7 @@ class Row(NamedTuple):
     """One data set, and what each learner makes of it: None where it finds the data impossible."""
 
     name: str | None
-    data: Multiset
+    data: Weighted
     al: Distribution | None
     ml: Distribution | None
     bl: Distribution | None
@@ -154,7 +155,7 @@ def _is_collection(data: object) -> bool:
     return kind_of(data) not in (Kind.SINGLE, Kind.TEXT)
 
 
-def _row(name: str | None, data: Multiset, e: Kernel, prior: Any) -> Row:
+def _row(name: str | None, data: Weighted, e: Kernel, prior: Any) -> Row:
     learned: list[Distribution | None] = []
     failure = None
     for learner in _LEARNERS.values():

@@ -149,7 +149,7 @@ class Exact(ast.NodeTransformer):
             return node
         old, name = ast.Name(target.id, ast.Load()), _EXACT[type(node.op)]
         in_place = ast.Subscript(_member(OPERATORS, "IN_PLACE"), ast.Constant(name), ast.Load())
-        new = _call(name, node, old, node.value, in_place)
+        new = _call(name, target, old, node.value, in_place)
         return ast.copy_location(ast.Assign([target], new), node)
 
 

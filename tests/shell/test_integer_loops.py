@@ -5,7 +5,7 @@ import pytest
 from exactprob.shell.dialect import run
 from exactprob.shell.names import namespace
 
-VALUES = "[-7, 2, True, 0.1, 1/3, Rational(-7, 2), Fraction(1, 3)]"
+VALUES = "[-7, 2, 10**30, 0.1, 1/3, Rational(-7, 2), Fraction(1, 3)]"
 LINES = [
     "r = a + b * a - 2",
     "r = -a // b + a % b",

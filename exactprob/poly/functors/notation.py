@@ -74,7 +74,7 @@ class Notation:
 
     def terms(self, items: Sequence[Any], write: Callable[[Any], str]) -> list[str]:
         """The terms of a sum, with dots for those that are too many to show."""
-        shown, skipped = kept(items, self.style and self.style.most)
+        shown, skipped = kept(items, (self.style or PLAIN).most)
         terms = list(map(write, shown)) or ["0"]
         return [*terms[:-1], self.dots, terms[-1]] if skipped else terms
 
