@@ -79,7 +79,7 @@ def _network(start: Network, tables: Any) -> ApproximateNetwork:
 def _fit_parts(fit: Fit) -> Record:
     steps = tuple(
         tuple(map(whole_bounds, (step.log_likelihood, *entries_of(step))))
-        if fit.approximate
+        if isinstance(step.log_likelihood, Approximate)
         else tables_of(step)
         for step in fit.steps
     )
