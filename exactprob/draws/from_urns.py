@@ -30,12 +30,7 @@ from exactprob.draws.enumeration import (
     enumerate_draws,
 )
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.spaces.inputs import (
-    Kind,
-    kind_of,
-    observations_in,
-    whole_number,
-)
+from exactprob.spaces.inputs import Kind, kind_of, observations_in, whole_number
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.weights.conditions.ledger import ALWAYS, NONNEGATIVE, Conditions, Ledger, join_all
@@ -255,7 +250,7 @@ def _channel(
         size += len(row.outcomes)
         limits.check("entries", size, "this channel of draws")
         vectors.append(internal.weights(row).reindexed([codomain.add(y) for y in row.outcomes]))
-        needs.append(ALWAYS if internal.conditions(row) is shared else internal.conditions(row))
+        needs.append(ALWAYS if (need := internal.conditions(row)) is shared else need)
     space = codomain.space()
     return internal.make_rows(
         Channel, domain, space, collected(vectors, len(space)), shared, Gaps.of(needs)

@@ -12,13 +12,7 @@ from sympy import Expr, Mul, factorial
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel, tupled
-from exactprob.core.multisets import (
-    Distribution,
-    Multiset,
-    as_data,
-    as_distribution,
-    uniform,
-)
+from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution, uniform
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts

@@ -89,8 +89,8 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
     1/3|0> + 1/6|1> + 1/3|10> + 1/6|11>
     """
     times = whole_number(times, "times")
-    states = [as_distribution(omega) for omega in omegas]
-    values = [variable(internal.state(state), None, Reader()) for state in states]
+    states = [internal.state(as_distribution(omega)) for omega in omegas]
+    values = [variable(state, None, Reader()) for state in states]
     numbers = [x for some in values for x in some.values()]
     if not all(map(is_rational, numbers)):
         raise UsageError(
@@ -98,21 +98,15 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
         )
     unit = common_multiple({x.denominator for x in numbers})
     factors = [
-        (
-            internal.weights(state).reindexed(
-                {i: int((x * unit).numerator) for i, x in some.items()}
-            ),
-            times,
-        )
+        (state.weights.reindexed({i: int((x * unit).numerator) for i, x in some.items()}), times)
         for state, some in zip(states, values, strict=True)
     ]
     sums = convolution(factors, "this sum")
     order = sorted(sums.entries)
     space = Space(tuple(_label(k, int(unit)) for k in order))
     weights = sums.reindexed({k: place for place, k in enumerate(order)})
-    return internal.make_kets(
-        Distribution, space, weights, join_all(internal.conditions(state) for state in states)
-    )
+    assumed = join_all(state.conditions for state in states)
+    return internal.make_kets(Distribution, space, weights, assumed)
 
 
 def _label(numerator: int, denominator: int) -> Outcome:

@@ -6,12 +6,7 @@ from typing import overload
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel, data_on, prior_on, rows_learned
-from exactprob.core.multisets import (
-    Distribution,
-    as_data,
-    as_distribution,
-    normalised,
-)
+from exactprob.core.multisets import Distribution, as_data, as_distribution, normalised
 
 
 @overload

@@ -19,10 +19,7 @@ from exactprob.networks.variables import (
     state_position,
     unknown_variable,
 )
-from exactprob.spaces.inputs import (
-    Kind,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.outcomes import Outcome, bare, components, key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.linear.matrices import Matrix
@@ -65,25 +62,24 @@ def learned(
     table = as_table(data)
     cells, reader = columns(table), Reader(internal.conditions(table), table.free_symbols)
     extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
-    states, places = {}, {}
+    states, places, weights = {}, {}, internal.weights(table)
     for name in parents:
         if name not in cells:
             error = unknown_variable(name, cells, "the table of data")
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
         states[name] = _states(name, cells[name], known.get(name))
         places[name] = {
-            i: state_position(states[name], name, cells[name][i])
-            for i in internal.weights(table).entries
+            i: state_position(states[name], name, cells[name][i]) for i in weights.entries
         }
     conditions, variables = reader.ledger.close(), []
     for name, its in parents.items():
         width = len(states[name])
         domain = configurations({p: states[p] for p in its}, f"the table of {name}", width)
-        rows = dict.fromkeys(internal.weights(table).entries, 0)
+        rows = dict.fromkeys(weights.entries, 0)
         for p in its:
             size, place = len(states[p]), places[p]
             rows = {i: row * size + place[i] for i, row in rows.items()}
-        counts = Matrix.split(internal.weights(table), rows, places[name], (len(domain), width))
+        counts = Matrix.split(weights, rows, places[name], (len(domain), width))
         if extra:
             prior = Vector.ones(range(width)).scaled(extra)
             counts = Matrix.of([row.plus(prior) for row in counts.rows()], width)

@@ -135,9 +135,8 @@ class NetworkModel(Model):
         rows: dict[Any, list[Any]] = {variable.states[j]: [] for j in sorted(own[0].entries)}
         for u in children:
             child, axis = graph.variables[u], graph.families[u].index(v)
-            for x, row in zip(
-                child.channel.domain, internal.matrix(child.channel).rows(), strict=True
-            ):
+            its = internal.matrix(child.channel).rows()
+            for x, row in zip(child.channel.domain, its, strict=True):
                 rows.get(x[axis] if len(child.parents) > 1 else x, []).append(row)
         return inseparable(f"the states of {variable.name}", rows)
 

@@ -10,11 +10,7 @@ from exactprob.core.predicates import evidence
 from exactprob.errors import UsageError, ZeroProbabilityError, located
 from exactprob.networks.elimination import Plan, Scope
 from exactprob.networks.graphs import Graph, Observed
-from exactprob.spaces.inputs import (
-    Kind,
-    is_mapping,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, is_mapping, kind_of
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all

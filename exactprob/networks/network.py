@@ -33,9 +33,7 @@ from exactprob.networks.variables import (
     read_variables,
     state_position,
 )
-from exactprob.spaces.inputs import (
-    is_mapping,
-)
+from exactprob.spaces.inputs import is_mapping
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
@@ -208,13 +206,9 @@ class Network(Value):
             new = Distribution(row, variable.states, symbols=self.free_symbols)
         rows, needs = internal.matrix(old).rows(), internal.needs(old)
         rows[i], needs[i] = internal.weights(new), ALWAYS
-        matrix, conditions = (
-            Matrix.of(rows, len(internal.columns(old))),
-            internal.conditions(old) & internal.conditions(new),
-        )
-        channel = internal.make_rows(
-            Channel, old.domain, internal.columns(old), matrix, conditions, Gaps.of(needs)
-        )
+        matrix = Matrix.of(rows, len(variable.states))
+        assumed, gaps = internal.conditions(old) & internal.conditions(new), Gaps.of(needs)
+        channel = internal.make_rows(Channel, old.domain, variable.states, matrix, assumed, gaps)
         return self._with(variable.with_channel(channel), old.domain.subset([i]))
 
     def with_entry(self, name: str, given: Any, state: Outcome, weight: Any) -> Network:
@@ -226,25 +220,21 @@ class Network(Value):
         p|x> + (1 - p)/4|y> + 3*(1 - p)/4|z>
         """
         variable, i = self._row(name, given)
-        old, j = (
-            internal.row(variable.channel, i),
-            self._graph.state(self._graph.number(name), state),
-        )
-        reader = Reader(internal.conditions(old), self.free_symbols)
+        j = state_position(variable.states, name, state)
+        states, old, assumed = internal.state(internal.row(variable.channel, i))
+        reader = Reader(assumed, self.free_symbols)
         w = reader.nonnegative(weight, "the entry")
         left = reader.checked(1 - w, "the rest of the row")
-        others = [k for k in range(len(variable.states)) if k != j]
+        others = [k for k in range(len(states)) if k != j]
         rest = Vector.ones(others)
-        if len(others) > 1 and internal.weights(old).entries.keys() != {j}:
-            rest = rest.times(internal.weights(old))
+        if len(others) > 1 and old.entries.keys() != {j}:
+            rest = rest.times(old)
         problem = "a row on {} has no other entry to take the rest"
-        shares = normalised(variable.states, rest, reader.ledger.close(), problem)
-        weights = internal.weights(shares).scaled(left).plus(Vector.of({j: w}))
-        return self.with_row(
-            name,
-            given,
-            internal.make_kets(Distribution, old.outcomes, weights, internal.conditions(shares)),
+        _, shares, assumed = internal.state(
+            normalised(states, rest, reader.ledger.close(), problem)
         )
+        new = shares.scaled(left).plus(Vector.of({j: w}))
+        return self.with_row(name, given, internal.make_kets(Distribution, states, new, assumed))
 
     def _row(self, name: str, given: Any) -> tuple[Variable, int]:
         variable = self._variable(name)

@@ -19,12 +19,7 @@ from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, UsageError, did_you_mean, located
 from exactprob.networks.elimination import Array
-from exactprob.spaces.inputs import (
-    Kind,
-    is_mapping,
-    is_row,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, is_mapping, is_row, kind_of
 from exactprob.spaces.outcomes import Outcome, bare, plain
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
@@ -202,17 +197,13 @@ def read_variable(
                 f"The rows given are for {source}"
             )
         order.append(source.position(x))
-    gaps = (
-        NO_GAPS
-        if internal.gaps(given) is NO_GAPS
-        else Gaps.of(internal.gaps(given).need((i,)) for i in order)
-    )
-    codomain = Space(tuple(internal.columns(given)), (name,))
-    matrix = Matrix.of([internal.matrix(given).row(i).reduced() for i in order], len(codomain))
-    channel = internal.make_rows(
-        Channel, domain, codomain, matrix, internal.conditions(given), gaps
-    )
-    return Variable(name, tuple(parents), (*map(len, parents.values()), len(codomain)), channel)
+    gaps, rows = internal.gaps(given), internal.matrix(given)
+    if gaps is not NO_GAPS:
+        gaps = Gaps.of(gaps.need((i,)) for i in order)
+    states, assumed = Space(tuple(internal.columns(given)), (name,)), internal.conditions(given)
+    matrix = Matrix.of([rows.row(i).reduced() for i in order], len(states))
+    channel = internal.make_rows(Channel, domain, states, matrix, assumed, gaps)
+    return Variable(name, tuple(parents), (*map(len, parents.values()), len(states)), channel)
 
 
 def _channel(table: Any, domain: Space, states: Space | None, symbols: Iterable[Symbol]) -> Channel:

@@ -169,9 +169,8 @@ def blocks_of(network: Network) -> tuple[Declared, list[Block]]:
     for variable in variables_of(network):
         block = Block(variable.name, list(variable.parents))
         for i, given in enumerate(product(*(labels[parent] for parent in variable.parents))):
-            weights = [
-                internal.matrix(variable.channel).row(i).at(j) for j in range(len(variable.states))
-            ]
+            row = internal.matrix(variable.channel).row(i)
+            weights = [row.at(j) for j in range(len(variable.states))]
             if not any(weights) or not all(map(is_rational, weights)):
                 raise WeightError(
                     f"the row for {variable.row_name(i)} is undefined, symbolic or irrational, "

@@ -16,14 +16,7 @@ from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError, located
-from exactprob.files.tables.cells import (
-    MARGINS,
-    TOTALS,
-    Cells,
-    find_column,
-    is_blank,
-    is_total,
-)
+from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, find_column, is_blank, is_total
 from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
 from exactprob.files.tables.headers import is_observation, maybe_data
 from exactprob.spaces.inputs import COUNTED

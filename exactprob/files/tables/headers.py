@@ -102,17 +102,17 @@ class Top:
 
     def widest(self) -> Line:
         """The first row that is as wide as the table, and no comment."""
-        wide = (line for line in self.lines if self._is_wide(line) or self.lacks_corner(line))
+        wide = filter(self._spans, self.lines)
         return next((line for line in wide if not self._is_comment(line)), self.lines[0])
 
     def header(self, is_data: IsData) -> Line:
         """The first row that is as wide as the table, if it is plainly the header."""
         lines = self.lines
         while lines[1:] and self._is_comment(lines[0]):
-            if self._is_wide(lines[0]) and is_data(lines[1], lines[2:]):
+            if lines[0].extent >= self.width and is_data(lines[1], lines[2:]):
                 break  # numpy writes its header as a comment
             lines = lines[1:]
-        header = next((x for x in lines if self._is_wide(x) or self.lacks_corner(x)), lines[0])
+        header = next(filter(self._spans, lines), lines[0])
         titles, below = lines[: lines.index(header)], self.below(header)
         if self.lacks_corner(header):
             return header
@@ -144,8 +144,9 @@ class Top:
             return False  # an unquoted decimal comma lengthens a row too
         return told or counts_up(names) or (quoted and (line.extent > 1 or names[0].isdecimal()))
 
-    def _is_wide(self, line: Line) -> bool:
-        return line.extent >= self.width
+    def _spans(self, line: Line) -> bool:
+        """Whether a row has a cell for each column, as a header must."""
+        return line.extent >= self.width or self.lacks_corner(line)
 
     def _is_comment(self, line: Line) -> bool:
         """Whether a line starts with ``#``, other than a row such as ``#,name`` or ``#ff0000``."""

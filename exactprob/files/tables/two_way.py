@@ -16,14 +16,7 @@ from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError, WeightError, located
-from exactprob.files.tables.cells import (
-    MARGINS,
-    TOTALS,
-    Cells,
-    is_blank,
-    is_numeral,
-    is_total,
-)
+from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, is_blank, is_numeral, is_total
 from exactprob.files.tables.delimited import Layout, open_sheet
 from exactprob.files.tables.headers import Line, counts_up, shape
 from exactprob.spaces.outcomes import Outcome, key_of
@@ -60,14 +53,11 @@ def read_table(
     """
     cells = Cells(labels, ..., decimal, symbols)
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
-    names = _two_names(axes)
-    table = _TwoWay(*_lines(source, cells, layout, names), cells, totals)
+    table = _TwoWay(source, axes, cells, layout, totals)
     limits.check("outcomes", len(table.rows) * len(table.columns), "this table")
     pairs = Space(tuple((x, y) for x in table.rows for y in table.columns))
     weights = Vector.of(dict(enumerate(w for row in table.weights for w in row)))
-    return internal.make_kets(
-        Multiset, pairs.named(names or table.axes()), weights, cells.ledger.close()
-    )
+    return internal.make_kets(Multiset, pairs.named(table.axes), weights, cells.ledger.close())
 
 
 def read_channel(
@@ -94,8 +84,7 @@ def read_channel(
     cells = Cells(labels, ..., decimal, symbols)
     cells.channel = True
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
-    names = _two_names(axes)
-    table = _TwoWay(*_lines(source, cells, layout, names), cells, totals)
+    table = _TwoWay(source, axes, cells, layout, totals)
     rows = [Vector.of(dict(enumerate(row))) for row in table.weights]
     for line, row in zip(table.lines, rows, strict=True):
         if not row.totals_one():
@@ -106,7 +95,7 @@ def read_channel(
             )
     matrix = Matrix.of(rows, len(table.columns))
     channel = internal.make_rows(Channel, table.rows, table.columns, matrix, cells.ledger.close())
-    return channel.named(*(names or table.axes() or (None, None)))
+    return channel.named(*(table.axes or (None, None)))
 
 
 class _Line(NamedTuple):
@@ -208,8 +197,18 @@ def _before_printing(weight: Scalar) -> Scalar:
 class _TwoWay:
     """The labels and the weights of a table, once its totals are checked and taken off."""
 
-    def __init__(self, head: _Line, body: list[_Line], cells: Cells, totals: bool | None) -> None:
-        self._corner, *titles = head.cells
+    def __init__(
+        self,
+        source: object,
+        axes: Iterable[str] | None,
+        cells: Cells,
+        layout: Layout,
+        totals: bool | None,
+    ) -> None:
+        names = _two_names(axes)
+        head, body = _lines(source, cells, layout, names)
+        corner, *titles = head.cells
+        self.axes = names or _corner_names(corner)
         with located(head.place):
             last_row = _totals_among([line.cells[0] for line in body], totals)
             last_column = _totals_among(titles, totals)
@@ -244,10 +243,11 @@ class _TwoWay:
         headings = [(head.place, title) for title in _without(titles, last_column)]
         self.columns = _labels(headings, "column", cells)
 
-    def axes(self) -> list[str] | None:
-        """The names in a corner cell such as ``pressure \\ medicine``."""
-        names = [name.strip() for name in str(self._corner).split("\\")]
-        return names if len(set(names) - {""}) == len(names) == 2 else None
+
+def _corner_names(corner: object) -> list[str] | None:
+    """The names in a corner cell such as ``pressure \\ medicine``."""
+    names = [name.strip() for name in str(corner).split("\\")]
+    return names if len(set(names) - {""}) == len(names) == 2 else None
 
 
 def _totals_among(labels: list[Any], totals: bool | None) -> int | None:
@@ -257,9 +257,9 @@ def _totals_among(labels: list[Any], totals: bool | None) -> int | None:
     named = [i for i, label in enumerate(labels) if is_total(label)]
     if len(named) > 1:
         raise ParseError(f"{len(named)} rows or columns are labelled as totals: keep one")
-    if named or not is_total(labels[-1], MARGINS):
-        return named[0] if named and len(labels) > 1 else None
-    return len(labels) - 1 or None
+    if len(labels) == 1:  # nothing is left for it to total
+        return None
+    return named[0] if named else len(labels) - 1 if is_total(labels[-1], MARGINS) else None
 
 
 def _without(items: list[Any], position: int | None) -> list[Any]:

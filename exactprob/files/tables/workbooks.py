@@ -9,13 +9,7 @@ import warnings
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from exactprob.errors import (
-    ExactProbError,
-    ParseError,
-    UsageError,
-    did_you_mean,
-    missing_extra,
-)
+from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean, missing_extra
 from exactprob.files.packing import BYTES_PER_ENTRY
 from exactprob.weights.limits import limits
 

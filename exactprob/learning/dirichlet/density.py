@@ -11,12 +11,7 @@ from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader, short_text
 from exactprob.errors import UsageError, WeightError
 from exactprob.learning.dirichlet.sums import TiltedSum
-from exactprob.spaces.inputs import (
-    Kind,
-    is_row,
-    kind_of,
-    observations_in,
-)
+from exactprob.spaces.inputs import Kind, is_row, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from exactprob.learning.dirichlet.observations import (
-    Observations,
-)
+from exactprob.learning.dirichlet.observations import Observations
 from exactprob.learning.dirichlet.tilted import Counts, Tilted
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.conditions.substitution import substituted

@@ -25,12 +25,7 @@ from exactprob.learning.em.models import (
     Ways,
     inseparable,
 )
-from exactprob.spaces.inputs import (
-    Kind,
-    is_row,
-    kind_of,
-    observations_in,
-)
+from exactprob.spaces.inputs import Kind, is_row, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.balls.exact_or_enclosed import Number
@@ -52,13 +47,12 @@ class Mixture(Model):
                 f"not {channel!r:.80}: make one with Channel(rows)"
             )
         self._channels = channels = [_on_domain(c, given[0].domain) for c in given]
+        self._emitted = internal.columns(channels[0])
         omega = prior_on(channels[0], prior)
         self._classes = classes = omega.outcomes
-        start = {
-            "prior": internal.make_rows(
-                Channel, Space(((),)), classes, Matrix.of([internal.weights(omega)], len(classes))
-            )
-        }
+        shares = internal.weights(omega)
+        row = Matrix.of([shares], len(classes))
+        start = {"prior": internal.make_rows(Channel, Space(((),)), classes, row)}
         for k, c in enumerate(channels):
             start[f"channel {k}" if self._is_tuple else "channel"] = c
         super().__init__(start, ["prior"] if fixed_prior else [])
@@ -72,15 +66,13 @@ class Mixture(Model):
         batches = (d for d in data if isinstance(d, Multiset))
         self.conditions = join_all(
             [internal.conditions(value) for value in (omega, counted, *batches)]
-            + [internal.using(c, internal.weights(omega)) for c in channels]
+            + [internal.using(c, shares) for c in channels]
         )
-        self.notes = inseparable(
-            "the classes",
-            {
-                classes[x]: [internal.matrix(c).row(x) for c in channels]
-                for x in sorted(internal.weights(omega).entries)
-            },
-        )
+        rows_of = {
+            classes[x]: [internal.matrix(c).row(x) for c in channels]
+            for x in sorted(shares.entries)
+        }
+        self.notes = inseparable("the classes", rows_of)
         self.arguments = {"data": data, "prior": omega}
         self.arguments["channel"] = tuple(given) if self._is_tuple else channel
 
@@ -92,13 +84,13 @@ class Mixture(Model):
         return [Multiset(as_data(d)) if self._is_batch(d) else d for d in listed]
 
     def _is_batch(self, datum: Any) -> bool:
-        if isinstance(datum, str) and datum in internal.columns(self._channels[0]):
+        if isinstance(datum, str) and datum in self._emitted:
             return False
         return is_row(datum) or not isinstance(datum, Hashable)
 
     def _add(self, datum: Any, count: Scalar, axes: tuple[str, ...] | None) -> None:
         """Add a datum as its number of draws of each outcome of each channel."""
-        if isinstance(datum, Multiset) and datum not in internal.columns(self._channels[0]):
+        if isinstance(datum, Multiset) and datum not in self._emitted:
             batch, weights = datum.outcomes, internal.weights(datum).scalars()
         else:
             self._check_single(datum)
@@ -124,7 +116,7 @@ class Mixture(Model):
         self.add_piece(Piece(count, rows, len(uses) > 1, (datum, uses)), sum(map(len, uses)))
 
     def _check_single(self, datum: Any) -> None:
-        known = internal.columns(self._channels[0])
+        known = self._emitted
         unknown = not self._widths and isinstance(datum, (str, tuple)) and datum not in known
         if unknown and datum and all(y in known for y in datum):
             raise SpaceError(
@@ -183,11 +175,5 @@ def _on_domain(c: Channel, domain: Space) -> Channel:
     if order is None:
         return c
     gaps = Gaps.of(internal.gaps(c).need((i,)) for i in order)
-    return internal.make_rows(
-        Channel,
-        domain,
-        internal.columns(c),
-        internal.matrix(c).reordered(order),
-        internal.conditions(c),
-        gaps,
-    )
+    matrix, assumed = internal.matrix(c).reordered(order), internal.conditions(c)
+    return internal.make_rows(Channel, domain, internal.columns(c), matrix, assumed, gaps)

@@ -145,6 +145,7 @@ class PolyMap(Displayable):
         return key_of((mine[0], *mine[1].values())) == key_of((theirs[0], *theirs[1].values()))
 
     def __eq__(self, other: object) -> bool:
+        """Whether the two have the same ends, and act alike on every position and direction."""
         if not isinstance(other, PolyMap):
             return NotImplemented
         ends = (self._source, other._source), (self._target, other._target)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NoReturn, overload
 
 from sympy import Add, Expr, Integer, Symbol
 
@@ -129,7 +129,13 @@ class Polynomial(Displayable):
         function, stack = on_outcomes(f), self._stack
         return lambda x: beneath(stack.depth, function, read_tree(stack.levels, x, lambda x: x))
 
-    def __call__(self, argument: Any) -> Any:
+    @overload
+    def __call__(self, argument: Polynomial) -> Polynomial: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, argument: Callable[..., object] | Mapping[Any, object]) -> Action: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, argument: object) -> ListedSet | InfiniteSet: ...
+    def __call__(self, argument: object) -> object:
         """``p(X)`` for a set or its size, ``p(f)`` for a function, ``p(q)`` for a polynomial."""
         if isinstance(argument, Polynomial):
             return self.substitute(argument)
@@ -212,6 +218,7 @@ class Polynomial(Displayable):
         return " + ".join(written_terms(self._stack, BRIEF))
 
     def __eq__(self, other: object) -> bool:
+        """Whether the two are isomorphic. Infinite factors must be the same as they stand."""
         if not isinstance(other, Polynomial) and not is_natural(other):
             return NotImplemented
         that = as_polynomial(other)
@@ -226,12 +233,15 @@ class Polynomial(Displayable):
         return hash(value)
 
     def __radd__(self, other: Any) -> Polynomial:
+        """``n + p``: see ``plus``."""
         return self if type(other) is int and other == 0 else as_polynomial(other).plus(self)
 
     def __rmul__(self, other: Any) -> Polynomial:
+        """``n * p`` or ``A * p``: see ``times``."""
         return self.times(other) if _is_set(other) else as_polynomial(other).times(self)
 
-    def __sub__(self, other: Any = None) -> Any:
+    def __sub__(self, other: object = None) -> NoReturn:
+        """An error: polynomials have no - or /."""
         raise UsageError("a polynomial counts positions, so it has +, * and ** but no - or /")
 
     __add__, __mul__, __pow__ = plus, times, power

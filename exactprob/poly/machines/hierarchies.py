@@ -17,10 +17,7 @@ from exactprob.poly.machines.machines import Machine, update
 from exactprob.poly.monads.lotteries import Lottery, lott
 from exactprob.poly.monads.matching import equation_1
 from exactprob.poly.monads.monads import CONTINUE, kappa, lottery_monad, maybe, maybe_monad
-from exactprob.spaces.inputs import (
-    Kind,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, join_all
 from exactprob.weights.linear.tickets import Tickets

@@ -11,12 +11,7 @@ from exactprob.core.multisets import as_data
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError
-from exactprob.spaces.inputs import (
-    Kind,
-    kind_of,
-    misplaced,
-    observations_in,
-)
+from exactprob.spaces.inputs import Kind, kind_of, misplaced, observations_in
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import is_integer

@@ -24,11 +24,7 @@ from exactprob.poly.functors.polynomials import Polynomial
 from exactprob.poly.functors.shapes import Shape, numbered
 from exactprob.poly.functors.stacks import read_tree
 from exactprob.poly.functors.trees import Tree
-from exactprob.spaces.inputs import (
-    Kind,
-    is_mapping,
-    kind_of,
-)
+from exactprob.spaces.inputs import Kind, is_mapping, kind_of
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.spaces.states import same_weights
 from exactprob.spaces.values import Value
@@ -94,12 +90,15 @@ class Lottery(Value):
         )
 
     def __len__(self) -> int:
+        """The number of tickets, those of weight 0 too."""
         return self._tickets.size
 
     def __iter__(self) -> Iterator[Expr]:
+        """The weights in order."""
         return iter(self.weights)
 
     def __getitem__(self, ticket: int) -> Expr:
+        """The weight of a ticket, counting from 0."""
         return self.weights[ticket]
 
     def _substituted(self, by: Substitution) -> Lottery:
@@ -108,6 +107,7 @@ class Lottery(Value):
         return Lottery._of(Tickets(len(self), weights, evaluator.ledger.close()))
 
     def __eq__(self, other: object) -> bool:
+        """Whether the two have the same weights in the same order."""
         if not isinstance(other, Lottery):
             return NotImplemented
         tickets, mine, theirs = numbered(len(self)), self._tickets.weights, other._tickets.weights
