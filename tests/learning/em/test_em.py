@@ -30,6 +30,7 @@ from exactprob import (
     save,
     tupled,
 )
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*identical rows", "ignore:no datum bears")
 
@@ -347,3 +348,9 @@ def test_the_table_and_the_plot():
     assert [line.get_ydata()[10] for line in ax.lines] == pytest.approx([0.796744, 0.519659])
     assert len(fit.prior.plot(Figure().subplots()).patches) == 2
     assert len(fit.channel.plot(Figure().subplots()).images) == 1
+
+
+@pytest.mark.parametrize("option", ["steps", "digits"])
+def test_a_decimal_typed_at_the_prompt_is_not_cut_to_a_whole_number(option):
+    with pytest.raises(UsageError, match=f"{option} must be a whole number"):
+        em("1|H>", Channel({0: "1/3|H> + 2/3|T>"}), **{option: ExactFloat("2.5")})
