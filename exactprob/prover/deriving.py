@@ -11,6 +11,7 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
+from exactprob.display.views import Tex
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
@@ -21,20 +22,22 @@ from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point, lower_bound, tangent_lemma
+from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal
-from exactprob.prover.verdicts.formula_text import Names, Writer, Written, filled, written
-from exactprob.prover.verdicts.results import Step
+from exactprob.prover.verdicts.formula_text import Names, Writer
+from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
 from exactprob.prover.watching.tracing import Watch
 from exactprob.prover.watching.unknowns import space_of
 from exactprob.weights.expressions.to_sympy import to_sympy
 
 _DEFINITIONS = "the definitions"
-_GAP = written("right - left", r"\text{right} - \text{left}")
+_LEFT, _RIGHT, _SLACK = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right", "slack"))
+_GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
 
 
 class Derivation:
@@ -45,7 +48,7 @@ class Derivation:
         self.given = AbstractGiven(self.run)
         self.watch = Watch()
         self.steps: list[Step] = []
-        self.conditions: dict[Written, None] = {}
+        self.conditions: dict[str, None] = {}
         self._explained: set[Definition] = set()
         self._names: Names = {}
 
@@ -103,24 +106,22 @@ class Derivation:
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
         for fact in self._normaliser.conditions:
-            self.conditions[self._writer.fact(fact, self._names)] = None
+            self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
 
-    def _write(self, formula: Formula) -> Written:
+    def _write(self, formula: Formula) -> Tex:
         return self._writer.formula(formula, self._names)
 
-    def _reduced(
-        self, name: Written, formula: Formula, why: str, names: Names | None = None
-    ) -> Term:
+    def _reduced(self, name: Tex, formula: Formula, why: str, names: Names | None = None) -> Term:
         """A normal form, with the steps to it and to those of the totals that it divides by."""
         self._explain(formula)
         term, laws = self._normaliser.reduce(formula)
         before, after = (
             self._writer.formula(f, names or self._names) for f in (formula, formula_of(term))
         )
-        self.steps.append(Step(name, "=", before, why))
-        if after != before:
+        self.steps.append(_step(name, "=", before, why))
+        if str(after) != str(before):
             self.steps.append(
-                Step(before, "=", after, ", ".join(law.value for law in laws) or "rearranging")
+                _step(before, "=", after, ", ".join(law.value for law in laws) or "rearranging")
             )
         return term
 
@@ -134,39 +135,41 @@ class Derivation:
             names = self._writer.naming(total.parameters, {})
             self._reduced(self._writer.formula(total.formula, names), total.body, "", names)
 
-    def _side(self, name: str, formula: Formula, *indices: Indices) -> Term:
-        label = written(name, rf"\text{{{name}}}")
-        for group in indices:
-            label = filled("%s(%s)", None, label, self._writer.indices(group, self._names))
+    def _side(self, name: Tex, formula: Formula, *indices: Indices) -> Term:
+        label = self._writer.applied(name, self._names, *indices)
         return self._reduced(label, formula, _DEFINITIONS)
 
     def _equal(self, left: Formula, right: Formula, *indices: Indices) -> None:
-        a, b = self._side("left", left, *indices), self._side("right", right, *indices)
+        a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
         if a != b:
             if not self._normaliser.equal(a, b):
                 raise Unsupported("the normal forms of its sides differ")
-            self.steps.append(Step(_GAP, "=", written("0"), "multiplying out and collecting"))
+            self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
 
     def _at_most(self, left: Formula, right: Formula) -> None:
-        a, b = self._side("left", left), self._side("right", right)
+        a, b = self._side(_LEFT, left), self._side(_RIGHT, right)
         if self._nonnegative(_GAP, self._normaliser.add([b, a.scaled(-1)])):
             return
         if left.op is right.op is Op.PRODUCT and self._by_tangent(left, right, a):
             return
         raise Unsupported("the gap between its sides was not shown to have one sign")
 
-    def _nonnegative(self, name: Written, term: Term) -> bool:
-        normaliser, text = self._normaliser, self._write(formula_of(term))
-        text = name if name == text else text
-        steps = [Step(name, "=", text, "collecting like terms")] if name != text else []
+    def _nonnegative(self, name: Tex, term: Term) -> bool:
+        """Whether a term is shown not to be negative. Only then are the steps to that kept."""
+        normaliser, text, steps = self._normaliser, self._write(formula_of(term)), []
+        if str(text) == str(name):
+            text = name
+        else:
+            steps.append(_step(name, "=", text, Law.COLLECTING.value))
         if not normaliser.known.nonnegative(term):
             term = lower_bound(normaliser, term)
-            steps.append(
-                Step(text, "≥", text := self._write(formula_of(term)), "an indicator is at most 1")
-            )
+            above, text = text, self._write(formula_of(term))
+            steps.append(_step(above, "≥", text, "an indicator is at most 1"))
         if not normaliser.known.nonnegative(term):
             return False
-        self.steps += steps + [Step(text, "≥", written("0"), "no term is negative")] * (text != "0")
+        if str(text) != "0":
+            steps.append(_step(text, "≥", _ZERO, "no term is negative"))
+        self.steps += steps
         return True
 
     def _by_tangent(self, left: Formula, right: Formula, normal: Term) -> bool:
@@ -181,27 +184,17 @@ class Derivation:
         if not self._normaliser.equal(normal, self._normaliser.reduce(factored).term):
             return False
         slack = formulas.sum_over(x, formulas.times(w, formulas.minus(formulas.ONE, t)))
-        name = written("slack", r"\text{slack}")
-        term = self._reduced(name, slack, "")
-        if not self._nonnegative(self.steps[-1].right, term):
+        term = self._reduced(_SLACK, slack, "")
+        if not self._nonnegative(self.steps[-1].right.view, term):
             return False
-        ratios = self._write(formulas.product_over(x, t, w))
-        product = filled("right · %s", r"\text{right} \cdot %s", ratios)
-        bound = written("right · exp(-slack)", r"\text{right} \cdot \exp(-\text{slack})")
+        times = Tex(r"%s \cdot %s", "%s · %s")
+        product = times.filled(_RIGHT, self._write(formulas.product_over(x, t, w)))
+        bound = times.filled(_RIGHT, Tex(r"\exp(-%s)", "exp(-%s)").filled(_SLACK))
+        tangent = "t^w ≤ exp(w(t − 1)): by log t ≤ t − 1, and at t = 0 since w ≥ 0"
         self.steps += [
-            Step(
-                written("left", r"\text{left}"),
-                "=",
-                product,
-                "no divisor is 0 where its exponent is not",
-            ),
-            Step(
-                product,
-                "≤",
-                bound,
-                "t^w ≤ exp(w(t − 1)): by log t ≤ t − 1, and at t = 0 since w ≥ 0",
-            ),
-            Step(bound, "≤", written("right", r"\text{right}"), "the slack is not negative"),
+            _step(_LEFT, "=", product, "no divisor is 0 where its exponent is not"),
+            _step(product, "≤", bound, tangent),
+            _step(bound, "≤", _RIGHT, "the slack is not negative"),
         ]
         return True
 
@@ -217,7 +210,11 @@ def concrete_steps(goal: Goal) -> Iterator[Step]:
         point, reason = least_point(gap), "no term is negative"
         if point is not None:
             reason = f"true at {point}, and the derivative is ≤ 0 before that and ≥ 0 after it"
-        yield Step(gap, "≥", written("0"), reason)
+        yield Step(gap, "≥", Written.of(_ZERO), reason)
+
+
+def _step(left: Tex, relation: str, right: Tex, reason: str) -> Step:
+    return Step(Written.of(left), relation, Written.of(right), reason)
 
 
 def _both(kind: type[Weighted | Kernel], left: object, right: object) -> bool:

@@ -80,7 +80,6 @@ class _Attempt:
         self._claim, self._seconds, self._budget = claim, seconds, Budget(seconds)
         self._trials = Trials(claim)
         self._search = Search(self._trials)
-        self._derived = False
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
@@ -88,7 +87,8 @@ class _Attempt:
                 return decide()
         except Refuted as refuted:
             found = self._trials.simplest(refuted.counterexample, self._budget)
-            return self._verdict("refuted", counterexample=found, reason=_FAULT * self._derived)
+            reason = _FAULT if self._trials.derived else ""
+            return self._verdict("refuted", counterexample=found, reason=reason)
         except OutOfTime:
             reason = f"The {self._seconds:g} seconds ran out: give more with seconds=."
             return self._verdict("undecided", reason=reason)
@@ -150,7 +150,7 @@ class _Attempt:
     def _cross_checked(self, derivation: Derivation) -> Verdict:
         """A proof stands once it has a witness, and the ordinary calculator agrees."""
         trials, search = self._trials, self._search
-        self._derived = True
+        trials.derived = True
         with self._budget.optional(0.5) as budget:
             search.at_random(_CROSS_CHECK, budget)
         with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
@@ -168,7 +168,7 @@ class _Attempt:
             return bool(trials.passed)
         if self._search.witness(sizes, self._budget):
             return True
-        self._derived = False  # a derivation says nothing where a side has no value
+        trials.derived = False  # a derivation says nothing where a side has no value
         trials.one_sided(sizes[0], self._budget)
         return False
 

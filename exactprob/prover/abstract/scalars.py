@@ -36,7 +36,7 @@ class Unknown:
         self._looked_at()
 
     def __hash__(self) -> int:
-        return 0x5EED  # so that two have to be compared; a Watch sees who else hashes one
+        return 0x5EED  # all collide, so a set of two has to compare them, which ends the run
 
     def __repr__(self) -> str:
         self.run.spoiled = self.run.spoiled or INSPECTED

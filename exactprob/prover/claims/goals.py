@@ -1,4 +1,4 @@
-"""Calling a claim, and reading what it returns."""
+"""Calling a claim, and reading what it returns as goals."""
 
 from __future__ import annotations
 

@@ -49,8 +49,9 @@ class Trials:
 
     def __init__(self, claim: Claim) -> None:
         self._claim, self._run, self.random = claim, runner(claim), Random(0)
-        self._watchful: bool | None = None  # whether runs on numbers still meet symbols
+        self._watchful: bool | None = None  # whether runs on numbers meet symbols; None at first
         self._may_look = True  # whether the last symbolic instance had symbols and branched
+        self.derived = False  # whether a watched run on abstract sets has proved the claim
         self.findings = Findings()
         self.declared: dict[str, Declaration] = {}
         self.goals: list[Goal] = []  # those of the last symbolic instance
@@ -106,9 +107,9 @@ class Trials:
         return True
 
     def _is_known(self, instance: Symbolic) -> bool:
-        """Whether watching it could add nothing to the runs that differ only in their choices."""
+        """Whether watching it could add nothing to a derivation, or to runs with other choices."""
         settled = self.findings.looked or not self._may_look
-        return bool(instance.choices and settled and not self.findings.may_branch)
+        return self.derived or bool(instance.choices and settled and not self.findings.may_branch)
 
     def attempt(
         self, instance: Instance, pool: Sequence[Expr] = (), at: Numbers | None = None
@@ -125,7 +126,7 @@ class Trials:
                 self._try_widened(instance)
 
     def _failed(self, error: BaseException) -> None:
-        if isinstance(error, Exception):  # the other is from a stand-in that a cache has kept
+        if isinstance(error, Exception):  # Unsupported comes only from a stand-in left in a cache
             self.error = error
 
     def simplest(self, found: Counterexample, budget: Budget) -> Counterexample:
@@ -176,7 +177,7 @@ class Trials:
 
     def _try(self, instance: Instance, pool: Sequence[Expr], at: Numbers) -> None:
         watch, run = Watch(), self._run
-        watched = self._watchful is not False or self.findings.may_branch
+        watched = self._watchful is not False or (self.findings.may_branch and not self.derived)
         try:
             goals = self._goals(instance, watch if watched else None)
         except TypeError:  # perhaps from `r > 17`, which has an answer once r is a number
@@ -189,9 +190,7 @@ class Trials:
             return
         self.free |= (free := symbols_met(watch) | _symbols(goals))
         numbers = {s: at[s] if s in at else self._number(s, pool) for s in sorted(free, key=str)}
-        if (
-            watch.looked
-        ):  # so putting numbers in afterwards is not the same as putting them in first
+        if watch.looked:  # then the numbers have to go in before the run, and not after it
             run, watch = runner(rebound(self._claim, numbers)), Watch()
             with watch.watching():
                 goals = run(Replayed(instance.values))

@@ -13,10 +13,23 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Aligned, Formula, Tex, View
 from exactprob.errors import UsageError
 from exactprob.prover.claims.givens import Declaration
-from exactprob.prover.verdicts.formula_text import Written, named
+from exactprob.prover.verdicts.formula_text import named
 from exactprob.prover.verdicts.stating import Code, equation, preamble
 
 _RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
+
+
+class Written(str):
+    """A formula as users get it: plain text, whose ``view`` also has its LaTeX."""
+
+    view: Tex
+
+    @staticmethod
+    def of(view: Tex) -> Written:
+        """The text of a formula."""
+        written = Written(view)
+        written.view = view
+        return written
 
 
 class Step(NamedTuple):
@@ -28,9 +41,8 @@ class Step(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.left} {self.relation} {self.right}" + f"  [{self.reason}]" * bool(
-            self.reason
-        )
+        reason = f"  [{self.reason}]" if self.reason else ""
+        return f"{self.left} {self.relation} {self.right}{reason}"
 
 
 class Shown(Displayable):
@@ -57,11 +69,12 @@ class Counterexample(Shown):
     right: Any
 
     def __getitem__(self, name: str) -> Any:
+        """The value of the given with this name."""
         return self.values[name]
 
     def _view(self, style: Style) -> View:
         pairs: list[tuple[Any, Any]]
-        pairs = [(named(name).view, value) for name, value in self.values.items()]
+        pairs = [(named(name), value) for name, value in self.values.items()]
         pairs += [("left", self.left), ("right", self.right)]
         return derivations.Equations(row for name, value in pairs for row in equation(name, value))
 
@@ -142,7 +155,7 @@ def _chains(steps: tuple[Step, ...]) -> Iterator[View]:
     """The steps, with each that starts where the last one ended carrying on its chain."""
     chains: list[list[Step]] = []
     for step in steps:
-        if not (chains and step.left is chains[-1][-1].right):
+        if not (chains and _part(step.left) is _part(chains[-1][-1].right)):
             chains.append([])
         chains[-1].append(step)
     for chain in chains:

@@ -19,20 +19,20 @@ from exactprob.display.views import Formula, Label, Tex, View
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Declaration
 from exactprob.prover.search.instances import Function
-from exactprob.prover.verdicts.formula_text import Written, filled, joined, named
+from exactprob.prover.verdicts.formula_text import COMMAS, named
 from exactprob.spaces.space import Space
 
 _KINDS = {
-    "space": ("finite sets", "%s", None),
-    "size": ("whole numbers", "%s ≥ 1", r"%s \geq 1"),
-    "scalar": ("numbers", "%s ≥ 0", r"%s \geq 0"),
-    "element": ("elements", "%s ∈ %s", r"%s \in %s"),
-    "multiset": ("multisets", "%s ∈ M(%s)", r"%s \in \mathcal{M}(%s)"),
-    "distribution": ("distributions", "%s ∈ D(%s)", r"%s \in \mathcal{D}(%s)"),
-    "predicate": ("predicates", "%s on %s", r"%s \text{ on } %s"),
-    "function": ("functions", "%s: %s → %s", r"%s \colon %s \to %s"),
-    "channel": ("channels", "%s: %s ⊸ %s", r"%s \colon %s \multimap %s"),
-    "kernel": ("kernels", "%s: %s → M(%s)", r"%s \colon %s \to \mathcal{M}(%s)"),
+    "space": ("finite sets", Tex("%s")),
+    "size": ("whole numbers", Tex(r"%s \geq 1", "%s ≥ 1")),
+    "scalar": ("numbers", Tex(r"%s \geq 0", "%s ≥ 0")),
+    "element": ("elements", Tex(r"%s \in %s", "%s ∈ %s")),
+    "multiset": ("multisets", Tex(r"%s \in \mathcal{M}(%s)", "%s ∈ M(%s)")),
+    "distribution": ("distributions", Tex(r"%s \in \mathcal{D}(%s)", "%s ∈ D(%s)")),
+    "predicate": ("predicates", Tex(r"%s \text{ on } %s", "%s on %s")),
+    "function": ("functions", Tex(r"%s \colon %s \to %s", "%s: %s → %s")),
+    "channel": ("channels", Tex(r"%s \colon %s \multimap %s", "%s: %s ⊸ %s")),
+    "kernel": ("kernels", Tex(r"%s \colon %s \to \mathcal{M}(%s)", "%s: %s → M(%s)")),
 }
 _CODE_LETTER = 0.56  # ems, in typewriter type
 
@@ -41,17 +41,17 @@ def preamble(givens: Sequence[Declaration]) -> View | None:
     """The sentence "For finite sets X, Y; channels e: X ⊸ Y; ..."."""
     parts: list[Any] = []
     for kind, same_kind in groupby(givens, lambda given: given.kind):
-        plural, text, tex = _KINDS[kind]
+        plural, pattern = _KINDS[kind]
         parts.append(f"{'; ' if parts else 'For '}{plural} ")
         for spaces, alike in groupby(same_kind, lambda given: given.spaces):
-            names = joined(", ", None, (named(given.name) for given in alike))
-            parts += [filled(text, tex, names, *map(_product, spaces)).view, " and "]
+            names = COMMAS.join(named(given.name) for given in alike)
+            parts += [pattern.filled(names, *map(_product, spaces)), " and "]
         parts.pop()
     return Paragraph(*parts, ":") if parts else None
 
 
-def _product(factors: Sequence[str]) -> Written:
-    return joined(" × ", r" \times ", map(named, factors))
+def _product(factors: Sequence[str]) -> Tex:
+    return Tex(r" \times ", " × ").join(map(named, factors))
 
 
 @dataclass(frozen=True)

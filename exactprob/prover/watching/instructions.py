@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dis
 from collections import ChainMap
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CodeType, FrameType
 
 _VARIABLES = ("LOAD_FAST", "LOAD_DEREF", "LOAD_GLOBAL", "LOAD_NAME")
@@ -32,11 +32,16 @@ def loaded(frame: FrameType, instruction: dis.Instruction) -> list[object]:
     name, argument = instruction.opname, instruction.argval
     if name in _CONSTANTS:
         return [argument]
-    if not any(load in name for load in _VARIABLES):
+    if not _loads_variable(name):
         return []
     scope = ChainMap(frame.f_locals, frame.f_globals, frame.f_builtins)
     names = argument if isinstance(argument, tuple) else (argument,)
     return [scope[each] for each in names if each in scope]
+
+
+@cache
+def _loads_variable(name: str) -> bool:
+    return any(load in name for load in _VARIABLES)
 
 
 def consumer(code: CodeType, offset: int) -> int | None:

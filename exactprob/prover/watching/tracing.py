@@ -47,6 +47,7 @@ _PRYING = (
     *(type, isinstance, id, callable, hasattr, getattr, dir, vars, bool, any, all, filter),
     *(compress, operator.is_, operator.is_not, operator.truth, operator.not_, operator.attrgetter),
 )
+_PRYING_IDS = set(map(id, _PRYING))
 _PRYING_NAMES = {each.__name__ for each in _PRYING}
 _CHANGING = {"append", "add", "extend", "insert", "update", "setdefault", "pop", "remove", "next"}
 _STORES = ("STORE_DEREF", "STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR")
@@ -105,9 +106,11 @@ class Watch:
 
     def _call(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
         code = frame.f_code
-        if id(code) not in self._codes:
-            self._codes[id(code)] = code, self._is_own(frame), _GUARDS.get(code)
-        _, own, guard = self._codes[id(code)]
+        try:
+            _, own, guard = self._codes[id(code)]
+        except KeyError:
+            own, guard = self._is_own(frame), _GUARDS.get(id(code))
+            self._codes[id(code)] = code, own, guard
         caller = self._frames.get(frame.f_back)  # type: ignore[arg-type]
         if own:
             called_back = caller.called_back if caller else bool(self._frames)
@@ -162,14 +165,14 @@ def _searched(frame: FrameType, _: object) -> str:
     return HASHED if is_abstract(_arguments(frame)[0]) and not for_the_rest else ""
 
 
-# What the calculator itself may not do with an unknown, however deep in a call.
-_GUARDS: dict[CodeType, Guard] = {
-    Weighted.__iter__.__code__: _listed,
-    vars(Weighted)["support"].fget.__code__: _listed,
-    key_of.__code__: _keyed,
-    Unknown.__hash__.__code__: _hashed,
-    Space.__init__.__code__: _gathered,
-    vars(Space)["index"].fget.__code__: _searched,
+# What the calculator itself may not do with an unknown, however deep in a call: by code id.
+_GUARDS: dict[int, Guard] = {
+    id(Weighted.__iter__.__code__): _listed,
+    id(vars(Weighted)["support"].fget.__code__): _listed,
+    id(key_of.__code__): _keyed,
+    id(Unknown.__hash__.__code__): _hashed,
+    id(Space.__init__.__code__): _gathered,
+    id(vars(Space)["index"].fget.__code__): _searched,
 }
 
 
@@ -229,7 +232,7 @@ class _Frame:
             watch._note_constants(self._code, instruction.offset, values)
         word = instruction.argval if name.startswith("LOAD") and "CONST" not in name else None
         is_attribute = name in ("LOAD_ATTR", "LOAD_METHOD")
-        if (is_attribute and word in _PRYING_NAMES) or any(v is f for v in values for f in _PRYING):
+        if (is_attribute and word in _PRYING_NAMES) or not _PRYING_IDS.isdisjoint(map(id, values)):
             self._pry(instruction.offset)
         if self.called_back and (name in _STORES or word in _CHANGING):
             watch._doubt = STATEFUL

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from sympy import Basic, MatrixBase
 
@@ -16,6 +16,8 @@ from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
 
 _DEPTH = 4  # of containers within containers
+_WHOLE = (Basic, MatrixBase, Value, Space, Unknown, Given)
+_PLAIN = frozenset([str, int, bool, float, type(None), type, FunctionType, ModuleType])
 
 
 def parts(value: object, most: float = float("inf"), depth: int = _DEPTH) -> Iterator[object]:
@@ -36,11 +38,10 @@ def parts(value: object, most: float = float("inf"), depth: int = _DEPTH) -> Ite
             yield from parts(part, most, depth - 1)
 
 
-_WHOLE = (Basic, MatrixBase, Value, Space, Unknown, Given)
-
-
 def unknowns_in(value: object) -> list[object]:
     """The unknown parts of an object."""
+    if type(value) in _PLAIN:
+        return []
     return [part for part in parts(value) if is_symbolic(part) or is_abstract(part)]
 
 
