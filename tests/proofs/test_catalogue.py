@@ -88,7 +88,7 @@ MUTANTS = [
     (exactprob.flrn, "internal.any_weights(data)", SQUARED("internal.any_weights(data)")),
     (exactprob.al, "e.pull(", "e.likelihood("),
     (exactprob.ml, "e.likelihood(", "e.pull("),
-    (exactprob.bl, "e.dagger(omega)", "e.dagger(uniform(e._domain))"),
+    (exactprob.bl, "e.dagger(omega)", "e.dagger(prior_on(e, None))"),
 ]
 
 
