@@ -13,9 +13,9 @@ from exactprob.stats.information import log_base
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions
-from exactprob.weights.expressions.logarithms import log_sum
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.expressions.logarithms import log_sum
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import is_constant, total
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from exactprob.weights.conditions.guarding import vanishes_with
 from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, join_all
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.divisors import vanishes_with
 
 
 class Gaps(NamedTuple):

@@ -20,9 +20,9 @@ from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.conditions.substitution import assume_nonnegative
-from exactprob.weights.expressions.to_sympy import to_display
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, RATIONAL, ZERO, Scalar
+from exactprob.weights.scalars.expressions.to_sympy import to_display
 
 
 class Reader(WeightReader):

@@ -12,9 +12,9 @@ from exactprob.spaces.space import Space
 from exactprob.spaces.states import State, same_weights
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.conditions.substitution import Substitution, substituted
-from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 
 
 class Rows(NamedTuple):

@@ -26,9 +26,9 @@ from exactprob.spaces.values import Value
 from exactprob.weights.conditions.guarding import entry_reader, guarded
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
 from exactprob.weights.conditions.substitution import Substitution, substituted
-from exactprob.weights.expressions.to_sympy import to_display
 from exactprob.weights.interface import VectorLike
 from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.scalars.expressions.to_sympy import to_display
 
 W = TypeVar("W", bound="Weighted")
 R_co = TypeVar("R_co", covariant=True)

@@ -16,9 +16,9 @@ from exactprob.notation.expressions import NAME, NOT_FINITE
 from exactprob.notation.kets import KEYWORDS
 from exactprob.weights.balls.digits import rounded
 from exactprob.weights.caches import cached
-from exactprob.weights.expressions.to_sympy import LongExponent
 from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import Scalar, integer_text
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
 
 def positive_first(terms: Iterable[Expr]) -> list[Expr]:

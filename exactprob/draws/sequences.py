@@ -22,11 +22,11 @@ from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Ledger
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar, fold, product
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.factorials import choose, choose_bits
 from exactprob.weights.scalars.operations import is_constant, total
 

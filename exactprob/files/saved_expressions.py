@@ -21,12 +21,12 @@ from exactprob.display.text import expression_text
 from exactprob.errors import ParseError, UsageError, WeightError, ZeroProbabilityError
 from exactprob.notation.expressions import CONSTANTS, FUNCTIONS
 from exactprob.weights.conditions.ledger import Ledger
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.logarithms import LogRatio, WeightedLog
-from exactprob.weights.expressions.to_sympy import LongExponent, to_sympy
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar, integer_text
 from exactprob.weights.numbers.literals import plain_number
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.logarithms import LogRatio, WeightedLog
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_sympy
 from exactprob.weights.scalars.operations import rational
 
 T = TypeVar("T")

@@ -24,12 +24,12 @@ from exactprob.weights.conditions.ledger import (
     Ledger,
     with_symbols,
 )
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size, is_integer, product
 from exactprob.weights.scalars.exponentiation import power_of_numbers
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.scalars.operations import divide
 from exactprob.weights.scalars.signs import evident_sign
 

@@ -12,9 +12,9 @@ from sympy import Symbol
 from exactprob.errors import ExactProbError, did_you_mean
 from exactprob.notation.scanner import Scanner
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger
-from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.numbers.literals import DECIMAL, decimal_value, plain_number
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.operations import rational
 
 _NUMBER = re.compile(DECIMAL)

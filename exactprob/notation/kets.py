@@ -10,10 +10,10 @@ from typing import Any
 
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.scanner import Scanner
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.numbers.integers import ONE, Scalar, parse_integer
 from exactprob.weights.numbers.literals import DECIMAL, plain_number
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 Pairs = list[tuple[Hashable, Scalar]]
 

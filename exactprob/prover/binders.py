@@ -12,8 +12,8 @@ from exactprob.prover.algebra import formulas
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.integers import product
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import total
 
 

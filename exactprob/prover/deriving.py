@@ -33,7 +33,7 @@ from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
 from exactprob.prover.watching.tracing import Watch
 from exactprob.prover.watching.unknowns import space_of
-from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 _DEFINITIONS = "the definitions"
 _LEFT, _RIGHT, _SLACK = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right", "slack"))

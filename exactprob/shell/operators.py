@@ -12,10 +12,10 @@ from exactprob.core.channels import Kernel
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.caches import cached
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.exact_floats import ExactFloat, Operation
 from exactprob.weights.numbers.integers import integer_text
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 # What ``x += n`` and the like pass as ``otherwise``.
 IN_PLACE = {

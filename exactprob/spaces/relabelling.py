@@ -10,7 +10,7 @@ from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.spaces.values import symbols_in
 from exactprob.weights.conditions.substitution import Substitution
-from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 
 def relabelled(space: Space, by: Substitution) -> tuple[Space, list[int]]:

@@ -13,10 +13,10 @@ from exactprob.spaces.axes import Group
 from exactprob.spaces.states import State
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
-from exactprob.weights.expressions.logarithms import log_sum
 from exactprob.weights.linear.vectors import Entries, Places
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
+from exactprob.weights.scalars.expressions.logarithms import log_sum
 
 
 def entropy(state: State, base: object, given: Group) -> Expr:

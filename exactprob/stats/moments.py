@@ -11,9 +11,9 @@ from exactprob.spaces.states import State
 from exactprob.stats.variables import variable
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import NONZERO
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import divide, is_constant, rational, total
 
 

@@ -16,8 +16,8 @@ from exactprob.display.latex.measuring import width
 from exactprob.display.numerals.shortening import as_powers
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import positive_first
-from exactprob.weights.expressions.to_sympy import LongExponent
 from exactprob.weights.numbers.integers import integer_text
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
 _GREEK = {tex[1:] for c, tex in MATH.items() if c.isalpha() and tex[1:].isalpha()}
 _INDEXED = re.compile(r"([^\W\d_]+)(?:_?([0-9]+)|_([^\W_]+)|_\{([\w,]+)\})")

@@ -17,8 +17,8 @@ from exactprob.display.text import decimal_text, expression_text
 from exactprob.errors import ExactProbError, UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.balls.digits import rounded, scientific, sign
-from exactprob.weights.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.numbers.integers import ONE, Scalar, bit_size, integer_text
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.scalars.operations import is_constant, is_rational
 
 _LINE = 76  # the digits of the longest integer that text shows in full

@@ -8,11 +8,11 @@ from math import gcd
 from sympy import Add, Expr, Integer, Mul, Pow, S
 
 from exactprob.errors import TooLargeError
-from exactprob.weights.expressions.to_sympy import LongExponent
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar, integer_text, prime_powers
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 from exactprob.weights.scalars.operations import is_rational
-from exactprob.weights.scalars.power_forms import PowerForm, written_out
+from exactprob.weights.scalars.power_forms import long_powers, written_out
 
 _SHORT_BITS = 64
 MOST_PARTS = 8
@@ -48,7 +48,7 @@ def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
 
 def sprawls(w: Scalar) -> bool:
     """Whether a number is held as so many long powers that its closed form is no short form."""
-    return type(w) is PowerForm and sum(len(m.wholes) for m in w.monomials()) > _MOST_POWERS
+    return long_powers(w) > _MOST_POWERS
 
 
 def digit_count(w: Scalar) -> int | None:

@@ -24,12 +24,12 @@ from exactprob.networks.variables import (
 )
 from exactprob.spaces.outcomes import bare
 from exactprob.spaces.space import Space
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import BITS_PER_DIGIT, limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar, common_factor, common_multiple
 from exactprob.weights.numbers.literals import plain_number
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import divide, is_rational, rational
 
 Declared = list[tuple[str, list[str]]]  # each variable with its states

@@ -16,10 +16,10 @@ from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar, product
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import divide, is_constant, total
 
 

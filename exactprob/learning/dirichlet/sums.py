@@ -9,9 +9,9 @@ from exactprob.learning.dirichlet.observations import Observations
 from exactprob.learning.dirichlet.tilted import Counts, Tilted
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.conditions.substitution import substituted
-from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar, fold
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.operations import divide, total
 
 

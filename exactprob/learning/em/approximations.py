@@ -28,9 +28,9 @@ from exactprob.spaces.space import Space
 from exactprob.weights.balls.digits import rounded
 from exactprob.weights.balls.exact_or_enclosed import GUARD_PLACES
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import rational
 
 

@@ -17,10 +17,10 @@ from exactprob.weights.balls.digits import Ball, sign
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact, Number
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.integers import ZERO, Scalar
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.scalars.exponentiation import power_of_all
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import is_rational
 
 _SHOWN_PLACES = 6

@@ -16,8 +16,9 @@ from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, serial
 from exactprob.prover.claims.deciding import is_number
 from exactprob.spaces.space import Member
-from exactprob.weights.expressions.to_sympy import to_sympy
-from exactprob.weights.scalars.operations import AbstractScalar, is_rational
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.kinds import AbstractScalar
+from exactprob.weights.scalars.operations import is_rational
 
 Operation = Callable[[Run, Formula, Formula], Formula]
 

@@ -11,7 +11,7 @@ from exactprob.notation.expressions import WeightReader
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import Term, opened
-from exactprob.weights.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.signs import evident_sign
 
 _DISTANCE = sympy.Dummy("s", positive=True)

@@ -20,9 +20,9 @@ from exactprob.prover.claims.goals import AT_MOST, Goal
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.conditions.substitution import relations
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import is_constant
 from exactprob.weights.scalars.signs import evident_sign
 

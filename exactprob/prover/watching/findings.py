@@ -15,7 +15,7 @@ from exactprob.prover.watching.tracing import Site, Watch
 from exactprob.prover.watching.unknowns import is_symbolic
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger, join_all
 from exactprob.weights.conditions.substitution import Substitution
-from exactprob.weights.expressions.to_sympy import to_display
+from exactprob.weights.scalars.expressions.to_sympy import to_display
 from exactprob.weights.scalars.signs import evident_sign
 
 

@@ -5,19 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls.enclosures import enclosure as enclosed
 from exactprob.weights.balls.precision import precision
-from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size, product
-from exactprob.weights.scalars.monomials import EULER, Base, Terms, Vanishing
+from exactprob.weights.numbers.integers import RATIONAL, Scalar
+from exactprob.weights.scalars.kinds import ball_at
 from exactprob.weights.scalars.operations import free_symbols, generators
-from exactprob.weights.scalars.power_forms import PowerForm, power_product
-from exactprob.weights.scalars.rational_functions import RationalFunction
-from exactprob.weights.scalars.rings import Polynomial
+from exactprob.weights.scalars.power_forms import power_product
 
 Ball = Any  # arb
 
@@ -33,53 +30,7 @@ _UNDECIDED = (
 
 def ball(w: Scalar) -> Ball:
     """A ball around a constant scalar, at flint's working precision."""
-    if isinstance(w, RATIONAL):
-        return arb(w)
-    if type(w) is RationalFunction:
-        used = set(w.generators())
-        point = [enclosed(g) if g in used else arb() for g in w.ring.generators]
-        return _polynomial(w.num, point) / (1 if w.den is None else _polynomial(w.den, point))
-    return _sum(w.num) / (1 if w.den is None else _denominator(_Shared(w.den), ctx.prec))
-
-
-class _Shared:
-    """A sum as a cache key, by identity: the entries of a distribution share their denominator."""
-
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-
-    def __hash__(self) -> int:
-        return id(self.terms)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Shared) and other.terms is self.terms
-
-
-@cached(8)
-def _denominator(shared: _Shared, bits: int) -> Ball:
-    return _sum(shared.terms)
-
-
-def _polynomial(p: Polynomial, point: list[Ball]) -> Ball:
-    return sum(
-        product([arb(c), *(x**n for x, n in zip(point, exponents, strict=True) if n)])
-        for exponents, c in p.terms()
-    )
-
-
-def _sum(terms: Terms) -> Ball:
-    return sum(
-        product([ball(c), *(_power(base, e) for base, e in m.powers.items())])
-        for m, c in terms.items()
-    )
-
-
-def _power(base: Base, exponent: Scalar) -> Ball:
-    if type(base) is Vanishing:
-        return arb(0 if sign(base.exponent) else 1)
-    if isinstance(exponent, RATIONAL):
-        limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
-    return ball(exponent).exp() if base is EULER else ball(base) ** ball(exponent)
+    return ball_at(w, enclosed)
 
 
 def _precisions(w: Scalar, bits: int) -> Iterator[int]:
@@ -126,8 +77,7 @@ def rounded(w: Scalar, places: int) -> tuple[int, bool]:
                 half = fmpq(2 * below + 1, 2) / scale
                 side = 1 if offset > 0.5 else -1 if offset < 0.5 else sign(w - half)
                 nearest = below + (side > 0 if side else below % 2)
-                possible = type(w) is PowerForm and enclosure.contains(fmpz(nearest))
-                return nearest, possible and w == nearest / scale
+                return nearest, enclosure.contains(fmpz(nearest)) and w == nearest / scale
     raise WeightError(_UNDECIDED)
 
 

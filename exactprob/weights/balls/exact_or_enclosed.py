@@ -15,12 +15,11 @@ from flint import arb, fmpz
 from exactprob.weights.balls.digits import Ball, ball
 from exactprob.weights.balls.precision import precision
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
-from exactprob.weights.limits import BITS_PER_DIGIT, limits
+from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import RATIONAL, Scalar, is_integer
 from exactprob.weights.scalars.exponentiation import power
-from exactprob.weights.scalars.operations import divide, total
+from exactprob.weights.scalars.operations import divide, row_denominator, total
 from exactprob.weights.scalars.power_forms import written_out
-from exactprob.weights.scalars.rational_functions import RationalFunction
 
 Number = Any  # a scalar or a ball
 Bounds = tuple[int, int]
@@ -122,12 +121,7 @@ class Size(NamedTuple):
         limits.check_bits(self.bits * terms, what, count, remedy)
 
 
-def denominator_of(row: Sequence[Scalar]) -> tuple[Any, Size]:
+def denominator_of(row: Sequence[Scalar]) -> tuple[object, Size]:
     """Something that rows with the same denominator share, and the size of that denominator."""
-    below = max((w.denominator for w in row if isinstance(w, RATIONAL)), default=1)
-    functions = [w for w in row if type(w) is RationalFunction]
-    if not functions:
-        return below, Size(int(below - 1).bit_length(), 0)
-    longest = max(functions, key=lambda w: w.degree)
-    bits = max(c.height_bits() for c in longest.num.coeffs())
-    return longest, Size(max(int(bits), int(BITS_PER_DIGIT)), longest.degree)
+    shared, bits, degree = row_denominator(row)
+    return shared, Size(bits, degree)

@@ -10,18 +10,21 @@ from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
 from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, Ledger, Premise
-from exactprob.weights.conditions.regions import Region, Ways, region_of
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.interface import VectorLike
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
-from exactprob.weights.scalars.cancelling import common_content
-from exactprob.weights.scalars.operations import AbstractScalar, divide, is_constant
-from exactprob.weights.scalars.power_forms import PowerForm, power_product, quotient
-from exactprob.weights.scalars.rational_functions import RationalFunction, polynomial_gcd
-
-_BOUNDING_TERMS = 100  # a longer weight is not searched for bounds on its symbols
+from exactprob.weights.numbers.integers import RATIONAL, Scalar
+from exactprob.weights.scalars.divisors import (
+    alike,
+    bounds_symbols,
+    denominator,
+    numerator,
+    vanishing_factors,
+    without,
+)
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.kinds import AbstractScalar
+from exactprob.weights.scalars.regions import Region, Ways, region_of
 
 
 def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
@@ -54,19 +57,11 @@ def entry_reader(
     return lambda i: guard.around(read(i) if i in entries else S.Zero, weights.at(i))
 
 
-def vanishes_with(w: Scalar, divisor: Scalar) -> bool:
-    """Whether ``w`` is a multiple of a divisor, so that it is zero wherever that is."""
-    if is_constant(w):
-        return False
-    ratio = divide(_numerator(w), _numerator(divisor))
-    return is_constant(ratio) or (type(ratio) is RationalFunction and ratio.den is None)
-
-
 class _Divisor:
     """A scalar that was assumed not to be zero. Every later value shares what is found of it."""
 
     def __init__(self, w: Scalar) -> None:
-        self.scalar = _numerator(w)
+        self.scalar = numerator(w)
         self._found: tuple[Region, Ways | None] | None = None
 
     def ways(self, region: Region) -> Ways | None:
@@ -82,7 +77,7 @@ class Guard:
 
     def __init__(self, conditions: Conditions) -> None:
         self.divisors: dict[_Divisor, None] = {}
-        self._nonnegative: set[RationalFunction] = set()
+        self._nonnegative: set[Scalar] = set()
         self._premises: set[Scalar] = set()
         self._by_sight: dict[tuple[Scalar | Expr, ...], Boolean] = {}
         for step in conditions.history(lambda step: step.guard):
@@ -97,7 +92,7 @@ class Guard:
                     self._premises.add(w)
                 elif relation == NONZERO:
                     self.divisors[_Divisor(w)] = None
-                elif type(w) is RationalFunction and len(w.num) <= _BOUNDING_TERMS:
+                elif bounds_symbols(w):
                     self._nonnegative.add(w)
 
     @cached_property
@@ -108,8 +103,9 @@ class Guard:
         """The formula for ``w``, under the conditions that it does not show."""
         if not self.divisors:
             return formula
-        plain = type(w) is RationalFunction
-        sight = (w.bottom,) if plain else tuple(dict.fromkeys(_in_sight(formula)))
+        below = denominator(w)
+        plain = below is not None
+        sight = (below,) if plain else tuple(dict.fromkeys(_in_sight(formula)))
         if sight not in self._by_sight:
             read = Evaluator(Ledger()).expression
             self._by_sight[sight] = self._condition(list(sight if plain else map(read, sight)))
@@ -119,8 +115,8 @@ class Guard:
         return sympy.Piecewise((formula, condition), evaluate=False)
 
     def _condition(self, sight: list[Scalar]) -> Boolean:
-        shown = [_numerator(w) for w in [*sight, *self._premises] if not isinstance(w, RATIONAL)]
-        hidden = [d for d in self.divisors if not any(_alike(d.scalar, w) for w in shown)]
+        shown = [numerator(w) for w in [*sight, *self._premises] if not isinstance(w, RATIONAL)]
+        hidden = [d for d in self.divisors if not any(alike(d.scalar, w) for w in shown)]
         doubtful = [(d.scalar, ways) for d in hidden if (ways := d.ways(self._region))]
         if not doubtful:
             return S.true
@@ -129,7 +125,7 @@ class Guard:
         kept: dict[Ways, Scalar] = {}
         for w, whole in doubtful:
             if region.can_vanish(whole, [*given, *kept]):
-                for factor in _factors(_without(w, shown)):
+                for factor in vanishing_factors(without(w, shown)):
                     ways = region.pattern(factor).ways
                     if region.can_vanish(ways, [*given, *kept]):
                         kept[ways] = factor
@@ -143,7 +139,10 @@ class Guard:
     def _consequences(self, w: Scalar) -> list[Ways]:
         """What follows from ``w != 0``."""
         sign, ways = self._region.pattern(w)
-        return [ways, *(self._region.pattern(f).ways for f in (() if sign else _factors(w)))]
+        return [
+            ways,
+            *(self._region.pattern(f).ways for f in (() if sign else vanishing_factors(w))),
+        ]
 
 
 def _guard(conditions: Conditions) -> Guard:
@@ -163,33 +162,3 @@ def _in_sight(e: Expr) -> Iterator[Expr]:
         yield from _in_sight(e.base)
     elif isinstance(e, sympy.log):
         yield from (e.args[0], *_in_sight(e.args[0]))
-
-
-def _numerator(w: Scalar) -> Scalar:
-    return quotient(w.num) if type(w) is PowerForm else w if isinstance(w, RATIONAL) else w.top
-
-
-def _alike(a: Scalar, b: Scalar) -> bool:
-    """A quick test for two polynomials that differ by a constant factor."""
-    both = type(a) is type(b) is RationalFunction
-    return both and len(a.num) == len(b.num) and isinstance(divide(a, b), RATIONAL)
-
-
-def _without(w: Scalar, others: list[Scalar]) -> Scalar:
-    """A polynomial without the factors that it shares with others, found without factoring."""
-    for other in others:
-        while not isinstance(shared := polynomial_gcd(w, other), RATIONAL):
-            w = divide(w, shared)
-    return w
-
-
-def _factors(w: Scalar) -> list[Scalar]:
-    """Scalars of which one is zero just where ``w`` is."""
-    if type(w) is not PowerForm:
-        return [] if isinstance(w, RATIONAL) else [f for f, k in w.factors()[1] if k > 0]
-    first, *others = w.num
-    shared = [(b, e) for b, e in first.powers.items() if all(m.powers.get(b) == e for m in others)]
-    powers = [power_product(ONE, {base: e}) for base, e in shared]
-    content = common_content(list(w.num.values())) if others else w.num[first]
-    rest = divide(quotient(w.num), power_product(content, dict(shared)))
-    return [f for f in (*_factors(content), *powers, rest) if not is_constant(f)]

@@ -10,7 +10,8 @@ from sympy import Symbol
 from exactprob.errors import SymbolClashError
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
-from exactprob.weights.scalars.operations import AbstractScalar, is_constant
+from exactprob.weights.scalars.kinds import AbstractScalar
+from exactprob.weights.scalars.operations import is_constant
 
 if TYPE_CHECKING:
     from exactprob.weights.conditions.guarding import Guard

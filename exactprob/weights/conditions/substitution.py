@@ -17,13 +17,12 @@ from exactprob.weights.conditions.ledger import (
     Ledger,
     Premise,
 )
-from exactprob.weights.expressions.from_sympy import Evaluator
-from exactprob.weights.expressions.to_sympy import to_display
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ONE, Scalar
-from exactprob.weights.scalars.operations import divide, is_constant, is_rational
-from exactprob.weights.scalars.power_forms import PowerForm
-from exactprob.weights.scalars.rational_functions import RationalFunction, content, primitive
+from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.divisors import plain_numerator
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.expressions.to_sympy import to_display
+from exactprob.weights.scalars.operations import divide, is_constant
 from exactprob.weights.scalars.signs import evident_sign
 
 
@@ -51,7 +50,7 @@ class Substitution:
                 ledger.require(value)
             if relation == NONZERO and not ledger.assume(NONZERO, value):
                 raise ZeroProbabilityError(
-                    f"the result assumes {_short(_numerator(w))} != 0, which fails at {self}: "
+                    f"the result assumes {_short(plain_numerator(w))} != 0, which fails at {self}: "
                     "the evidence is impossible there. Choose other values"
                 )
             if relation == NONNEGATIVE and not assume_nonnegative(value, ledger):
@@ -133,20 +132,11 @@ def relations(conditions: Conditions) -> tuple[Relational, ...]:
     for relation, w in conditions.facts():
         evident, strict = evident_sign(w)
         if relation == NONZERO and not (evident and strict):
-            found[Fact(relation, _numerator(w))] = None
+            found[Fact(relation, plain_numerator(w))] = None
         elif relation == NONNEGATIVE and evident != 1:
             found[Fact(relation, w)] = None
     kinds = {NONZERO: sympy.Ne, NONNEGATIVE: sympy.Ge}
     return tuple(kinds[relation](to_display(w), 0, evaluate=False) for relation, w in found)
-
-
-def _numerator(w: Scalar) -> Scalar:
-    if type(w) is RationalFunction and not w.num.is_constant():
-        return RationalFunction(w.ring, primitive(w.num)[1])
-    if type(w) is PowerForm and len(w.num) > 1:
-        scale = content([c for c in w.num.values() if is_rational(c)] or [ONE])
-        return PowerForm(w.num) * (1 / scale)
-    return w
 
 
 def _short(w: Scalar) -> str:

@@ -6,19 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpz
 
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import digits_in, limits
+from exactprob.weights.linear.divisors import Divisors
 from exactprob.weights.linear.grids import Grid
 from exactprob.weights.linear.row_powers import whole_powers
 from exactprob.weights.linear.vectors import SMOOTH, Entries, Places, Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
-from exactprob.weights.scalars.cancelling import reciprocal
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 
-_CACHED_BITS = 2**28
 _UNREDUCED_BITS = 2048
-_SHORT = fmpz(2) ** 64
 _INTEGERS = frozenset([fmpz])
 
 
@@ -86,145 +84,38 @@ class Matrix:
         limits.check("entries", grid.count, "this channel")
         return Matrix(grid, divisors, self.columns)
 
-    def _function(self) -> list[int] | None:
-        """The column of the single 1 in each row, if the matrix is of that kind."""
-        if self.grid.count != len(self.divisors) or self.columns is not None:
-            return None
-        pairs = zip(self.grid.rows, self.divisors, strict=True)
-        places = [j for row, d in pairs if len(row) == 1 for j, w in row.items() if w == d]
-        return places if len(places) == len(self.divisors) else None
-
-    @cached_property
-    def _plain(self) -> Matrix:
-        """The same matrix with no column scales."""
-        if self.columns is None:
-            return self
-        limits.check_bits(self.columns.bits(), "this channel, written out,", self.grid.count)
-        return Matrix.of([row.reduced() for row in self.rows()], self.grid.width)
-
-    @cached_property
-    def _reciprocals(self) -> Vector | None:
-        """1 / divisor for every row over one denominator, unless that takes too much room."""
-        if self.integral:
-            bits = sum(d.bit_length() for d in set(self.divisors))
-            if bits * len(self.divisors) <= _CACHED_BITS:
-                common = common_multiple(set(self.divisors))
-                return Vector({i: common // d for i, d in enumerate(self.divisors)}, common, True)
-        return None
-
-    @cached_property
-    def _largest(self) -> Scalar:
-        """The largest integer in an integral matrix with no column scales."""
-        return max(self.grid.largest, max(self.divisors, default=ONE))
-
-    @cached_property
-    def _over_common(self) -> tuple[Any, Scalar, int]:
-        """A dense integral matrix as a flint matrix over one denominator, and its entries' bits."""
-        scales = self._over_divisors(Vector.ones(range(len(self.divisors))))
-        pairs = zip(self.grid.rows, scales.entries.values(), strict=True)
-        bits = max(
-            scales.divisor, *(max(row.values(), default=0) * s for row, s in pairs)
-        ).bit_length()
-        limits.check_bits(bits, "the composite", self.grid.count)
-        return self.grid.scaled(scales.entries), scales.divisor, bits
-
-    @cached_property
-    def _only_divisor(self) -> Scalar:
-        """The divisor that all rows of an integral matrix have, or else 0."""
-        first = self.divisors[0] if self.integral and self.divisors else ZERO
-        return first if self.divisors.count(first) == len(self.divisors) else ZERO
-
-    @cached_property
-    def _by_column(self) -> tuple[Grid, list[Scalar]] | None:
-        """Integers over a denominator for each column, if those are far shorter than a common one.
-
-        They are in a sparse matrix whose rows have different totals.
-        """
-        scales, grid = self._reciprocals, self.grid
-        if scales is None or self.columns is not None or scales.divisor < _SHORT:
-            return None
-        if 3 * max(map(len, grid.transposed.rows)) > len(grid.rows):
-            return None
-        below = [common_multiple(map(self.divisors.__getitem__, c)) for c in grid.transposed.rows]
-        pairs = zip(grid.rows, self.divisors, strict=True)
-        rows = [{j: w * (below[j] // d) for j, w in row.items()} for row, d in pairs]
-        return Grid(rows, grid.width, True), below
-
-    def _over_divisors(self, v: Vector) -> Vector:
-        """Entry i of ``v`` over the divisor of row i."""
-        if v.integral and self._only_divisor:
-            return Vector(v.entries, v.divisor * self._only_divisor, True)
-        if 2 * len(v.entries) >= len(self.divisors) and (scales := self._reciprocals) is not None:
-            if v.integral:
-                by = scales.entries
-                entries = {i: w * by[i] for i, w in v.entries.items()}
-                return Vector(entries, v.divisor * scales.divisor, True)
-            return v.times(scales)
-        if self.integral and v.integral and (self.grid.is_dense or len(v.entries) <= 64):
-            divisors = list(map(self.divisors.__getitem__, v.entries))
-            common = common_multiple(divisors)
-            limits.check_bits(common.bit_length(), "the common denominator", len(divisors))
-            pairs = zip(v.entries.items(), divisors)  # noqa: B905
-            return Vector({i: w * (common // d) for (i, w), d in pairs}, v.divisor * common, True)
-        entries = {i: reciprocal(self.divisors[i]) for i in v.entries}
-        return v.times(Vector.of(entries, common=self.grid.is_dense))
-
     def sum_of_rows(self, v: Vector) -> Vector:
         """``Σ_i v[i] · row i``."""
-        short = v.integral and v.divisor < _SHORT and 2 * len(v.entries) >= len(self.divisors)
-        if short and self._by_column is not None:
-            grid, below = self._by_column
-            sums, over = grid.combine(v.entries, True, 0), v.divisor
-            return Vector({j: fmpq(n, over * below[j]) for j, n in sums.items()}, ONE, False)
-        result = _combine(self.grid, self._over_divisors(v))
-        if self.columns is None:
-            return result
-        return result.times(self.columns)
+        if self.columns is not None:
+            return _combine(self.grid, self._below.under(v)).times(self.columns)
+        return self._below.sum_by_column(v) or _combine(self.grid, self._below.under(v))
 
     def sum_of_columns(self, v: Vector) -> Vector:
         """``Σ_j v[j] · column j``."""
         scaled = v if self.columns is None else v.times(self.columns)
-        return self._over_divisors(_combine(self.grid.transposed, scaled))
+        return self._below.under(_combine(self.grid.transposed, scaled))
 
     def product_of_columns(self, v: Vector, ledger: Ledger) -> Vector:
         """``Π_j (column j) ^ v[j]``, pointwise."""
         plain = self._plain
-        if plain.integral and v.integral:
-            whole = v.entries
-            if v.divisor != 1:
-                whole = {j: n // v.divisor for j, n in whole.items() if not n % v.divisor}
-            if len(whole) == len(v.entries):
-                counts = {j: int(n) for j, n in whole.items()}
-                return whole_powers(plain.grid, plain.divisors, counts, plain._largest)
-        return Vector.of(
+        return plain._whole_powers(v) or Vector.of(
             {i: row.product_of_powers(v, ledger) for i, row in enumerate(plain.rows())}
         )
 
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
-        first, width = self._plain, other.grid.width
-        if (places := first._function()) is not None:
-            return other.reordered(places)
-        dense = first.integral and first.grid.is_dense and other.integral and other.grid.is_dense
-        if dense and other.columns is None:
-            right, common, right_bits = other._over_common
-            bits = first._largest.bit_length() + right_bits
-            limits.check_bits(bits, "the composite", len(first.divisors) * width)
-            composite = Matrix(
-                first.grid.times(right, right_bits), [d * common for d in first.divisors]
-            )
-            if bits <= _UNREDUCED_BITS:
-                return composite
-            return Matrix.of([row.reduced() for row in composite.rows()], width)
-        return collected((other.sum_of_rows(row).reduced() for row in first.rows()), width)
+        first = self._plain
+        return first._quickly_then(other) or collected(
+            (other.sum_of_rows(row).reduced() for row in first.rows()), other.grid.width
+        )
 
     def weighted_transpose(self, v: Vector) -> Matrix:
         """The transpose of this matrix with row i times ``v[i]``."""
         plain = self._plain
-        scales = plain._over_divisors(v)
+        scales = plain._below.under(v)
         columns = Vector(scales.entries, ONE, scales.integral)
         if plain.integral and v.integral:
-            largest = max(plain._largest, max(v.entries.values(), default=ONE))
+            largest = max(plain._below.largest, max(v.entries.values(), default=ONE))
             columns.smooth = int(largest) if largest < SMOOTH else 0
         return Matrix(plain.grid.transposed, [scales.divisor] * plain.grid.width, columns)
 
@@ -254,6 +145,45 @@ class Matrix:
         limits.check("entries", size, "the tuple of channels")
         width = other.grid.width
         return collected((a.outer(b, range(width)) for a, b in pairs), self.grid.width * width)
+
+    @cached_property
+    def _plain(self) -> Matrix:
+        """The same matrix with no column scales."""
+        if self.columns is None:
+            return self
+        limits.check_bits(self.columns.bits(), "this channel, written out,", self.grid.count)
+        return Matrix.of([row.reduced() for row in self.rows()], self.grid.width)
+
+    @cached_property
+    def _below(self) -> Divisors:
+        return Divisors(self.grid, self.divisors, self.integral)
+
+    # Fast paths, for a matrix with no column scales. Each gives None where it does not apply.
+
+    def _whole_powers(self, v: Vector) -> Vector | None:
+        """Integers to whole counts."""
+        if not (self.integral and v.integral) or any(n % v.divisor for n in v.entries.values()):
+            return None
+        counts = {j: int(n // v.divisor) for j, n in v.entries.items()}
+        return whole_powers(self.grid, self.divisors, counts, self._below.largest)
+
+    def _quickly_then(self, other: Matrix) -> Matrix | None:
+        """A function picks rows of the other; dense integers multiply in flint."""
+        if self.grid.count == len(self.divisors):
+            pairs = zip(self.grid.rows, self.divisors, strict=True)
+            places = [j for row, d in pairs if len(row) == 1 for j, w in row.items() if w == d]
+            if len(places) == len(self.divisors):
+                return other.reordered(places)
+        dense = self.integral and self.grid.is_dense and other.integral and other.grid.is_dense
+        if not dense or other.columns is not None:
+            return None
+        right, common, right_bits = other._below.over_common
+        bits = self._below.largest.bit_length() + right_bits
+        limits.check_bits(bits, "the composite", len(self.divisors) * other.grid.width)
+        composite = Matrix(self.grid.times(right, right_bits), [d * common for d in self.divisors])
+        if bits <= _UNREDUCED_BITS:
+            return composite
+        return Matrix.of([row.reduced() for row in composite.rows()], other.grid.width)
 
 
 def collected(rows: Iterable[Vector], width: int) -> Matrix:

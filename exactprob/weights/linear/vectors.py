@@ -13,7 +13,6 @@ from flint import fmpq, fmpz
 from sympy import Expr
 
 from exactprob.weights.conditions.ledger import Ledger
-from exactprob.weights.expressions.to_sympy import Writer
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import (
     MODULUS,
@@ -28,11 +27,10 @@ from exactprob.weights.numbers.integers import (
     shared_with,
 )
 from exactprob.weights.numbers.lowest_terms import coprime, lowest_terms
-from exactprob.weights.scalars.cancelling import common_content, reciprocal
 from exactprob.weights.scalars.exponentiation import power, power_of_all, powers_of
-from exactprob.weights.scalars.operations import divide, scalar_hash, total
-from exactprob.weights.scalars.power_forms import PowerForm
-from exactprob.weights.scalars.rational_functions import RationalFunction
+from exactprob.weights.scalars.expressions.to_sympy import Writer
+from exactprob.weights.scalars.kinds import scalar_hash
+from exactprob.weights.scalars.operations import cleared, divide, reciprocal, total
 
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
@@ -179,11 +177,7 @@ class Vector:
         whole = total(values)
         if not whole:
             return self, whole
-        if PowerForm in map(type, values):
-            return Vector(self.entries, whole, False), whole
-        # What the entries share cancels, and a denominator that only some have is cleared.
-        scale = whole.bottom if type(whole) is RationalFunction else ONE
-        scale = scale * reciprocal(common_content([w * scale for w in values]))
+        scale = cleared(values, whole)
         return Vector.of(_scaled(self.entries, scale), whole * scale), whole
 
     def reindexed(self, places: Places) -> Vector:

@@ -15,8 +15,8 @@ from exactprob.weights.limits import limits
 
 T = TypeVar("T")
 
-# Any weight: fmpz, fmpq, RationalFunction or PowerForm. They mix freely under + - and *,
-# which no union of flint's stubs can express; scalars.divide stands in for /.
+# Any weight: fmpz, fmpq or a Symbolic of any kind. They mix freely under + - and *,
+# which no union of flint's stubs can express; operations.divide stands in for /.
 Scalar = Any
 
 ZERO, ONE = fmpz(0), fmpz(1)

@@ -9,7 +9,6 @@ import sympy
 from flint import fmpq, fmpz
 
 from exactprob.weights.conditions.ledger import Ledger
-from exactprob.weights.expressions.from_sympy import Evaluator
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import (
     ONE,
@@ -21,9 +20,9 @@ from exactprob.weights.numbers.integers import (
     product,
 )
 from exactprob.weights.scalars.exponentiation import power
+from exactprob.weights.scalars.expressions.from_sympy import Evaluator
+from exactprob.weights.scalars.kinds import Symbolic
 from exactprob.weights.scalars.operations import divide
-from exactprob.weights.scalars.power_forms import PowerForm
-from exactprob.weights.scalars.rational_functions import RationalFunction
 
 _WORD = 2**63
 
@@ -102,4 +101,4 @@ class Tally:
 
 def terms_in(scalars: Iterable[Scalar]) -> int:
     """The number of terms in the numerators of those scalars that are not rational."""
-    return sum(len(w.num) for w in scalars if type(w) in (RationalFunction, PowerForm))
+    return sum(w.length for w in scalars if isinstance(w, Symbolic))

@@ -25,9 +25,9 @@ from exactprob.weights.numbers.integers import (
     bit_size,
     is_integer,
     product,
-    residue,
     small_primes,
 )
+from exactprob.weights.scalars.kinds import fingerprint
 from exactprob.weights.scalars.rational_functions import RationalFunction
 from exactprob.weights.scalars.rings import power_terms
 
@@ -91,11 +91,6 @@ class Monomial:
 
 Terms = dict[Monomial, Scalar]
 UNIT = Monomial({}, {})
-
-
-def fingerprint(w: Scalar) -> int:
-    """A residue that equal scalars share. Raises ValueError or ZeroDivisionError at a pole."""
-    return residue(w) if isinstance(w, RATIONAL) else w.fingerprint()
 
 
 def constant_part(exponent: Scalar) -> fmpq:

@@ -1,30 +1,18 @@
-"""Operations on a scalar of any kind.
-
-A scalar is always of the simplest kind that holds it: a flint rational, a RationalFunction or a
-PowerForm. Only a rational can be zero, so ``not w`` is an exact test.
-"""
+"""Operations on a scalar of any kind."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import add
 
 from flint import fmpq, fmpz
 from sympy import Expr, Symbol
 
-from exactprob.weights.numbers.integers import RATIONAL, ZERO, Scalar, fold
-from exactprob.weights.scalars.monomials import Vanishing, fingerprint
+from exactprob.weights.numbers.integers import ONE, RATIONAL, ZERO, Scalar, fold
+from exactprob.weights.scalars.cancelling import common_content
+from exactprob.weights.scalars.kinds import Symbolic
 from exactprob.weights.scalars.power_forms import PowerForm, add_forms, parts
 from exactprob.weights.scalars.rational_functions import RationalFunction
-
-
-class AbstractScalar:
-    """The base of scalars that another back end, such as the prover, computes with.
-
-    They pass through ``weight`` and ``to_sympy`` untouched and keep their own side conditions.
-    """
-
-    __slots__ = ()
 
 
 def rational(numerator: int, denominator: int = 1) -> Scalar:
@@ -58,26 +46,32 @@ def total(values: Sequence[Scalar]) -> Scalar:
     return fold(add, values)
 
 
-def scalar_hash(w: Scalar) -> int:
-    """A hash that equal scalars of different kinds share."""
-    try:
-        return fingerprint(w)
-    except (ValueError, ZeroDivisionError):
-        return 0
+def reciprocal(w: Scalar) -> Scalar:
+    """``1 / w``. The caller has recorded that ``w`` is not zero."""
+    return divide(ONE, w)
 
 
-def generators(w: Scalar) -> Iterator[Expr]:
-    """The symbols and opaque expressions that a scalar is built from, with repeats."""
-    if type(w) is RationalFunction:
-        yield from w.generators()
-    elif type(w) is Vanishing:
-        yield from generators(w.exponent)
-    elif type(w) is PowerForm:
-        for terms in w.num, w.den or {}:
-            for monomial, coefficient in terms.items():
-                for part in (coefficient, *monomial.symbolic):
-                    if not isinstance(part, RATIONAL):
-                        yield from generators(part)
+def cleared(values: list[Scalar], whole: Scalar) -> Scalar:
+    """What to multiply some values and their total by, so that shared factors cancel."""
+    if PowerForm in map(type, values):
+        return ONE
+    scale = whole.bottom if type(whole) is RationalFunction else ONE
+    return scale * reciprocal(common_content([w * scale for w in values]))
+
+
+def row_denominator(row: Sequence[Scalar]) -> tuple[object, int, int]:
+    """Something that rows with the same denominator share, and its bits and degree."""
+    below = max((w.denominator for w in row if isinstance(w, RATIONAL)), default=1)
+    functions = [w for w in row if type(w) is RationalFunction]
+    if not functions:
+        return below, int(below - 1).bit_length(), 0
+    longest = max(functions, key=lambda w: w.degree)
+    return longest, max(3, *(int(c.height_bits()) for c in longest.num.coeffs())), longest.degree
+
+
+def generators(w: Scalar) -> Iterable[Expr]:
+    """The symbols and opaque expressions that a scalar is built from, perhaps with repeats."""
+    return w.generators() if isinstance(w, Symbolic) else ()
 
 
 def free_symbols(w: Scalar) -> set[Symbol]:

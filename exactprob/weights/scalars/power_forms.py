@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flint import fmpq
+from flint import arb, ctx, fmpq
+from sympy import Expr
 
 from exactprob.errors import SymbolClashError, TooLargeError
+from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import MODULUS, ONE, RATIONAL, Scalar
+from exactprob.weights.numbers.integers import MODULUS, ONE, RATIONAL, Scalar, bit_size, product
 from exactprob.weights.scalars.cancelling import cancel, common_term, reciprocal, rescaled
+from exactprob.weights.scalars.kinds import Point, Symbolic, ball_at
 from exactprob.weights.scalars.monomials import (
+    EULER,
     UNIT,
+    Base,
     Monomial,
     Powers,
     Terms,
+    Vanishing,
     by_fractional_part,
     collect,
     constant_part,
@@ -32,7 +38,7 @@ EXPANDED_POWER = 12
 _COLLAPSED_DEGREE = 2000
 
 
-class PowerForm:
+class PowerForm(Symbolic):
     """``num / den``, with None for a denominator of 1. It is never zero."""
 
     __slots__ = ("_cleared", "den", "num")
@@ -86,12 +92,6 @@ class PowerForm:
     def __neg__(self) -> PowerForm:
         return PowerForm({m: -c for m, c in self.num.items()}, self.den)
 
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
-
     def inverse(self) -> Scalar:
         """``1 / self``."""
         return quotient(self.den or {UNIT: ONE}, self.num)
@@ -104,11 +104,7 @@ class PowerForm:
         except SymbolClashError:
             return False
 
-    def __hash__(self) -> int:
-        try:
-            return self.fingerprint()
-        except (ValueError, ZeroDivisionError):
-            return 0
+    __hash__ = Symbolic.__hash__
 
     def fingerprint(self) -> int:
         """That of the written-out value. Other powers have none, and raise ValueError."""
@@ -116,6 +112,26 @@ class PowerForm:
             raise ValueError("only whole powers have a fingerprint")
         below = 1 if self.den is None else pow(sum_fingerprint(self.den), -1, MODULUS)
         return sum_fingerprint(self.num) * below % MODULUS
+
+    def generators(self) -> Iterator[Expr]:
+        for terms in self.num, self.den or {}:
+            for monomial, coefficient in terms.items():
+                for part in (coefficient, *monomial.symbolic):
+                    inner = part.exponent if type(part) is Vanishing else part
+                    if isinstance(inner, Symbolic):
+                        yield from inner.generators()
+
+    def ball(self, at: Point) -> arb:
+        below = 1 if self.den is None else _denominator_ball(_Shared(self.den), at, ctx.prec)
+        return _ball(self.num, at) / below
+
+    @property
+    def top(self) -> Scalar:
+        return quotient(self.num)
+
+    @property
+    def length(self) -> int:
+        return len(self.num)
 
     def monomials(self) -> Iterator[Monomial]:
         """The monomials of numerator and denominator."""
@@ -177,6 +193,47 @@ def written_out(w: Scalar, remedy: str = "") -> Scalar:
         )
 
     return quotient(expand(w.num), w.den and expand(w.den))
+
+
+def long_powers(w: Scalar) -> int:
+    """How many powers in a scalar are too long to be written out."""
+    return sum(len(m.wholes) for m in w.monomials()) if type(w) is PowerForm else 0
+
+
+class _Shared:
+    """A sum as a cache key, by identity: the entries of a distribution share their denominator."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+    def __hash__(self) -> int:
+        return id(self.terms)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Shared) and other.terms is self.terms
+
+
+@cached(8)
+def _denominator_ball(shared: _Shared, at: Point, bits: int) -> arb:
+    return _ball(shared.terms, at)
+
+
+def _ball(terms: Terms, at: Point) -> arb:
+    products = (
+        product([ball_at(c, at), *(_power_ball(base, e, at) for base, e in m.powers.items())])
+        for m, c in terms.items()
+    )
+    return sum(products, arb())
+
+
+def _power_ball(base: Base, exponent: Scalar, at: Point) -> arb:
+    if type(base) is Vanishing:
+        times = ball_at(base.exponent, at)
+        return arb(1) if times.is_zero() else arb(0) if times != 0 else arb.nan()
+    if isinstance(exponent, RATIONAL):
+        limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
+    times = ball_at(exponent, at)
+    return times.exp() if base is EULER else ball_at(base, at) ** times
 
 
 def _numbers(monomial: Monomial) -> dict[int, int]:

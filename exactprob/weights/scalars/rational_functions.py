@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 from flint.utils.flint_exceptions import DomainError
 from sympy import Expr
 
@@ -16,8 +16,10 @@ from exactprob.weights.numbers.integers import (
     Scalar,
     common_factor,
     common_multiple,
+    product,
     residue,
 )
+from exactprob.weights.scalars.kinds import Point, Symbolic
 from exactprob.weights.scalars.rings import (
     Polynomial,
     Ring,
@@ -37,7 +39,7 @@ _FACTORED_DEGREE = 40
 _SQUAREFREE_TERMS = 20_000
 
 
-class RationalFunction:
+class RationalFunction(Symbolic):
     """``num / den``: coprime, never constant, with ``den`` monic, or None for 1."""
 
     __slots__ = ("_lifted", "_probed", "den", "num", "ring")
@@ -96,12 +98,6 @@ class RationalFunction:
     def __neg__(self) -> RationalFunction:
         return RationalFunction(self.ring, -self.num, self.den)
 
-    def __sub__(self, other: Scalar) -> Scalar:
-        return self + -other
-
-    def __rsub__(self, other: Scalar) -> Scalar:
-        return -self + other
-
     def inverse(self) -> Scalar:
         """``1 / self``."""
         den = self.ring.context.constant(1) if self.den is None else self.den
@@ -122,11 +118,7 @@ class RationalFunction:
             return False
         return bool(a == c and (b is d if b is None or d is None else b == d))
 
-    def __hash__(self) -> int:
-        try:
-            return self.fingerprint()
-        except (ValueError, ZeroDivisionError):
-            return 0
+    __hash__ = Symbolic.__hash__
 
     def __reduce__(self) -> tuple[Any, ...]:
         tables = [p.to_dict() for p in (self.num, self.den) if p is not None]
@@ -142,6 +134,15 @@ class RationalFunction:
         """The value with a rational for each generator of the ring."""
         value: fmpq = self.num(*point)
         return value if self.den is None else value / self.den(*point)
+
+    def ball(self, at: Point) -> arb:
+        used = set(self.generators())
+        point = [at(g) if g in used else arb() for g in self.ring.generators]
+        return _ball(self.num, point) / (1 if self.den is None else _ball(self.den, point))
+
+    @property
+    def length(self) -> int:
+        return len(self.num)
 
     @property
     def top(self) -> Scalar:
@@ -244,6 +245,14 @@ def polynomial_gcd(a: Scalar, b: Scalar) -> Scalar:
         return fmpq(1)
     ring, (p, _), (q, _) = a._meet(b)
     return polynomial(ring, gcd(p, q))
+
+
+def _ball(p: Polynomial, point: list[arb]) -> arb:
+    terms = (
+        product([arb(c), *(x**n for x, n in zip(point, exponents, strict=True) if n)])
+        for exponents, c in p.terms()
+    )
+    return sum(terms, arb())
 
 
 def _from_tables(generators: tuple[Expr, ...], tables: list[Any]) -> RationalFunction:

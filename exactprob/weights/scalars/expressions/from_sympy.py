@@ -16,7 +16,6 @@ from exactprob.errors import SymbolClashError, WeightError, ZeroProbabilityError
 from exactprob.weights.balls.digits import floor, sign, whole_digits
 from exactprob.weights.balls.enclosures import delicate_parts
 from exactprob.weights.conditions.ledger import NONNEGATIVE, NONZERO, Ledger
-from exactprob.weights.expressions.to_sympy import LongExponent, to_display, to_sympy
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
     ONE,
@@ -31,8 +30,10 @@ from exactprob.weights.numbers.integers import (
 )
 from exactprob.weights.numbers.literals import decimal_value, exact_float, exact_number
 from exactprob.weights.scalars.exponentiation import power
+from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display, to_sympy
+from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.monomials import EULER, linear_parts
-from exactprob.weights.scalars.operations import AbstractScalar, divide, is_constant, total
+from exactprob.weights.scalars.operations import divide, is_constant, total
 from exactprob.weights.scalars.power_forms import power_product, written_out
 from exactprob.weights.scalars.rational_functions import RationalFunction, generator
 from exactprob.weights.scalars.rings import height

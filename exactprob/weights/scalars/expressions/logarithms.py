@@ -12,7 +12,6 @@ from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls.digits import sign
-from exactprob.weights.expressions.to_sympy import to_sympy
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
     ONE,
@@ -24,6 +23,7 @@ from exactprob.weights.numbers.integers import (
     prime_powers,
 )
 from exactprob.weights.numbers.long_numbers import printable
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import divide, is_constant, total
 
 _SHORT_BITS = 256

@@ -8,12 +8,13 @@ import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
 
-from exactprob.weights.expressions.canonical import expanded, inverse, multiplied, raised
-from exactprob.weights.expressions.layouts import Product, Sum, layout
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.numbers.lowest_terms import coprime
+from exactprob.weights.scalars.expressions.canonical import expanded, inverse, multiplied, raised
+from exactprob.weights.scalars.expressions.layouts import Product, Sum, layout
+from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.monomials import (
     EULER,
     Monomial,
@@ -23,7 +24,7 @@ from exactprob.weights.scalars.monomials import (
     linear_parts,
     write_out,
 )
-from exactprob.weights.scalars.operations import AbstractScalar, divide
+from exactprob.weights.scalars.operations import divide
 from exactprob.weights.scalars.power_forms import PowerForm, written_out
 from exactprob.weights.scalars.rational_functions import RationalFunction, content
 from exactprob.weights.scalars.rings import Ring
