@@ -32,7 +32,7 @@ from exactprob.display.text import label_text
 from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
 from exactprob.spaces.functions import on_outcomes
-from exactprob.spaces.inputs import Kind, declare, is_row, kind_of, whole_number
+from exactprob.spaces.inputs import Kind, declare, is_row, kind_of
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import weights_hash
@@ -43,6 +43,7 @@ from exactprob.weights.conditions.substitution import Substitution, relations
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.literals import whole_number
 
 K = TypeVar("K", bound="Kernel")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -13,7 +14,7 @@ from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.core.reading import Reader, ReadKets
 from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text
-from exactprob.errors import ParseError, SpaceError, UsageError, WeightError
+from exactprob.errors import SpaceError, UsageError, located
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.inputs import (
     Kind,
@@ -55,17 +56,17 @@ def read_rows(
         if domain.add(x) < len(rows):
             raise SpaceError(f"there are two rows for {label_text(x, inner=True)}: keep one")
         needs.append(None if row is UNDEFINED else ALWAYS)
-        try:
+        with located(partial(_row_name, x), ", "):
             rows.append(Vector.ones(()) if row is UNDEFINED else reader.row(row, stochastic))
-        except (WeightError, ParseError, UsageError, SpaceError) as error:
-            if type(error).__str__ is not BaseException.__str__:
-                raise
-            raise type(error)(f"in the row for {label_text(x, inner=True)}, {error}") from None
     inputs, targets = domain.space(axes), reader.codomain()
     if codomain is None and (ordered := targets.ordered_like(inputs)) is not targets:
         places = list(map(ordered.position, targets))
         rows, targets = [row.reindexed(places) for row in rows], ordered
     return inputs, targets, Matrix.of(rows, len(targets)), reader.ledger.close(), Gaps.of(needs)
+
+
+def _row_name(x: Outcome) -> str:
+    return f"in the row for {label_text(x, inner=True)}"
 
 
 def _in_order(labels: Iterable[Outcome] | None, size: int, option: str) -> Space:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactprob.core.channels import Channel
-from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Axis, Space
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.numbers.integers import fold
+from exactprob.weights.numbers.literals import whole_number
 
 # Up to this size a space lists the impossible outcomes too, so that asking for one gives 0.
 SMALL_SPACE = 5000

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from exactprob.errors import UsageError, did_you_mean
+from exactprob.weights.numbers.literals import is_natural
 
 EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
 _NARROWEST = 15
@@ -55,7 +56,7 @@ class Style:
 
 _CHECKS: dict[str, tuple[str, Any]] = {
     "form": ("'exact', 'decimal' or 'both'", lambda form: form in FORMS),
-    "places": ("a whole number from 0", lambda n: type(n) is int and n >= 0),
+    "places": ("a whole number from 0", is_natural),
     "denominator": ("True or a whole number from 1", lambda n: isinstance(n, int) and n >= 0),
     "labels": (
         r"a dict from labels to LaTeX, such as {'N': r'H^\perp'}",

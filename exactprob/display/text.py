@@ -11,13 +11,13 @@ from sympy import Expr, Rational, S
 from sympy.core.function import AppliedUndef
 from sympy.printing.str import StrPrinter
 
-from exactprob.errors import UsageError
 from exactprob.notation.expressions import NAME, NOT_FINITE
 from exactprob.notation.kets import KEYWORDS
 from exactprob.weights.balls.digits import rounded
 from exactprob.weights.caches import cached
 from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import Scalar, integer_text
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
 
@@ -89,8 +89,7 @@ def expression_text(expression: Any) -> str:
 
 def decimal_text(w: Scalar, places: int) -> str:
     """A number correctly rounded. One that only rounds to 0 or 1 is marked with ≈."""
-    if type(places) is not int or places < 0:
-        raise UsageError(f"the number of places must be a whole number from 0, not {places!r}")
+    places = whole_number(places, "the number of places")
     nearest, exact = rounded(w, places)
     digits = integer_text(abs(nearest)).rjust(places + 1, "0")
     whole, fraction = digits[: len(digits) - places], digits[len(digits) - places :]

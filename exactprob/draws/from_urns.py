@@ -30,7 +30,7 @@ from exactprob.draws.enumeration import (
     enumerate_draws,
 )
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.spaces.inputs import Kind, kind_of, observations_in, whole_number
+from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.weights.conditions.ledger import ALWAYS, NONNEGATIVE, Conditions, Ledger, join_all
@@ -38,6 +38,7 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import collected
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, is_integer
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.factorials import multichoose
 from exactprob.weights.scalars.operations import is_constant, rational

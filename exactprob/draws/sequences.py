@@ -17,7 +17,6 @@ from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts
 from exactprob.errors import SpaceError, UsageError
-from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
@@ -25,6 +24,7 @@ from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar, fold, product
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.factorials import choose, choose_bits

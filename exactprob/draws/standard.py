@@ -10,7 +10,6 @@ from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.reading import Reader, short_text
 from exactprob.draws.enumeration import REPLACE, draw_weights
 from exactprob.errors import SpaceError, UsageError, WeightError
-from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
 from exactprob.stats.variables import variable
@@ -20,6 +19,7 @@ from exactprob.weights.linear.convolution import convolution
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import ONE, common_multiple
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.operations import is_rational
 
 TRUTHS = (True, False)

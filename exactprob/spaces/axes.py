@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 from typing import Any
 
 from exactprob.display.text import label_text, listing
@@ -57,7 +58,7 @@ def numbered(axes: Axis | Iterable[Axis], names: Axes, width: int) -> list[int]:
 def _number(axis: Axis, names: tuple[str, ...], width: int) -> int:
     if isinstance(axis, str) and axis in names:
         return names.index(axis)
-    if hasattr(axis, "__index__") and not isinstance(axis, bool) and -width <= int(axis) < width:
+    if isinstance(axis, Integral) and not isinstance(axis, bool) and -width <= int(axis) < width:
         return int(axis) % width
     others = f" or one of {names}" if names else ""
     hint = did_you_mean(str(axis), names)

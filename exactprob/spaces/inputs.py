@@ -218,13 +218,6 @@ def is_row(value: object) -> bool:
     return kind_of(value) in (Kind.WEIGHTS, Kind.EITHER)
 
 
-def whole_number(n: Any, what: str) -> int:
-    """A count that says how much to build, and so cannot be a symbol."""
-    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 0:
-        raise UsageError(f"{what} must be a whole number from 0, such as 3, not {n!r:.80}")
-    return int(n)
-
-
 def misplaced(source: object, wanted: str) -> UsageError:
     """The error for an object that is not what was ``wanted``."""
     shown = f"{source!r:.80}"

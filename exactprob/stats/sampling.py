@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from numbers import Integral
 from random import Random
 from typing import Any
 
 from exactprob.errors import UsageError
-from exactprob.spaces.inputs import whole_number
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import in_order
 from exactprob.spaces.states import State
 from exactprob.weights.balls.sampling import sampler
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.comparing import depends
 from exactprob.weights.scalars.operations import is_constant
 
@@ -33,6 +34,6 @@ def _source(seed: Any) -> Random:
         return seed
     if seed is None or isinstance(seed, (str, bytes)):
         return Random(seed)
-    if hasattr(seed, "__index__"):
+    if isinstance(seed, Integral):
         return Random(int(seed))
     raise UsageError(f"a seed is an integer, text or a random.Random, not {seed!r:.80}")

@@ -28,6 +28,7 @@ from exactprob import (
     compare,
     convolve,
     copy_channel,
+    die,
     discard,
     disintegrate,
     draw_delete,
@@ -52,6 +53,7 @@ from exactprob import (
     uniform,
 )
 from exactprob.poly import bayes_machine
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 SPELLING = re.compile(r"\w\(.*\)|\[x\]|\[datum\]|\{.*\}|e << q")
 
@@ -383,3 +385,13 @@ def test_hints_for_near_misses():
         uniform([("m", 0), ("f", 1)]).named("sex", "vote") | {"sex": "f"}
     with pytest.raises(SpaceError, match=r"list\(run\)"):
         em(["HTH", "HH"], coins("H", "T"))
+
+
+@pytest.mark.parametrize("half", [2.5, Fraction(5, 2), ExactFloat("2.5"), Rational(5, 2)])
+def test_a_count_is_never_cut_down_to_a_whole_number(half):
+    coin = flip("1/2")
+    for call in die, coin.sample, Channel(ROWS).iterate, lambda n: iid(coin, n), coin.decimal:
+        with pytest.raises(UsageError, match="whole number"):
+            call(half)
+    with pytest.raises(SpaceError, match="no axis"):
+        iid(coin, 3).marginal(half)

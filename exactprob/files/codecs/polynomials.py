@@ -25,7 +25,6 @@ from exactprob.poly import (
     monomial,
     y,
 )
-from exactprob.poly.functors.sets import is_natural
 from exactprob.poly.functors.shapes import Monomial, Numbered, Product, Shape, Sum, Table
 from exactprob.poly.functors.stacks import Stack
 from exactprob.poly.internal import make_lottery, make_polynomial, stack_of, tickets_of
@@ -33,6 +32,7 @@ from exactprob.poly.monads.monads import Token
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.tickets import Tickets
+from exactprob.weights.numbers.literals import is_natural
 
 _NAMED = {"lott": lott, "maybe": maybe}
 _JOINED = {"sum": Sum, "product": Product}

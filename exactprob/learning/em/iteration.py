@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 from functools import singledispatch
-from numbers import Integral
 from typing import Any
 
 from exactprob.core.reading import Reader
@@ -21,6 +20,7 @@ from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.numbers.literals import whole_number
 
 _SPARE_BITS = 64
 
@@ -53,11 +53,12 @@ def em(
     0 -> ≈0.796744|H> + ≈0.203256|T>
     1 -> ≈0.519659|H> + ≈0.480341|T>
     """
-    steps, digits = _whole(steps, "steps"), _whole(digits, "digits")
+    steps = None if steps is None else whole_number(steps, "steps")
+    digits = None if digits is None else whole_number(digits, "digits")
     if steps is None and digits is None:
         raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
     model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
-    most = (_whole(max_steps, "max_steps") or 0) if steps is None else steps
+    most = whole_number(max_steps, "max_steps") if steps is None else steps
     _check_history(model, steps or 1, 0)
     if digits is None:
         taken, settled = _exactly(model, extra, most), False
@@ -68,12 +69,6 @@ def em(
     for note in fit.notes:
         warnings.warn(note, stacklevel=2)
     return fit
-
-
-def _whole(n: Any, name: str) -> int | None:
-    if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 0):
-        raise UsageError(f"{name} must be a whole number from 0, or None, not {n!r:.80}")
-    return None if n is None else int(n)
 
 
 def _check_history(model: Model, steps: int, digits: int) -> None:

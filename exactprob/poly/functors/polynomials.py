@@ -21,7 +21,6 @@ from exactprob.poly.functors.sets import (
     ListedSet,
     any_set,
     finite_set,
-    is_natural,
     member,
     passes,
 )
@@ -32,6 +31,7 @@ from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import MODULUS
+from exactprob.weights.numbers.literals import is_natural
 from exactprob.weights.scalars.generating_polynomials import Counts, composed
 
 _BRANCHES_IN_AN_ENTRY = 10  # subtrees are shared, so a branch is only a pointer

@@ -10,9 +10,10 @@ from sympy import Expr
 from exactprob.core.reading import short_text
 from exactprob.errors import SpaceError, UsageError
 from exactprob.notation.expressions import WeightReader
-from exactprob.poly.functors.sets import finite_set, is_natural
+from exactprob.poly.functors.sets import finite_set
 from exactprob.poly.functors.shapes import Numbered, Shape, Table
 from exactprob.spaces.space import Space
+from exactprob.weights.numbers.literals import is_natural
 from exactprob.weights.scalars.generating_polynomials import counts_of
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
 from typing import Any
 
 from exactprob.display.text import label_text
@@ -12,6 +11,7 @@ from exactprob.errors import SpaceError, TooLargeError, UsageError
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import integer_text
+from exactprob.weights.numbers.literals import is_natural
 
 
 class InfiniteSet:
@@ -85,11 +85,6 @@ class ListedSet:
 
 
 Labels = Space | InfiniteSet
-
-
-def is_natural(n: Any) -> bool:
-    """Whether something is one of 0, 1, 2, ..."""
-    return isinstance(n, Integral) and not isinstance(n, bool) and int(n) >= 0
 
 
 NATURALS = InfiniteSet("ℕ", is_natural)

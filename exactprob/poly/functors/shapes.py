@@ -11,10 +11,11 @@ from typing import Any
 
 from exactprob.errors import SpaceError
 from exactprob.poly.functors.notation import BRIEF, TEXT, Captions, Notation, caption
-from exactprob.poly.functors.sets import Labels, is_natural, is_numbered, member
+from exactprob.poly.functors.sets import Labels, is_numbered, member
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.literals import is_natural
 from exactprob.weights.scalars.generating_polynomials import Counts, added, multiplied
 
 

@@ -18,7 +18,7 @@ from exactprob.prover.claims.givens import ClaimError, Declaration
 from exactprob.prover.claims.goals import AT_MOST, Claim, Goal, runner
 from exactprob.prover.search.instances import Drawn, Instance, Replayed, Sizes, Symbolic
 from exactprob.prover.search.rebinding import rebound
-from exactprob.prover.search.special_cases import Widened
+from exactprob.prover.search.special_cases import Labelled, Widened
 from exactprob.prover.verdicts.results import Counterexample
 from exactprob.prover.watching.findings import (
     Findings,
@@ -167,7 +167,8 @@ class Trials:
             with watch.watching() if watch else nullcontext():
                 return self._run(instance)
         finally:
-            self.declared = instance.declared | self.declared
+            if not isinstance(instance, Labelled):  # its givens may be named after its labels
+                self.declared = instance.declared | self.declared
             if watch:
                 self.findings.note(watch)
 

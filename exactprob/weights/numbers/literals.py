@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from exactprob.errors import WeightError
+from exactprob.errors import UsageError, WeightError
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar, parse_integer
 
@@ -66,6 +66,20 @@ def exact_number(value: Any) -> Scalar | None:
     if isinstance(value, Decimal):
         return decimal_value(str(value)) if value.is_finite() else _not_finite(value)
     return exact_float(value) if isinstance(value, Real) else None
+
+
+def is_natural(n: object) -> bool:
+    """Whether something is one of 0, 1, 2, ..., in any exact type but bool."""
+    if isinstance(n, bool) or not isinstance(n, Rational):
+        return False
+    return bool(n.denominator == 1 and n.numerator >= 0)
+
+
+def whole_number(n: Any, what: str) -> int:
+    """A count that says how much to build, and so cannot be a symbol."""
+    if not (n >= 0 if type(n) is int else is_natural(n)):
+        raise UsageError(f"{what} must be a whole number from 0, such as 3, not {n!r:.80}")
+    return int(n)
 
 
 def exact_float(value: Any) -> Scalar:
