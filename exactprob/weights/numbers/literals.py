@@ -72,7 +72,7 @@ def is_natural(n: object) -> bool:
     """Whether something is one of 0, 1, 2, ..., in any exact type but bool."""
     if isinstance(n, bool) or not isinstance(n, Rational):
         return False
-    return bool(n.denominator == 1 and n.numerator >= 0)
+    return bool(n.denominator == 1 and int(n.numerator) >= 0)
 
 
 def whole_number(n: Any, what: str) -> int:
