@@ -88,6 +88,7 @@ MISTAKES = {
     "e @ omega": "operator",
     "~e": "operator",
     "e + e": "operator",
+    "omega >> e": "operator",
     "e.iterate('twice')": "arg-type",
     "omega.decimal(digits=3)": "call-arg",
 }
