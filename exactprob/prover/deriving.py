@@ -24,6 +24,7 @@ from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point, lower_bound, tangent_lemma
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
+from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
@@ -48,6 +49,7 @@ class Derivation:
         self.given = AbstractGiven(self.run)
         self.watch = Watch()
         self.steps: list[Step] = []
+        self.record: list[Rewrite] = []
         self.conditions: dict[str, None] = {}
         self._explained: set[Definition] = set()
         self._names: Names = {}
@@ -101,7 +103,7 @@ class Derivation:
         self._equal(a.row_at(x)(y), b.row_at(x)(y), x, y)
 
     def _begin(self, indices: Indices, row_facts: Sequence[Fact]) -> None:
-        self._normaliser = Normaliser([*self.run.facts, *row_facts], self.run.tick)
+        self._normaliser = Normaliser([*self.run.facts, *row_facts], self.run.tick, self.record)
         self._names = self._writer.naming(indices, {})
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
@@ -114,7 +116,7 @@ class Derivation:
     def _reduced(self, name: Tex, formula: Formula, why: str, names: Names | None = None) -> Term:
         """A normal form, with the steps to it and to those of the totals that it divides by."""
         self._explain(formula)
-        term, laws = self._normaliser.reduce(formula)
+        term, laws = self._normaliser.reduce(formula, str(name).partition("(")[0])
         before, after = (
             self._writer.formula(f, names or self._names) for f in (formula, formula_of(term))
         )

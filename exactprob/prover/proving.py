@@ -159,7 +159,9 @@ class _Attempt:
         if not self._has_witness(_PLAIN):
             return self._unwitnessed()
         conditions, steps = tuple(derivation.conditions), tuple(derivation.steps)
-        return self._verdict("proved", conditions=conditions, steps=steps)
+        return self._verdict(
+            "proved", conditions=conditions, steps=steps, record=tuple(derivation.record)
+        )
 
     def _has_witness(self, sizes: Sequence[Sizes]) -> bool:
         """Whether some plain instance has a value. If not, a side without one refutes the claim."""

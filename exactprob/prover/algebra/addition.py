@@ -13,6 +13,7 @@ from sympy import Symbol
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Indices, fresh
 from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.record import Nonzero, plus, times
 from exactprob.prover.algebra.terms import (
     ZERO,
     Atom,
@@ -39,6 +40,7 @@ Power = tuple[Atom, Number]
 def expanded(algebra: Normaliser, term: Term) -> Iterator[Term]:
     """Terms that add up to this one, none of which has a bracket left to multiply out."""
     for bracket, rest in term.peeled(Op.PLUS):
+        algebra.note(Law.EXPANDING, term, plus(*(times(rest, part) for part in bracket.parts)))
         for part in bracket.parts:
             yield from expanded(algebra, algebra.product(rest, part))
         return
@@ -51,22 +53,26 @@ def add(algebra: Normaliser, terms: Iterable[Term]) -> Term:
     if len(terms) < 2:
         return terms[0] if terms else ZERO
     if shared := _shared(algebra, terms):
-        rest = algebra.add(algebra.product(_divided(term, shared)) for term in terms)
-        return algebra.product(Term.of(1, shared.items()), rest)
+        facts = [Nonzero(a) for a in shared if any(a not in term.atoms for term in terms)]
+        rest = plus(*(times(_divided(term, shared)) for term in terms))
+        law = Law.DENOMINATORS if facts else Law.FACTORING
+        return algebra.apply(law, plus(*terms), times(Term.of(1, shared.items()), rest), *facts)
     if any(next(term.peeled(Op.PLUS), None) for term in terms):
         return algebra.add(part for term in terms for part in expanded(algebra, term))
     if (fewer := _regrouped(algebra, terms)) is not None:
-        return algebra.add(fewer)
-    return algebra.product(*_factored(terms))
+        return algebra.apply(Law.DENOMINATORS, plus(*terms), plus(*fewer))
+    return algebra.apply(Law.FACTORING, plus(*terms), times(*_factored(terms)))
 
 
 def _collected(algebra: Normaliser, terms: Iterable[Term]) -> list[Term]:
     sums: dict[tuple[Power, ...], Number] = {}
-    for coefficient, factors in terms:
-        if coefficient and factors in sums:
-            algebra.use(Law.COLLECTING)
+    listed = [term for term in terms if term.coefficient]
+    for coefficient, factors in listed:
         sums[factors] = sums.get(factors, 0) + coefficient
-    return [Term(coefficient, factors) for factors, coefficient in sums.items() if coefficient]
+    found = [Term(coefficient, factors) for factors, coefficient in sums.items() if coefficient]
+    if len(found) < len(listed):
+        algebra.note(Law.COLLECTING, plus(*listed), plus(ZERO, *found))
+    return found
 
 
 def _shared(algebra: Normaliser, terms: list[Term]) -> dict[Atom, Number]:
@@ -76,10 +82,7 @@ def _shared(algebra: Normaliser, terms: list[Term]) -> dict[Atom, Number]:
         exponents.setdefault(atom, []).append(exponent)
     shared = {}
     for atom, found in exponents.items():
-        if len(found) == len(terms):
-            shared[atom] = min(found)
-        elif min(found) < 0 and algebra.known.nonzero(atom):
-            algebra.use(Law.DENOMINATORS)
+        if len(found) == len(terms) or (min(found) < 0 and algebra.known.nonzero(atom)):
             shared[atom] = min(found)
     return shared
 
@@ -104,7 +107,6 @@ def _regrouped(algebra: Normaliser, terms: list[Term]) -> list[Term] | None:
             continue
         joined = algebra.add(parts)
         if dict(joined.factors).get(divisor, 1) > min(exponents):
-            algebra.use(Law.DENOMINATORS)
             others = [term for place, term in enumerate(terms) if place not in group]
             return [*others, algebra.summed(tuple(common.values()), joined)]
     return None
@@ -160,7 +162,7 @@ def _factored(terms: list[Term]) -> list[Term]:
     )
     constant, factors = polynomial.factors()
     found = [Term(_fraction(constant))]
-    for factor, times in factors:
+    for factor, repeats in factors:
         unknowns = [powers[symbol] for symbol in factor.ring.generators]
         parts = [
             Term.of(
@@ -169,7 +171,7 @@ def _factored(terms: list[Term]) -> list[Term]:
             )
             for exponents, c in factor.num.terms()
         ]
-        found += [_bracket(parts)] * times
+        found += [_bracket(parts)] * repeats
     return found
 
 

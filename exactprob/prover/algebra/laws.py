@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Law(Enum):
-    """A reason for a step. A rule reports each use with ``Normaliser.use``."""
+    """A reason for a step. A rule reports each use with ``Normaliser.apply``."""
 
     CANCELLING = "cancelling what is not zero"
     POINT_MASSES = "point masses"
@@ -14,3 +14,7 @@ class Law(Enum):
     EXCHANGE = "exchange of sums"
     TOTALS = "rows that total 1"
     POWERS = "the laws of Π and powers"
+    FACTORING = "factoring"
+    EXPANDING = "multiplying out"
+    UNFOLDING = "the definitions"
+    NORMAL_FORM = "rearranging"  # a whole formula and its normal form, after the steps to that

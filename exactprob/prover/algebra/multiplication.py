@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from exactprob.prover.algebra.formulas import Op, Unsupported
 from exactprob.prover.algebra.indices import Index
 from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.record import Moved, Nonzero, sigma, times
 from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Number, Term, opened
 
 if TYPE_CHECKING:
@@ -51,31 +52,31 @@ def identified(algebra: Normaliser, term: Term) -> Term | None:
     for atom in (atom for atom in term.atoms if atom.op is Op.SAME):
         (least, other), rest = atom.indices, term.without(atom)
         if least == other:
-            return algebra.product(rest)
+            return algebra.apply(Law.POINT_MASSES, term, times(rest))
         if any(other in a.free for a in rest.atoms):
-            algebra.use(Law.POINT_MASSES)
-            return algebra.product(Term(1, ((atom, 0),)), algebra.substituted(rest, {other: least}))
+            after = times(Term(1, ((atom, 0),)), Moved(rest, {other: least}))
+            return algebra.apply(Law.POINT_MASSES, term, after)
     return None
 
 
 def without_indicators(algebra: Normaliser, term: Term) -> Term | None:
     """[x ≠ 0] is 1 if x is not zero wherever the factors around it are not."""
-    if (rest := _implied(algebra, term, [])) is not None:
-        return algebra.product(rest)
+    if fact := _implied(algebra, term, []):
+        return algebra.apply(Law.CANCELLING, term, times(term.without(fact.atom)), fact)
     for atom, rest in term.peeled(Op.SUM):
         if rest.factors and _indicators(atom.parts[0]):
             bound, [body] = opened(atom)
-            if (simpler := _implied(algebra, body, term.without(atom).atoms)) is not None:
-                return algebra.product(rest, algebra.summed(bound, algebra.product(simpler)))
+            if fact := _implied(algebra, body, term.without(atom).atoms):
+                after = times(rest, sigma(bound, times(body.without(fact.atom))))
+                return algebra.apply(Law.CANCELLING, term, after, fact)
     return None
 
 
-def _implied(algebra: Normaliser, term: Term, around: list[Atom]) -> Term | None:
+def _implied(algebra: Normaliser, term: Term, around: list[Atom]) -> Nonzero | None:
     for atom in _indicators(term):
-        rest = term.without(atom)
-        if algebra.known.nonzero(atom, [*around, *rest.atoms]):
-            algebra.use(Law.CANCELLING)
-            return rest
+        fact = Nonzero(atom, (*around, *term.without(atom).atoms))
+        if algebra.known.nonzero(*fact):
+            return fact
     return None
 
 

@@ -1,12 +1,12 @@
 """From a formula to its normal form, under the conditions that it was built with.
 
 The rules are functions in ``multiplication``, ``addition``, ``summation`` and ``powers``. Each
-takes the Normaliser, to ask what is ``known``, to ``use`` a law, and to normalise what it makes.
+takes the Normaliser, to ask what is ``known``, and to ``apply`` a law, which goes on record.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from exactprob.prover.algebra import addition, multiplication, powers, summation
@@ -14,6 +14,7 @@ from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Uns
 from exactprob.prover.algebra.indices import Indices, Renaming, fresh, put
 from exactprob.prover.algebra.knowledge import Knowledge, Rule
 from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.record import Moved, Nonzero, Pending, Piece, Position, Rewrite
 from exactprob.prover.algebra.terms import ONE, ZERO, Term, formula_of, new_atom, single
 
 # Tried in turn on every product. Each gives a simpler term in normal form, or None.
@@ -31,10 +32,15 @@ class Normaliser:
     """Every step keeps the value of a term, for all finite sets and weights that meet the facts.
 
     ``conditions`` are the facts, simplified, without those that follow from earlier ones.
-    ``tick`` is called as the work goes on, and raises when the time is up.
+    ``tick`` is called as the work goes on, and raises when the time is up. Each rule that is
+    applied joins ``record``, at the current ``position``.
     """
 
-    def __init__(self, facts: Sequence[Fact], tick: Callable[[], None]) -> None:
+    def __init__(
+        self, facts: Sequence[Fact], tick: Callable[[], None], record: list[Rewrite] | None = None
+    ) -> None:
+        self.facts, self.record = tuple(facts), [] if record is None else record
+        self.position = Position("conditions")
         self.tick, self.known = tick, Knowledge(tick)
         self._laws: dict[Law, None] = {}  # those used so far, in order
         self._defined: dict[Definition, Term] = {}
@@ -44,10 +50,12 @@ class Normaliser:
             self._assume(fact)
         self._defined.clear()
 
-    def reduce(self, formula: Formula) -> Reduction:
-        """The normal form of a formula."""
-        self._laws = {}
-        return Reduction(self._normal(formula, {}), tuple(self._laws))
+    def reduce(self, formula: Formula, side: str = "") -> Reduction:
+        """The normal form of a formula. The record has the work from here on under ``side``."""
+        self._laws, self.position = {}, Position(side)
+        found = Reduction(self._normal(formula, {}), tuple(self._laws))
+        self.note(Law.NORMAL_FORM, formula, found.term)
+        return found
 
     def equal(self, left: Term, right: Term) -> bool:
         """Whether two normal forms are shown to have the same value."""
@@ -57,9 +65,45 @@ class Normaliser:
             self.add(part for term in terms for part in self.expanded(term)) == ZERO
         )
 
-    def use(self, law: Law) -> None:
-        """Record that a rule applied a law."""
-        self._laws[law] = None
+    def note(
+        self,
+        rule: Law | str,
+        before: Piece,
+        after: Piece,
+        *facts: Fact | Nonzero,
+        relation: str = "=",
+    ) -> None:
+        """Record that a law, a lemma or a hypothesis gives ``before = after``, or ``≤``."""
+        if isinstance(rule, Law):
+            self._laws[rule] = None
+        self.record.append(Rewrite(rule, before, relation, after, self.position, facts, self.facts))
+
+    def apply(self, rule: Law | str, before: Piece, after: Piece, *facts: Fact | Nonzero) -> Term:
+        """Record that ``before = after``, and go on from ``after`` to its normal form."""
+        self.note(rule, before, after, *facts)
+        return self._carried_out(after)
+
+    def _carried_out(self, piece: Piece) -> Term:
+        if isinstance(piece, Moved):
+            return self.substituted(*piece)
+        if not isinstance(piece, Pending):
+            return piece if isinstance(piece, Term) else self._normal(piece, {})
+        parts = self._under(piece.op, piece.indices, map(self._carried_out, piece.parts))
+        if piece.op is Op.SUM:
+            return self.summed(piece.indices, *parts)
+        if piece.op is Op.PRODUCT:
+            return self.power(piece.indices, *parts)
+        return self.add(parts) if piece.op is Op.PLUS else self.product(*parts)
+
+    def _under(self, op: Op, bound: Indices, parts: Iterator[Term]) -> list[Term]:
+        """Work out some parts, with a binder added to the position."""
+        outer = self.position
+        if bound:
+            self.position = Position(outer.side, (*outer.binders, (op, bound)))
+        try:
+            return list(parts)
+        finally:
+            self.position = outer
 
     # Operations on normal forms, which give normal forms
 
@@ -142,9 +186,11 @@ class Normaliser:
 
     def _bound(self, formula: Formula, bound: Indices, names: Renaming) -> Term:
         [body] = formula.operands
+        inner = body.operands if formula.op is Op.PRODUCT else [body]
+        parts = self._under(formula.op, bound, (self._normal(part, names) for part in inner))
         if formula.op is Op.PRODUCT:
-            return self.power(bound, *(self._normal(part, names) for part in body.operands))
-        term = self._normal(body, names)
+            return self.power(bound, *parts)
+        [term] = parts
         for v in reversed(bound):
             term = self.summed((v,), term)
         return term
@@ -152,7 +198,9 @@ class Normaliser:
     def _named(self, definition: Definition, indices: Indices) -> Term:
         if definition not in self._defined:
             laws, self._laws = self._laws, {}  # a definition is a step of its own
-            self._defined[definition] = self._normal(definition.body, {})
+            self._defined[definition] = self.apply(
+                Law.UNFOLDING, definition.formula, definition.body
+            )
             self._laws = laws
         renaming = dict(zip(definition.parameters, indices, strict=True))
         return self.substituted(self._defined[definition], renaming)

@@ -13,11 +13,13 @@ from fractions import Fraction
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from exactprob.prover.algebra import record
 from exactprob.prover.algebra.addition import divisors
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.multiplication import pinned
+from exactprob.prover.algebra.record import Moved, Nonzero, Pending, pi, sigma
 from exactprob.prover.algebra.terms import (
     ONE,
     ZERO,
@@ -39,8 +41,6 @@ def power(algebra: Normaliser, bound: Indices, base: Term, exponent: Term) -> Te
     """The product over some variables of ``|base| ** exponent``."""
     factors = _primes(base.coefficient)
     factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
-    if len(factors) != 1:
-        algebra.use(Law.POWERS)
     found = []
     for atom, times in factors:
         raised = _raised(algebra, bound, atom, exponent.scaled(abs(Fraction(times)) or 1))
@@ -49,24 +49,27 @@ def power(algebra: Normaliser, bound: Indices, base: Term, exponent: Term) -> Te
             if times
             else algebra.indicator(raised)
         )
+    if [times for _, times in factors] != [1]:
+        algebra.note(Law.POWERS, pi(bound, base, exponent), record.times(*found))
     return algebra.product(*found)
 
 
 def _raised(algebra: Normaliser, bound: Indices, base: Atom, exponent: Term) -> Term:
     if not exponent.coefficient:
         return ONE
+    alone = single(base)
+    whole = pi(bound, alone, exponent)
     if base.op is Op.PRODUCT:
-        algebra.use(Law.POWERS)
         more, [inner, times] = opened(base)
-        return _raised(algebra, bound + more, inner.atoms[0], algebra.product(times, exponent))
+        after = pi(bound + more, inner, record.times(times, exponent))
+        return algebra.apply(Law.POWERS, whole, after)
     if found := pinned(exponent, bound):
-        algebra.use(Law.POINT_MASSES)
-        at = [algebra.substituted(term, dict([found])) for term in (single(base), exponent)]
-        return power(algebra, tuple(v for v in bound if v != found[0]), *at)
+        at = [Moved(term, dict([found])) for term in (alone, exponent)]
+        after = pi(tuple(v for v in bound if v != found[0]), *at)
+        return algebra.apply(Law.POINT_MASSES, whole, after)
     if idle := tuple(v for v in bound if v not in base.free):
-        algebra.use(Law.POWERS)
         rest = tuple(v for v in bound if v in base.free)
-        return _raised(algebra, rest, base, algebra.summed(idle, exponent))
+        return algebra.apply(Law.POWERS, whole, pi(rest, alone, sigma(idle, exponent)))
     if not (_splits(exponent) or algebra.known.nonzero(base)):
         size = abs(Fraction(exponent.coefficient))
         return single(closed(Op.PRODUCT, bound, single(base), exponent.scaled(1 / size)), size)
@@ -74,17 +77,19 @@ def _raised(algebra: Normaliser, bound: Indices, base: Atom, exponent: Term) -> 
 
 
 def _split(algebra: Normaliser, bound: Indices, base: Atom, exponent: Term) -> Term:
+    whole = pi(bound, single(base), exponent)
+    facts = [] if _splits(exponent) else [Nonzero(base)]
     for bracket, rest in exponent.peeled(Op.PLUS):
-        algebra.use(Law.POWERS)
-        parts = (algebra.product(rest, part) for part in bracket.parts)
-        return algebra.product(*(_raised(algebra, bound, base, part) for part in parts))
+        parts = (pi(bound, single(base), record.times(rest, part)) for part in bracket.parts)
+        return algebra.apply(Law.POWERS, whole, record.times(*parts), *facts)
     for inner, rest in exponent.peeled(Op.SUM, bound):
         more, [body] = opened(inner)
         if pinned(body, bound):
-            return _raised(algebra, bound + more, base, algebra.product(rest, body))
+            after = pi(bound + more, single(base), record.times(rest, body))
+            return algebra.apply(Law.POWERS, whole, after, *facts)
     times, monomial = exponent.coefficient, Term(1, exponent.factors)
     if base.op is Op.NUMBER and not base.data and all(map(algebra.known.nonzero, monomial.atoms)):
-        return ZERO
+        return algebra.apply(Law.POWERS, whole, ZERO, *map(Nonzero, monomial.atoms))
     if not (bound or monomial.factors or base.signed):
         return algebra.product(single(base, times))
     return algebra.product(single(closed(Op.PRODUCT, bound, single(base), monomial), times))
@@ -97,16 +102,14 @@ def joined_powers(algebra: Normaliser, term: Term) -> Term | None:
         if not atom.indices and exponent == ONE and times.denominator == 1:
             sign = algebra.known.sign(base.atoms[0]) if times % 2 else 1
             if sign:  # a whole power of |x|
-                return algebra.product(
-                    term.without(atom), single(base.atoms[0], times).scaled(sign)
-                )
+                after = record.times(term.without(atom), single(base.atoms[0], times).scaled(sign))
+                return algebra.apply(Law.POWERS, term, after)
         elif times > 0 and _unsplit(exponent) and (joined := _joined(algebra, atom, term)):
-            algebra.use(Law.POWERS)
-            return joined
+            return algebra.apply(Law.POWERS, term, joined)
     return None
 
 
-def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Term | None:
+def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Pending | None:
     """x^(1 - r) x^r is x, and so is x^(r/(r + s)) x^(s/(r + s))."""
     bound, [base, own] = opened(whole)
     exponents = dict(_exponents_of(base, bound, term))
@@ -116,9 +119,7 @@ def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Term | None:
     splits = _splits(own) or algebra.known.nonzero(base.atoms[0])
     if splits and _unsplit(exponent):
         return None
-    return algebra.product(
-        term.without(*exponents), _raised(algebra, bound, base.atoms[0], exponent)
-    )
+    return record.times(term.without(*exponents), pi(bound, base, exponent))
 
 
 def _exponents_of(base: Term, bound: Indices, term: Term) -> Iterator[tuple[Atom, Term]]:

@@ -14,6 +14,7 @@ from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Index, Indices, outside, parts_of, variable
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.multiplication import pinned
+from exactprob.prover.algebra.record import Moved, Pending, plus, sigma, times
 from exactprob.prover.algebra.terms import Atom, Term, closed, new_atom, opened, single
 
 if TYPE_CHECKING:
@@ -25,37 +26,37 @@ def summed(algebra: Normaliser, bound: Indices, term: Term) -> Term:
     if not bound or not term.coefficient:
         return term
     if found := pinned(term, bound):
-        algebra.use(Law.POINT_MASSES)
-        return summed(algebra, _but(bound, found[0]), algebra.substituted(term, dict([found])))
+        after = sigma(_but(bound, found[0]), Moved(term, dict([found])))
+        return algebra.apply(Law.POINT_MASSES, sigma(bound, term), after)
     inner, constant = _split(term, bound)
     if constant != Term(1):
-        algebra.use(Law.LINEARITY)
-    return algebra.product(constant, _summed(algebra, bound, inner))
+        return algebra.apply(
+            Law.LINEARITY, sigma(bound, term), times(constant, sigma(bound, inner))
+        )
+    return algebra.product(_summed(algebra, bound, inner))
 
 
 def _summed(algebra: Normaliser, bound: Indices, term: Term) -> Term:
+    whole = sigma(bound, term)
     for bracket, rest in term.peeled(Op.PLUS):
-        algebra.use(Law.LINEARITY)
-        return algebra.add(
-            summed(algebra, bound, algebra.product(rest, part)) for part in bracket.parts
-        )
+        sums = (sigma(bound, rest, part) for part in bracket.parts)
+        return algebra.apply(Law.LINEARITY, whole, plus(*sums))
     for inner, rest in term.peeled(Op.SUM):
-        algebra.use(Law.EXCHANGE)
         more, [body] = opened(inner)
-        return summed(algebra, bound + more, algebra.product(rest, body))
+        return algebra.apply(Law.EXCHANGE, whole, sigma(bound + more, rest, body))
     for row, rest in term.peeled(Op.ENTRY):
         if _is_whole_row(row, rest, bound):
-            algebra.use(Law.TOTALS)
-            return summed(algebra, _but(bound, *row.indices[row.data.inputs :]), rest)
+            others = _but(bound, *row.indices[row.data.inputs :])
+            return algebra.apply(Law.TOTALS, whole, sigma(others, rest))
     for variables, spelled in _spellings(bound, term):
         if (found := _gathered(algebra, variables, spelled)) is not None:
-            algebra.use(Law.EXCHANGE)
-            return found
-    parts = (single(closed(Op.SUM, part, _split(term, part)[0])) for part in _parts(bound, term))
-    return algebra.product(*parts)
+            return algebra.apply(Law.EXCHANGE, whole, found)
+    groups = [part for part in _parts(bound, term) if part]
+    parts = [single(closed(Op.SUM, part, _split(term, part)[0])) for part in groups]
+    return algebra.apply(Law.LINEARITY, whole, times(*parts)) if parts[1:] else parts[0]
 
 
-def _gathered(algebra: Normaliser, bound: Indices, term: Term) -> Term | None:
+def _gathered(algebra: Normaliser, bound: Indices, term: Term) -> Pending | None:
     """Take first an inner sum that the term also divides by, so that the two cancel."""
     for divisor in (atom for atom in term.atoms if atom.op is Op.SUM):
         for chosen in combinations(_but(bound, *divisor.free), len(divisor.indices)):
@@ -63,7 +64,7 @@ def _gathered(algebra: Normaliser, bound: Indices, term: Term) -> Term | None:
             inner, rest = _split(term, chosen)
             alike = len(inner.factors) == len(divisor.parts[0].factors)
             if alike and closed(Op.SUM, chosen, inner) == divisor:
-                return summed(algebra, _but(bound, *chosen), algebra.product(rest, single(divisor)))
+                return sigma(_but(bound, *chosen), rest, single(divisor))
     return None
 
 

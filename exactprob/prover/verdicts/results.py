@@ -12,6 +12,7 @@ from exactprob.display.elements.prose import Paragraph, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Aligned, Formula, Tex, View
 from exactprob.errors import UsageError
+from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.claims.givens import Declaration
 from exactprob.prover.verdicts.formula_text import named
 from exactprob.prover.verdicts.stating import Code, equation, preamble
@@ -85,7 +86,8 @@ class Verdict(Shown):
 
     Proved: the claim holds for all finite sets under ``conditions``, by ``steps``, and ``sizes``
     is None. Checked: it holds for all weights at ``sizes``. Refuted: it fails at
-    ``counterexample``. ``reason`` says why there is no proof, or no decision.
+    ``counterexample``. ``reason`` says why there is no proof, or no decision. ``record`` has each
+    rule of a proof as it was applied.
     """
 
     status: str
@@ -97,6 +99,7 @@ class Verdict(Shown):
     steps: tuple[Step, ...] = ()
     counterexample: Counterexample | None = None
     reason: str = ""
+    record: tuple[Rewrite, ...] = ()
 
     def __bool__(self) -> NoReturn:
         raise UsageError('a verdict has four values: write verdict.status == "proved"')
