@@ -51,6 +51,7 @@ def evaluate(formula, values, at):
         Op.INVERSE: lambda: parts[0] and Fraction(1) / parts[0],
         Op.ABSOLUTE: lambda: abs(parts[0]),
         Op.NONZERO: lambda: int(parts[0] != 0),
+        Op.NONNEGATIVE: lambda: int(parts[0] >= 0),
         Op.POWER: lambda: _power(*parts),
     }[op]()
 

@@ -2,14 +2,16 @@
 
 from exactprob.prover.binders import product_over, sum_over
 from exactprob.prover.claims.givens import Given
-from exactprob.prover.claims.goals import AtMost
+from exactprob.prover.claims.relations import AlmostSurely, AtMost, Independent
 from exactprob.prover.proving import check, prove
 from exactprob.prover.verdicts.results import Counterexample, Verdict
 
 __all__ = [
+    "AlmostSurely",
     "AtMost",
     "Counterexample",
     "Given",
+    "Independent",
     "Verdict",
     "check",
     "product_over",

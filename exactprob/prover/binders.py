@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from sympy.logic.boolalg import BooleanAtom
+
 from exactprob.core.reading import Reader
 from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
@@ -47,4 +49,4 @@ def product_over(outcomes: Iterable[Outcome], factor: Callable[..., Any]) -> Any
 
 
 def _number(value: Any) -> Any:
-    return int(value) if isinstance(value, bool) else value
+    return int(bool(value)) if isinstance(value, (bool, BooleanAtom)) else value

@@ -55,6 +55,24 @@ def numbered(axes: Axis | Iterable[Axis], names: Axes, width: int) -> list[int]:
     return numbers
 
 
+def compared(
+    a: Group | None, b: Group | None, given: Group, names: Axes, width: int
+) -> tuple[list[int], list[int], list[int]]:
+    """The numbers of two groups of axes and of the given ones. ``b`` defaults to all others."""
+    known = numbered(given, names, width)
+    free = [axis for axis in range(width) if axis not in known]
+    if a is None and b is None and len(free) > 2:
+        raise SpaceError(f"of the {len(free)} axes, say which two are meant, as in (0, 1)")
+    if a is None:
+        a, b = (free[:1], None) if b is None else (b, None)
+    first = numbered(a, names, width)
+    second = [k for k in free if k not in first] if b is None else numbered(b, names, width)
+    if not first or not second:
+        raise SpaceError("two axes are needed to compare: give a joint distribution")
+    numbered(first + second + known, names, width)  # no axis may serve twice
+    return first, second, known
+
+
 def _number(axis: Axis, names: tuple[str, ...], width: int) -> int:
     if isinstance(axis, str) and axis in names:
         return names.index(axis)

@@ -173,7 +173,7 @@ def test_proving_works_outside_the_main_thread():
         (lambda: prove(lambda g: (g.scalar("r"), g.scalar("r"))), "both named r"),
         (lambda: prove(lambda g: (g.space("X"), g.multiset("a", "X"))), "the space itself"),
         (lambda: prove(lambda g: (g.multiset(g.space("X"), "a"), 0)), "name comes first"),
-        (lambda: prove(claim("AtMost(a, a)")), "two numbers"),
+        (lambda: prove(claim("AtMost(a, 1)")), "two numbers"),
         (lambda: prove(additive, seconds=0), "above 0"),
         (lambda: check(additive, sizes=[]), "whole numbers"),
         (lambda: check(additive, sizes=[-1]), "whole numbers"),

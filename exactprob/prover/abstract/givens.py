@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from exactprob.core import internal
+from exactprob.prover.abstract.assuming import hypothesis_of
 from exactprob.prover.abstract.matrices import AbstractMatrix
 from exactprob.prover.abstract.runs import MIXED, Run
 from exactprob.prover.abstract.scalars import Unknown, UnknownNumber
 from exactprob.prover.abstract.spaces import AbstractSpace, indices_of, outcome_at, whole
-from exactprob.prover.abstract.vectors import AbstractVector, sorts_of, variables
-from exactprob.prover.algebra.formulas import Formula, Op, Table
+from exactprob.prover.abstract.vectors import AbstractVector, Sorts, sorts_of, variables
+from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
+from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
 from exactprob.prover.claims.givens import KETS, ROWS, Given
+from exactprob.prover.claims.goals import AT_MOST, goals_in, parts_of_goal
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
 
@@ -22,8 +27,7 @@ class UnknownFunction(Unknown):
 
     def __init__(self, name: str, domain: AbstractSpace, codomain: AbstractSpace) -> None:
         self.run, self._domain = domain.run, domain
-        names = _component_names(name, len(codomain.sorts))
-        self._maps = [Map(serial(), *pair) for pair in zip(names, codomain.sorts, strict=True)]
+        self._maps = _maps(name, codomain.sorts)
 
     def __eq__(self, other: object) -> bool:
         return False if isinstance(other, type) else self._looked_at()  # inspect asks about types
@@ -38,6 +42,11 @@ class UnknownFunction(Unknown):
 
     def __call__(self, *x: Outcome) -> Outcome:
         return self[bare(x)]
+
+
+def _maps(name: str, sorts: Sorts) -> list[Map]:
+    names = _component_names(name, len(sorts))
+    return [Map(serial(), *pair) for pair in zip(names, sorts, strict=True)]
 
 
 def _component_names(name: str, count: int) -> list[str]:
@@ -56,6 +65,11 @@ class AbstractGiven(Given):
             self._run.stop("it has a given on particular outcomes, or on part of a set")
         return tuple(sort.name for sort in space.sorts)
 
+    def _assume(self, statement: tuple[Any, ...]) -> None:
+        for goal in goals_in(statement):
+            for part in parts_of_goal(goal):
+                self._run.suppose(hypothesis_of(self._run, part))
+
     def _value(self, kind: str, name: str, *spaces: Any) -> Any:
         run = self._run
         if kind == "size":
@@ -67,12 +81,12 @@ class AbstractGiven(Given):
         if kind == "element":
             sorts = spaces[0].sorts
             return outcome_at(run, tuple(map(variable, sorts, _component_names(name, len(sorts)))))
-        inputs = len(spaces[0].sorts) if kind in ROWS else 0
-        table = Table(serial(), name, inputs, kind in ("distribution", "channel"))
+        inputs = spaces[0].sorts if kind in ROWS else ()
+        outputs = spaces[-1].sorts if spaces else ()
+        weight = self._weight(kind, name, inputs, outputs)
 
         def row(x: Indices) -> AbstractVector:
-            y = variables(spaces[-1].sorts)
-            return AbstractVector(run, y, Formula(Op.ENTRY, indices=x + y, data=table))
+            return AbstractVector.of(run, outputs, lambda y: weight(x, y))
 
         if kind in KETS:
             return internal.make_kets(KETS[kind], spaces[0], row(()))
@@ -83,4 +97,29 @@ class AbstractGiven(Given):
                 spaces[1],
                 AbstractMatrix(spaces[0].members, spaces[1].members, row),
             )
-        return UnknownNumber(run, Formula(Op.ENTRY, data=table))
+        return UnknownNumber(run, weight((), ()))
+
+    def _weight(
+        self, kind: str, name: str, inputs: Sorts, outputs: Sorts
+    ) -> Callable[[Indices, Indices], Formula]:
+        """The weight of a given in a row and at an outcome. The run notes what its traits say."""
+        run, traits = self._run, self.declared[name].traits
+        table = Table(serial(), name, len(inputs), kind in ("distribution", "channel"))
+        maps = _maps(name, outputs)
+
+        def weight(x: Indices, y: Indices) -> Formula:
+            if "deterministic" in traits:  # the channel of an unknown function
+                return formulas.same(tuple(applied(f, x) for f in maps), y)
+            entry = Formula(Op.ENTRY, indices=x + y, data=table)
+            return formulas.nonzero(entry) if "sharp" in traits else entry
+
+        x, y = variables(inputs), variables(outputs)
+        if "fuzzy" in traits:
+            room = formulas.minus(formulas.ONE, weight(x, y))
+            run.assume(Fact(room, x + y, nonzero=False, granted=True))
+            run.suppose(Hypothesis(x + y, weight(x, y), AT_MOST, formulas.ONE))
+        if "positive" in traits:
+            run.assume(Fact(weight(x, y), x + y, granted=True))
+            if kind == "distribution":
+                run.assume(Fact(formulas.sum_over(y, formulas.ONE), granted=True))
+        return weight

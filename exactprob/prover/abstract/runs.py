@@ -9,6 +9,7 @@ from typing import NoReturn
 from sympy import Symbol
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Table, Unsupported
+from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
 
 INSPECTED = "it tests or compares a value that is unknown on abstract sets"
@@ -24,6 +25,7 @@ class Run:
     def __init__(self, tick: Callable[[], None]) -> None:
         self.tick = tick
         self.facts: list[Fact] = []
+        self.hypotheses: list[Hypothesis] = []  # what the claim asked to assume
         self.bases: list[Formula] = []  # of powers, which a proof has to show not to be negative
         self.symbols: dict[Symbol, Table] = {}
         self.spoiled = ""  # why the run proves nothing, even if the claim carried on
@@ -34,6 +36,12 @@ class Run:
         for variables, premise in reversed(self._scopes):
             fact = fact.wherever(variables, premise)
         self.facts.append(fact)
+
+    def suppose(self, hypothesis: Hypothesis) -> None:
+        """Note a hypothesis."""
+        if self._scopes:
+            self.stop("it states a hypothesis in a function that is called for each outcome")
+        self.hypotheses.append(hypothesis)
 
     def nonnegative(self, formula: Formula) -> Formula:
         """A formula that is assumed not to be negative."""

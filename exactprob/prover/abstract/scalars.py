@@ -62,12 +62,37 @@ def _power(run: Run, base: Formula, exponent: Formula) -> Formula:
 
 def _operators(operation: Operation) -> tuple[Any, Any]:
     def method(self: UnknownNumber, other: Any, reflected: bool = False) -> Any:
-        if not (isinstance(other, (UnknownNumber, bool)) or is_number(other) or is_rational(other)):
+        if not _is_operand(other):
             return NotImplemented
         a, b = self.formula, formula_for(self.run, other)
         return UnknownNumber(self.run, operation(self.run, *((b, a) if reflected else (a, b))))
 
     return method, lambda self, other: method(self, other, True)
+
+
+def _comparison(truth: Callable[[Formula, Formula], Formula]) -> Any:
+    def method(self: UnknownNumber, other: Any) -> Truth:
+        if not _is_operand(other):
+            self._looked_at()
+        return Truth(self.run, truth(self.formula, formula_for(self.run, other)))
+
+    return method
+
+
+def _is_operand(other: object) -> bool:
+    return isinstance(other, (UnknownNumber, bool)) or is_number(other) or is_rational(other)
+
+
+def _not(truth: Formula) -> Formula:
+    return formulas.minus(formulas.ONE, truth)
+
+
+def _at_least(a: Formula, b: Formula) -> Formula:
+    return Formula(Op.NONNEGATIVE, formulas.minus(a, b))
+
+
+def _differ(a: Formula, b: Formula) -> Formula:
+    return formulas.nonzero(formulas.minus(a, b))
 
 
 class UnknownNumber(Unknown, AbstractScalar):
@@ -81,6 +106,13 @@ class UnknownNumber(Unknown, AbstractScalar):
     __mul__, __rmul__ = _operators(lambda _, a, b: formulas.times(a, b))
     __truediv__, __rtruediv__ = _operators(_quotient)
     __pow__, __rpow__ = _operators(_power)
+    __ge__ = _comparison(_at_least)
+    __le__ = _comparison(lambda a, b: _at_least(b, a))
+    __lt__ = _comparison(lambda a, b: _not(_at_least(a, b)))
+    __gt__ = _comparison(lambda a, b: _not(_at_least(b, a)))
+    __eq__ = _comparison(lambda a, b: _not(_differ(a, b)))
+    __ne__ = _comparison(_differ)
+    __hash__ = Unknown.__hash__
 
     def __neg__(self) -> UnknownNumber:
         return UnknownNumber(self.run, formulas.times(formulas.MINUS_ONE, self.formula))
@@ -94,6 +126,23 @@ class UnknownNumber(Unknown, AbstractScalar):
     def inverse(self) -> UnknownNumber:
         """One over this."""
         return UnknownNumber(self.run, _quotient(self.run, formulas.ONE, self.formula))
+
+
+class Truth(UnknownNumber):
+    """What a comparison gives: 1 or 0. It may serve as a weight, but testing it ends the run."""
+
+    def _with(self, other: object) -> Formula:
+        if not isinstance(other, (Truth, bool)):
+            self._looked_at()
+        return formula_for(self.run, other)
+
+    def __and__(self, other: object) -> Truth:
+        return Truth(self.run, formulas.times(self.formula, self._with(other)))
+
+    def __or__(self, other: object) -> Truth:
+        return Truth(self.run, _not(formulas.times(_not(self.formula), _not(self._with(other)))))
+
+    __rand__, __ror__ = __and__, __or__
 
 
 class Divisor(AbstractScalar):
@@ -111,11 +160,11 @@ class Element(Unknown, Member):
             self._looked_at()
         if other.index == self.index:
             return True
-        return UnknownNumber(self.run, formulas.same((self.index,), (other.index,)))
+        return Truth(self.run, formulas.same((self.index,), (other.index,)))
 
     def __ne__(self, other: object) -> Any:
         equal = self == other
-        return False if equal is True else 1 - equal
+        return False if equal is True else Truth(self.run, _not(equal.formula))
 
     __hash__ = Unknown.__hash__
 

@@ -14,6 +14,8 @@ from exactprob.prover.abstract.vectors import AbstractVector, Sorts, abstract, v
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, sum_over
 from exactprob.prover.algebra.indices import Indices, put
+from exactprob.prover.claims.relations import ambient
+from exactprob.spaces.axes import Axes
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
@@ -53,9 +55,11 @@ class AbstractSpace(Space):
     primitives read the outcomes, which ends the run.
     """
 
-    def __init__(self, members: AbstractVector, parts: tuple[AbstractSpace, ...] = ()) -> None:
+    def __init__(
+        self, members: AbstractVector, parts: tuple[AbstractSpace, ...] = (), axes: Axes = None
+    ) -> None:
         self._parts = parts  # some spaces that this one is known to contain
-        self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, None
+        self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, axes
         self.is_open = members.body is not formulas.ONE
 
     def _listed(self, *_: Any) -> NoReturn:
@@ -93,6 +97,11 @@ class AbstractSpace(Space):
         x = indices_of(self.run, outcome)
         self.run.assume(Fact(self.members(x)))
         return x
+
+    def named(self, axes: str | Iterable[str] | None) -> AbstractSpace:
+        if axes is not None:
+            self._listed()
+        return self
 
     def ones(self) -> AbstractVector:
         return self.members
@@ -220,6 +229,8 @@ class AbstractSpace(Space):
             self.run.assume(Fact(self.members.total().formula))
         return space, AbstractMatrix(self.members, space.members, rows_of(x, row))
 
+
+ambient.register(AbstractSpace, lambda space: whole(space.run, space.sorts))
 
 if TYPE_CHECKING:
     _IMPLEMENTS: type[SpaceLike] = AbstractSpace

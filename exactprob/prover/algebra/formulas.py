@@ -32,6 +32,7 @@ class Op(Enum):
     SUM = auto()  # over the indices
     PRODUCT = auto()  # over the indices, of a POWER
     NAMED = auto()  # a Definition, at the indices
+    NONNEGATIVE = auto()  # [t ≥ 0]: 1 where the operand is not negative, and 0 elsewhere
 
 
 class Table(NamedTuple):
@@ -82,7 +83,8 @@ class Definition:
 class Fact(NamedTuple):
     """For all values of the variables at which no premise is zero, a formula is ≠ 0, or ≥ 0.
 
-    An ``evident`` fact follows from the others, so it is no condition.
+    An ``evident`` fact follows from the others, so it is no condition. Nor is a ``granted`` one,
+    which is a hypothesis.
     """
 
     formula: Formula
@@ -90,6 +92,7 @@ class Fact(NamedTuple):
     premises: tuple[Formula, ...] = ()
     nonzero: bool = True
     evident: bool = False
+    granted: bool = False
 
     def wherever(self, variables: Indices, *premises: Formula) -> Fact:
         """This for all values of more variables, under more premises."""

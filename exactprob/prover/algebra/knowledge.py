@@ -68,7 +68,7 @@ class Knowledge:
 
     def sign(self, atom: Atom) -> int:
         """1 for an atom that is never negative, -1 for one never positive, and 0 if unknown."""
-        if not atom.signed:
+        if not atom.signed or _is_negation(atom):
             return 1
         for variables, pattern, sign in self._signs:
             if pattern.free.issuperset(variables) and any(
@@ -186,6 +186,14 @@ class Knowledge:
                 if index in variables:
                     return index, {k.indices[place] for k in self._nonzero if k.shape == atom.shape}
         return variables[0], self._indices | goal.free
+
+
+def _is_negation(atom: Atom) -> bool:
+    """Whether an atom is 1 minus a product of indicators."""
+    if atom.op is not Op.PLUS or sorted(part.coefficient for part in atom.parts) != [-1, 1]:
+        return False
+    taken, one = sorted(atom.parts, key=lambda part: part.coefficient)
+    return not one.factors and not any(exponent for _, exponent in taken.factors)
 
 
 def _matches(variables: Indices, pattern: Atom, atom: Atom) -> Iterator[Renaming]:

@@ -11,7 +11,7 @@ from exactprob.prover.algebra.formulas import Op, Unsupported
 from exactprob.prover.algebra.indices import Index
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.record import Moved, Nonzero, sigma, times
-from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Number, Term, opened
+from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Number, Term, new_atom, opened, single
 
 if TYPE_CHECKING:
     from exactprob.prover.algebra.normaliser import Normaliser
@@ -45,6 +45,16 @@ def whole_power(algebra: Normaliser, term: Term, n: int) -> Term:
 def indicator(algebra: Normaliser, term: Term) -> Term:
     """1 where a term is not zero, and 0 elsewhere."""
     return algebra.product(Term.of(1 if term.coefficient else 0, ((a, 0) for a in term.atoms)))
+
+
+def not_negative(algebra: Normaliser, term: Term) -> Term:
+    """[t ≥ 0]. Where t is never positive, that is 1 - [t ≠ 0]."""
+    if algebra.known.nonnegative(term):
+        return ONE
+    if algebra.known.nonnegative(term.scaled(-1)):
+        return algebra.add([ONE, indicator(algebra, term).scaled(-1)])
+    unit = Term(1 if term.coefficient > 0 else -1, term.factors)
+    return single(new_atom(Op.NONNEGATIVE, unit), 0)
 
 
 def identified(algebra: Normaliser, term: Term) -> Term | None:

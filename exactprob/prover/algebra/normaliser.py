@@ -44,7 +44,9 @@ class Normaliser:
         self.tick, self.known = tick, Knowledge(tick)
         self._laws: dict[Law, None] = {}  # those used so far, in order
         self._defined: dict[Definition, Term] = {}
-        self.conditions = [new for fact in facts for new in self._assume(fact) if not fact.evident]
+        self.conditions = [
+            new for f in facts for new in self._assume(f) if not (f.evident or f.granted)
+        ]
         self._defined.clear()
         for fact in facts:  # a later fact may simplify an earlier one
             self._assume(fact)
@@ -180,6 +182,8 @@ class Normaliser:
             return self.whole_power(operands[0], -1)
         if op is Op.ABSOLUTE:
             return self.power((), operands[0], ONE)
+        if op is Op.NONNEGATIVE:
+            return multiplication.not_negative(self, operands[0])
         if op is Op.NONZERO:
             return self.indicator(operands[0])
         return self._power(operands[0], operands[1], formula.data)

@@ -37,6 +37,7 @@ class Atom(str):
 
     It is a prime NUMBER or 0, an ENTRY, a SAME, the PLUS of its parts, the SUM of its one part over
     its indices, or the PRODUCT over its indices, if any, of |first part| ** second part.
+    Or it is NONNEGATIVE, the indicator [t ≥ 0] of its one part. Like SAME, that has exponent 0.
     """
 
     op: Op
@@ -126,7 +127,7 @@ def new_atom(op: Op, *parts: Term, indices: Indices = (), data: Any = None) -> A
     atom.free = outside(free, indices) if binds else free | parts_of(indices)
     atom.height = binds + max((a.height for a in inner), default=0)
     atom.shape = f"{head}({';'.join(sorted(map(shape_of, parts)))})"
-    signed = op is not Op.PRODUCT and any(part.signed for part in parts)
+    signed = op not in (Op.PRODUCT, Op.NONNEGATIVE) and any(part.signed for part in parts)
     atom.signed = data.signed if op is Op.ENTRY else signed
     return atom
 
@@ -181,7 +182,7 @@ def formula_of(term: Term) -> Formula:
     factors = [] if term.coefficient == 1 else [formulas.number(term.coefficient)]
     for atom, exponent in sorted(term.factors, key=lambda factor: (factor[0].height, factor[0])):
         factor = _formula_of(atom)
-        if exponent == 0 and atom.op is not Op.SAME:
+        if exponent == 0 and atom.op not in (Op.SAME, Op.NONNEGATIVE):
             factor = formulas.nonzero(factor)
         elif abs(exponent) not in (0, 1):
             factor = formulas.power(factor, formulas.number(abs(Fraction(exponent))))

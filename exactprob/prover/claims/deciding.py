@@ -39,9 +39,24 @@ def holds(goal: Goal) -> bool | None:
     """Whether a goal holds. With symbols in it, True means for all their values."""
     if goal.relation != AT_MOST:
         return _equal(goal.left, goal.right)
-    if not (is_number(goal.left) and is_number(goal.right)):
-        raise ClaimError("AtMost compares two numbers: for weights, compare phi[x] and psi[x]")
-    gap = _difference(goal.right, goal.left)
+    return _at_most(goal.left, goal.right)
+
+
+def _at_most(left: Any, right: Any) -> bool | None:
+    if isinstance(left, Weighted) and isinstance(right, Weighted):
+        return _all(map(_not_negative, _gaps(right, left)))
+    if not (is_number(left) and is_number(right)):
+        raise ClaimError("AtMost compares two numbers, or two multisets or predicates")
+    return _not_negative(_difference(right, left))
+
+
+def _gaps(left: Weighted, right: Weighted) -> list[Scalar]:
+    space = left.outcomes.union(right.outcomes)
+    a, b = internal.weights_on(left, space), internal.weights_on(right, space)
+    return [a.at(i) - b.at(i) for i in a.entries.keys() | b.entries.keys()]
+
+
+def _not_negative(gap: Scalar) -> bool | None:
     if is_constant(gap):
         return sign(gap) >= 0
     return evident_sign(gap)[0] == 1 or least_point(to_sympy(gap)) is not None or None
@@ -76,11 +91,7 @@ def _equal(left: Any, right: Any) -> bool | None:
             return bool(left == right)
         return _is_zero(_difference(left, right))
     if isinstance(left, Weighted) and isinstance(right, Weighted):
-        if left == right:
-            return True
-        space = left.outcomes.union(right.outcomes)
-        a, b = internal.weights_on(left, space), internal.weights_on(right, space)
-        return _all(_is_zero(a.at(i) - b.at(i)) for i in a.entries.keys() | b.entries.keys())
+        return left == right or _all(map(_is_zero, _gaps(left, right)))
     if isinstance(left, Kernel) and isinstance(right, Kernel):
         return _equal_rows(left, right)
     if isinstance(left, (tuple, list)) and isinstance(right, (tuple, list)):

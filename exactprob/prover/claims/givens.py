@@ -9,6 +9,7 @@ from exactprob.core.channels import Channel, Kernel
 from exactprob.core.multisets import Distribution, Multiset
 from exactprob.core.predicates import Predicate
 from exactprob.errors import UsageError
+from exactprob.prover.claims.relations import Relation
 from exactprob.spaces.space import Space
 
 KETS: dict[str, Any] = {"distribution": Distribution, "multiset": Multiset, "predicate": Predicate}
@@ -20,11 +21,15 @@ class ClaimError(UsageError):
 
 
 class Declaration(NamedTuple):
-    """One thing that a claim asked for, with the names of the factors of each of its spaces."""
+    """One thing that a claim asked for, with the names of the factors of each of its spaces.
+
+    ``traits`` has those of "sharp", "fuzzy", "positive" and "deterministic" that it asked for.
+    """
 
     kind: str
     name: str
     spaces: tuple[tuple[str, ...], ...]
+    traits: tuple[str, ...] = ()
 
 
 class Given:
@@ -45,25 +50,46 @@ class Given:
         """The product of spaces, whose outcomes are flat tuples. ``X @ Y`` is the same."""
         return reduce(lambda a, b: a.product(b), map(self._space, (first, *others)))
 
-    def multiset(self, name: str, space: Any) -> Any:
-        """A multiset, with any real weights ≥ 0."""
-        return self._declare("multiset", name, space)
+    def multiset(self, name: str, space: Any, *, positive: bool = False) -> Any:
+        """A multiset, with any real weights ≥ 0. If it is ``positive``, none is zero."""
+        return self._declare("multiset", name, space, positive=positive)
 
-    def distribution(self, name: str, space: Any) -> Any:
-        """A distribution, which may have zeros."""
-        return self._declare("distribution", name, space)
+    def distribution(self, name: str, space: Any, *, positive: bool = False) -> Any:
+        """A distribution, which may have zeros unless it is ``positive``."""
+        return self._declare("distribution", name, space, positive=positive)
 
-    def predicate(self, name: str, space: Any) -> Any:
-        """A predicate, with any real weights ≥ 0. Using ``~p`` adds the condition p ≤ 1."""
-        return self._declare("predicate", name, space)
+    def predicate(
+        self,
+        name: str,
+        space: Any,
+        *,
+        sharp: bool = False,
+        fuzzy: bool = False,
+        positive: bool = False,
+    ) -> Any:
+        """A predicate, with any real weights ≥ 0: 0 or 1 if ``sharp``, and at most 1 if ``fuzzy``.
 
-    def channel(self, name: str, domain: Any, codomain: Any) -> Any:
-        """A channel: a distribution on the codomain for each outcome of the domain."""
-        return self._declare("channel", name, domain, codomain)
+        Using ``~p`` on any other adds the condition p ≤ 1.
+        """
+        return self._declare("predicate", name, space, sharp=sharp, fuzzy=fuzzy, positive=positive)
 
-    def kernel(self, name: str, domain: Any, codomain: Any) -> Any:
+    def channel(
+        self,
+        name: str,
+        domain: Any,
+        codomain: Any,
+        *,
+        deterministic: bool = False,
+        positive: bool = False,
+    ) -> Any:
+        """A distribution on the codomain for each outcome: a point, if it is ``deterministic``."""
+        return self._declare(
+            "channel", name, domain, codomain, deterministic=deterministic, positive=positive
+        )
+
+    def kernel(self, name: str, domain: Any, codomain: Any, *, positive: bool = False) -> Any:
         """A multiset on the codomain for each outcome of the domain."""
-        return self._declare("kernel", name, domain, codomain)
+        return self._declare("kernel", name, domain, codomain, positive=positive)
 
     def function(self, name: str, domain: Any, codomain: Any) -> Any:
         """A function, for ``phi.map(f)``, ``Channel.from_function(f, X)`` or a call ``f(x)``."""
@@ -73,13 +99,25 @@ class Given:
         """An outcome, for ``e(x)``, ``phi[x]``, ``point(x)`` or the predicate ``{x}``."""
         return self._declare("element", name, space)
 
-    def scalar(self, name: str) -> Any:
-        """A real number ≥ 0."""
-        return self._declare("scalar", name)
+    def scalar(self, name: str, *, fuzzy: bool = False, positive: bool = False) -> Any:
+        """A real number ≥ 0: at most 1 if ``fuzzy``, and not 0 if ``positive``."""
+        return self._declare("scalar", name, fuzzy=fuzzy, positive=positive)
 
     def size(self, name: str) -> Any:
         """A whole number from 1, such as a number of draws. A claim with one is never proved."""
         return self._declare("size", name)
+
+    def assume(self, *statement: Any) -> None:
+        """A hypothesis: two sides that are equal, or a relation such as ``AtMost(a, b)``."""
+        if len(statement) < 2 and not (statement and isinstance(statement[0], Relation)):
+            raise ClaimError(
+                "a hypothesis is two sides, as in given.assume(left, right), or a relation, as in "
+                "given.assume(AtMost(a, b)): do not compare the sides with == or <="
+            )
+        self._assume(statement)
+
+    def _assume(self, statement: tuple[Any, ...]) -> None:
+        raise NotImplementedError
 
     def _space(self, space: Any) -> Space:
         if isinstance(space, tuple) and space and all(isinstance(s, Space) for s in space):
@@ -88,7 +126,7 @@ class Given:
             raise ClaimError(f"give the space itself, as given.space({space!r}) returned it")
         return Space.of(space)
 
-    def _declare(self, kind: str, name: str, *spaces: Any) -> Any:
+    def _declare(self, kind: str, name: str, *spaces: Any, **traits: bool) -> Any:
         if not isinstance(name, str) or not name:
             raise ClaimError(f'the name comes first, as in given.{kind}("a", ...)')
         if name in self.declared:
@@ -97,7 +135,8 @@ class Given:
                 "or give the second another name"
             )
         read = [self._space(space) for space in spaces]
-        self.declared[name] = Declaration(kind, name, tuple(map(self._factors, read)))
+        asked = tuple(trait for trait, wanted in traits.items() if wanted)
+        self.declared[name] = Declaration(kind, name, tuple(map(self._factors, read)), asked)
         return self._value(kind, name, *read)
 
     def _factors(self, space: Space) -> tuple[str, ...]:

@@ -4,23 +4,15 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exactprob.prover.claims.givens import ClaimError, Given
+from exactprob.prover.claims.relations import AtMost, Relation
 
 Claim = Callable[..., Any]
 
 EQUAL, AT_MOST = "=", "≤"
-
-
-@dataclass(frozen=True, eq=False)
-class AtMost:
-    """What a claim returns to say that one number is at most another."""
-
-    left: Any
-    right: Any
 
 
 class Goal(NamedTuple):
@@ -40,20 +32,36 @@ def runner(claim: Claim) -> Callable[[Given], list[Goal]]:
         )
     signature = inspect.signature(claim)
     if not signature.parameters:
-        return lambda _: _goals(claim())
+        return lambda _: goals_in(claim())
     try:
         signature.bind(None)
     except TypeError as error:
         raise ClaimError(f"a claim takes one argument, `given`: {error}") from None
-    return lambda given: _goals(claim(given))
+    return lambda given: goals_in(claim(given))
 
 
-def _goals(returned: Any) -> list[Goal]:
+def goals_in(returned: Any) -> list[Goal]:
+    """The goals in a relation, in several relations, or in a chain of equal sides."""
     if isinstance(returned, AtMost):
         return [Goal(returned.left, AT_MOST, returned.right)]
+    if isinstance(returned, Relation):
+        left, right = returned.sides()
+        return [Goal(left, EQUAL, right)]
+    if isinstance(returned, (tuple, list)) and any(isinstance(r, Relation) for r in returned):
+        return [goal for part in returned for goal in goals_in(part)]
     if not isinstance(returned, (tuple, list)) or len(returned) < 2:
         raise ClaimError(
             f"the claim returned a {type(returned).__name__}: return its two sides, "
             "as in `return left, right`, and do not compare them with =="
         )
     return [Goal(left, EQUAL, right) for left, right in pairwise(returned)]
+
+
+def parts_of_goal(goal: Goal) -> list[Goal]:
+    """A goal about two lists, as one for each pair of their parts."""
+    left, relation, right = goal
+    listed = all(type(side) in (list, tuple) for side in (left, right))
+    if not listed or relation == AT_MOST or len(left) != len(right):
+        return [goal]
+    pairs = zip(left, right, strict=True)
+    return [part for a, b in pairs for part in parts_of_goal(Goal(a, relation, b))]

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 from random import Random
 from typing import Any
 
 from sympy import Expr, Rational, Symbol, prime
 
+from exactprob.core.channels import Kernel
+from exactprob.core.weighted import Weighted
 from exactprob.errors import WeightError
+from exactprob.prover.claims.deciding import holds
 from exactprob.prover.claims.givens import KETS, ROWS, Given
+from exactprob.prover.claims.goals import Goal, goals_in
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 
 Sizes = int | Sequence[int] | Mapping[str, int]
+
+_TRAITS: dict[str, Callable[[Expr], bool]] = {
+    "sharp": lambda w: w in (0, 1),
+    "deterministic": lambda w: w in (0, 1),
+    "fuzzy": lambda w: bool(w <= 1),
+    "positive": lambda w: w != 0,
+}
 
 
 class Function(dict[Outcome, Outcome]):
@@ -22,6 +33,10 @@ class Function(dict[Outcome, Outcome]):
 
     def __call__(self, *x: Outcome) -> Outcome:
         return self[x[0] if len(x) == 1 else x]
+
+
+class Unmet(WeightError):
+    """An instance does not meet a hypothesis of the claim."""
 
 
 class Instance(Given):
@@ -37,9 +52,18 @@ class Instance(Given):
         # Whether every set has two members or more, no weight is zero, and no two elements meet.
         self.is_plain = True
         self._elements: set[Outcome] = set()
+        self.hypotheses: list[Goal] = []
+
+    def _assume(self, statement: tuple[Any, ...]) -> None:
+        self.hypotheses += (goals := goals_in(statement))
+        if any(holds(goal) is False for goal in goals):
+            raise Unmet("a hypothesis is not met")
 
     def _value(self, kind: str, name: str, *spaces: Space) -> Any:
+        self._traits = self.declared[name].traits
         self.values[name] = value = self._new(kind, name, *spaces)
+        if not all(_has(trait, value) for trait in self._traits):
+            raise Unmet(f"{name} is not {' and '.join(self._traits)}")
         return value
 
     def _new(self, kind: str, name: str, *spaces: Space) -> Any:
@@ -47,7 +71,7 @@ class Instance(Given):
             self.sizes[name] = size = self._size(name)
             return size if kind == "size" else self._outcomes(name, size)
         if kind == "scalar":
-            return self._noted(self._weights(kind, name, 1))[0]
+            return self._fitting(kind, name, 1)[0]
         if kind == "element":
             x = self._one_of(spaces[0])
             self.is_plain &= x not in self._elements or self._elements.issuperset(spaces[0])
@@ -80,7 +104,14 @@ class Instance(Given):
             stem += "_"
         return [f"{stem}{i}" for i in range(size)]
 
-    def _noted(self, weights: list[Any]) -> list[Any]:
+    def _fitting(self, kind: str, name: str, count: int) -> list[Any]:
+        """Weights that have the traits of the given that is being made."""
+        if "deterministic" in self._traits:
+            chosen = self._choose(count)
+            return [Rational(int(i == chosen)) for i in range(count)]
+        if "sharp" in self._traits:
+            return [Rational(1 - self._choose(2)) for _ in range(count)]
+        weights = self._weights(kind, name, count)
         self.is_plain &= 0 not in weights
         return weights
 
@@ -91,7 +122,7 @@ class Instance(Given):
         return (repr(space),)
 
     def _kets(self, kind: str, name: str, space: Space) -> Any:
-        weights = self._noted(self._weights(kind, name, len(space))) if space else []
+        weights = self._fitting(kind, name, len(space)) if space else []
         return KETS[kind](dict(zip(space, weights, strict=True)), space, space.axes)
 
     def _one_of(self, space: Space) -> Outcome:
@@ -104,6 +135,14 @@ class Instance(Given):
 
     def _choose(self, count: int) -> int:
         raise NotImplementedError
+
+
+def _has(trait: str, value: Any) -> bool:
+    """Whether no weight of a given is a number that goes against a trait."""
+    if isinstance(value, Kernel):
+        return all(_has(trait, row) for _, row in value.items())
+    weights = value.to_dict().values() if isinstance(value, Weighted) else [value]
+    return all(_TRAITS[trait](w) for w in weights if w.is_number)
 
 
 class Symbolic(Instance):
@@ -164,7 +203,7 @@ class Drawn(Instance):
 
     def _weights(self, kind: str, name: str, count: int) -> list[Any]:
         random, largest = self._random, self._largest
-        zeros = self._zeros if random.random() < 0.8 else 0
+        zeros = self._zeros if random.random() < 0.8 and "positive" not in self._traits else 0
         counts = [
             0 if random.random() < zeros else random.randint(1, largest) for _ in range(count)
         ]
@@ -172,7 +211,7 @@ class Drawn(Instance):
             if not any(counts):
                 counts[random.randrange(count)] = 1
             return [Rational(n, sum(counts)) for n in counts]
-        if kind != "multiset" and self._sharp:
+        if kind != "multiset" and (self._sharp or "fuzzy" in self._traits):
             return [Rational(n, largest + (not zeros)) for n in counts]
         below = 2 if random.random() < 0.15 else 1
         return [Rational(n, below) for n in counts]

@@ -16,7 +16,7 @@ from exactprob.prover.budget import Budget
 from exactprob.prover.claims.deciding import UNDEFINED, holds, substituted, symbols_in
 from exactprob.prover.claims.givens import ClaimError, Declaration
 from exactprob.prover.claims.goals import AT_MOST, Claim, Goal, runner
-from exactprob.prover.search.instances import Drawn, Instance, Replayed, Sizes, Symbolic
+from exactprob.prover.search.instances import Drawn, Instance, Replayed, Sizes, Symbolic, Unmet
 from exactprob.prover.search.rebinding import rebound
 from exactprob.prover.search.special_cases import Labelled, Widened
 from exactprob.prover.verdicts.results import Counterexample
@@ -191,14 +191,18 @@ class Trials:
             return
         self.free |= (free := symbols_met(watch) | _symbols(goals))
         numbers = {s: at[s] if s in at else self._number(s, pool) for s in sorted(free, key=str)}
+        assumed = instance.hypotheses
         if watch.looked:  # then the numbers have to go in before the run, and not after it
             run, watch = runner(rebound(self._claim, numbers)), Watch()
             with watch.watching():
-                goals = run(Replayed(instance.values))
+                goals = run(replayed := Replayed(instance.values))
+            assumed = replayed.hypotheses
             if watch.met or _symbols(goals):
                 return
         elif numbers:
             check_needs(watch, numbers)
+        if not all(holds(_at(hypothesis, numbers)) for hypothesis in assumed):
+            raise Unmet("a hypothesis is not met")
         verdicts = [holds(_at(goal, numbers)) for goal in goals]
         if False in verdicts:
             again = _at(run(Replayed(instance.values))[verdicts.index(False)], numbers)

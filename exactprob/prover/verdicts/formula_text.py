@@ -108,6 +108,8 @@ class Writer:
             return self.applied(_numbered(self._letter, n), names, indices), _CLOSED
         if op in (Op.SAME, Op.NONZERO):
             return Tex("[%s]").filled(self._relation((*operands, formula)[0], names)), _CLOSED
+        if op is Op.NONNEGATIVE:
+            return Tex("[%s]").filled(self._relation(operands[0], names, False)), _CLOSED
         if op is Op.ABSOLUTE:
             return Tex("|%s|").filled(self.formula(operands[0], names)), _CLOSED
         if op is Op.PLUS:
