@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import log, prod
 
 from exactprob.prover.algebra.formulas import Op
 from exactprob.spaces.outcomes import bare, components
@@ -52,6 +52,7 @@ def evaluate(formula, values, at):
         Op.ABSOLUTE: lambda: abs(parts[0]),
         Op.NONZERO: lambda: int(parts[0] != 0),
         Op.NONNEGATIVE: lambda: int(parts[0] >= 0),
+        Op.LOG: lambda: parts[0] and log(abs(parts[0])),
         Op.POWER: lambda: _power(*parts),
     }[op]()
 

@@ -8,6 +8,7 @@ from functools import reduce
 from operator import add, mul
 
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, Symbol
@@ -29,6 +30,7 @@ from exactprob.spaces.interface import SpaceLike
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.scalars.exponentiation import power
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 scalar = WeightReader().weight
 ONE = scalar(1)
@@ -139,6 +141,20 @@ def reading(X, x, v):
 def totals(X, v, w, Σ, Π, raised):
     yield v.total(), Σ(X, lambda x: at(v, X, x))
     yield v.product_of_powers(w, Ledger()), Π(X, lambda x: raised(at(v, X, x), at(w, X, x)))
+
+
+@law
+def logarithms_and_distances(X, Y, x, y, v, w, t, Σ):
+    def log(weight):
+        return scalar(sympy.log(to_sympy(weight)))
+
+    XY = X.product(Y)
+    t = positive(t, XY)
+    yield t.pooled(XY.project([0])[1])(XY.position((x, y))), Σ(Y, lambda y: at(t, XY, (x, y)))
+    halved = v.log_sum(lambda i: (ONE, ONE + ONE), None)
+    yield scalar(halved), -v.total() * log(ONE + ONE)
+    yield scalar(v.distance(v.plus(w))), w.total()
+    yield scalar(v.plus(w).distance(v)), w.total()
 
 
 @law

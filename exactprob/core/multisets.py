@@ -327,7 +327,8 @@ class Distribution(Multiset):
         >>> Distribution("p|H> + (1-p)|T>").entropy()
         -p*log(p) - (1 - p)*log(1 - p)
         """
-        return information.entropy(self._state(), base, given)
+        unit, conditions = information.log_base(base, self._conditions)
+        return guarded(information.entropy(self._space, self._weights, given, unit), conditions)
 
     def is_independent(
         self,

@@ -17,6 +17,7 @@ from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
 from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
+from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
@@ -60,6 +61,8 @@ class Derivation:
             goals = [part for goal in claim(self.given) for part in _parts(goal)]
         if self.watch.looked:
             raise Unsupported(self.watch.looked)
+        if self.run.unasked:
+            raise Unsupported(NO_LAWS)
         self._check_bases()
         self._writer = Writer([*self.given.declared, *map(str, self.run.symbols)], self.run.tick)
         for goal in goals:

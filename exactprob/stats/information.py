@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from operator import ne
 from typing import Any
 
 from sympy import Expr
 
-from exactprob.errors import SpaceError
 from exactprob.notation.expressions import WeightReader
-from exactprob.spaces.axes import Group
+from exactprob.spaces.axes import Group, compared
+from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
-from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
-from exactprob.weights.linear.vectors import Entries, Places
+from exactprob.weights.interface import Position, VectorLike
+from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.expressions.logarithms import log_sum
 
+Axes = list[int]
 
-def entropy(state: State, base: object, given: Group) -> Expr:
-    """Shannon's entropy of the other axes, once the ``given`` ones are known."""
-    scalars = state.weights.scalars()
-    below = dict.fromkeys(scalars, ONE)
-    if given != ():
-        places = state.space.project(state.space.axis_numbers(given))[1]
-        marginal = state.weights.reindexed(places)
-        below = {i: marginal.at(places[i]) for i in scalars}
-    terms = ((w, w, below[i]) for i, w in scalars.items())
-    unit, conditions = log_base(base, state.conditions)
-    return guarded(-log_sum(terms, unit), conditions)
+
+def entropy(space: Space, weights: VectorLike, given: Group, base: Scalar | None) -> Expr:
+    """``-Σ P(x,z) log(P(x,z) / P(z))``, where z is on the ``given`` axes."""
+    z = _marginal(space, weights, [] if given == () else space.axis_numbers(given))
+    return -weights.log_sum(lambda x: (weights.at(x), z(x)), base)
 
 
 def is_independent(
@@ -38,8 +34,9 @@ def is_independent(
     """Whether P(x,y,z) P(z) = P(x,z) P(y,z) everywhere."""
     # Where the cells with weight agree, they leave no weight for the other cells to lack.
     ledger, undecided = Ledger(state.conditions), []
-    for joint, z, apart in _cells(state, a, b, given):
-        found = certain_sign(gap := joint * z - apart, ledger)
+    space, weights, *axes = _on_axes(state.space, state.weights, a, b, given)
+    for together, apart in map(_dependence(space, weights, *axes), weights.listed().entries):
+        found = certain_sign(gap := together - apart, ledger)
         if found or (found is None and identically):
             return False
         if found is None:
@@ -51,49 +48,49 @@ def is_independent(
 
 
 def mutual_information(
-    state: State, a: Group | None, b: Group | None, given: Group, base: object
+    space: Space,
+    weights: VectorLike,
+    a: Group | None,
+    b: Group | None,
+    given: Group,
+    base: Scalar | None,
 ) -> Expr:
     """``Σ P(x,y,z) log(P(x,y,z) P(z) / (P(x,z) P(y,z)))``."""
-    terms = ((w, w * z, apart) for w, z, apart in _cells(state, a, b, given))
-    if state.weights.integral and not is_independent(state, a, b, given):
+    space, weights, x, y, z = _on_axes(space, weights, a, b, given)
+    ratio = _dependence(space, weights, x, y, z)
+    integral = isinstance(weights, Vector) and weights.integral
+    if integral and any(ne(*ratio(i)) for i in weights.listed().entries):
         # The same as four entropies, which have far fewer long numbers to factor.
-        tables = zip((1, 1, -1, -1), _tables(state, a, b, given), strict=True)
-        terms = ((side * w, w, ONE) for side, (_, table) in tables for w in table.values())
-    unit, conditions = log_base(base, state.conditions)
-    return guarded(log_sum(terms, unit), conditions)
+        sides = zip((1, 1, -1, -1), (x + y + z, z, x + z, y + z), strict=True)
+        tables = ((s, weights.listed().reindexed(space.project(axes)[1])) for s, axes in sides)
+        return log_sum(((s * w, w, ONE) for s, v in tables for w in v.scalars().values()), base)
+    return weights.log_sum(ratio, base)
 
 
-def _cells(
-    state: State, a: Group | None, b: Group | None, given: Group
-) -> Iterator[tuple[Scalar, Scalar, Scalar]]:
-    """For each (x, y, z) with weight, the probabilities P(x,y,z), P(z) and P(x,z) P(y,z)."""
-    tables = _tables(state, a, b, given)
-    for i in {tables[0][0][i]: i for i in state.weights.entries}.values():
-        joint, z, xz, yz = (table[places[i]] for places, table in tables)
-        yield joint, z, xz * yz
+def _marginal(space: Space, weights: VectorLike, axes: Axes) -> Callable[[Position], Scalar]:
+    """At each outcome, the probability of its components on some axes."""
+    return weights.pooled(space.project(axes)[1]) if axes else lambda _: ONE
 
 
-def _tables(
-    state: State, a: Group | None, b: Group | None, given: Group
-) -> list[tuple[Places, Entries]]:
-    """The marginals on (x, y, z), z, (x, z) and (y, z), with each outcome's place in them."""
-    space = state.space
-    known = space.axis_numbers(given)
-    free = [axis for axis in range(space.width()) if axis not in known]
-    if a is None and b is None and len(free) > 2:
-        raise SpaceError(f"of the {len(free)} axes, say which two are meant, as in (0, 1)")
-    if a is None:
-        a, b = (free[:1], None) if b is None else (b, None)
-    first = space.axis_numbers(a)
-    second = [k for k in free if k not in first] if b is None else space.axis_numbers(b)
-    if not first or not second:
-        raise SpaceError("two axes are needed to compare: give a joint distribution")
-    space.axis_numbers(first + second + known)  # no axis may serve twice
-    tables = []
-    for axes in first + second + known, known, first + known, second + known:
-        places = space.project(axes)[1]
-        tables.append((places, state.weights.reindexed(places).scalars()))
-    return tables
+def _dependence(
+    space: Space, weights: VectorLike, x: Axes, y: Axes, z: Axes
+) -> Callable[[Position], tuple[Scalar, Scalar]]:
+    """At each (x, y, z), the products P(x,y,z) P(z) and P(x,z) P(y,z)."""
+    known, first, second = (_marginal(space, weights, axes) for axes in (z, x + z, y + z))
+    return lambda i: (weights.at(i) * known(i), first(i) * second(i))
+
+
+def _on_axes(
+    space: Space, weights: VectorLike, a: Group | None, b: Group | None, given: Group
+) -> tuple[Space, VectorLike, Axes, Axes, Axes]:
+    """The marginal on three groups of axes, and the numbers that they have in it."""
+    groups = compared(a, b, given, space.axes, space.width())
+    kept = sorted(axis for group in groups for axis in group)
+    if len(kept) < space.width():
+        space, places = space.project(kept)
+        weights = weights.reindexed(places)
+    x, y, z = ([kept.index(axis) for axis in group] for group in groups)
+    return space, weights, x, y, z
 
 
 def log_base(base: Any, conditions: Conditions) -> tuple[Scalar | None, Conditions]:

@@ -62,6 +62,23 @@ class VectorLike(Protocol):
     def product_of_powers(self, counts: Self, ledger: Ledger) -> Scalar:
         """``Π_x v(x)^counts(x)``."""
 
+    def pooled(self, places: Moves) -> Callable[[Position], Scalar]:
+        """At x, the sum of ``v(x′)`` over the x′ that go where x goes."""
+
+    def log_sum(
+        self,
+        ratio: Callable[[Position], tuple[Scalar, Scalar]],
+        base: Scalar | None,
+        finite: bool = ...,
+    ) -> Expr:
+        """``Σ_x v(x) log(a/b)`` for the ratio (a, b) at x, with 0 log 0 = 0.
+
+        Where v is not zero, nor is a. Nor is b if the sum is said to be ``finite``.
+        """
+
+    def distance(self, other: Self) -> Expr:
+        """``Σ_x |v(x) - w(x)|``."""
+
     def normalised(self) -> tuple[Self, Scalar]:
         """``v(x) / Σ v``, and a scalar that is zero just where that total is."""
 

@@ -27,6 +27,7 @@ class Run:
         self.facts: list[Fact] = []
         self.hypotheses: list[Hypothesis] = []  # what the claim asked to assume
         self.bases: list[Formula] = []  # of powers, which a proof has to show not to be negative
+        self.unasked: set[object] = set()  # unknowns that sympy took, and did not give back
         self.symbols: dict[Symbol, Table] = {}
         self.spoiled = ""  # why the run proves nothing, even if the claim carried on
         self._scopes: list[tuple[Indices, Formula]] = []

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from sympy import Expr, Symbol
+from sympy import Abs, Expr, Symbol, log
 
 from exactprob.display.text import nested_text
 from exactprob.notation.expressions import WeightReader
 from exactprob.prover.abstract.runs import INSPECTED, Run
+from exactprob.prover.abstract.sympy_functions import Argument, sympified
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, serial
@@ -60,6 +61,11 @@ def _power(run: Run, base: Formula, exponent: Formula) -> Formula:
     return formulas.power(base, exponent, constant)
 
 
+def _log(run: Run, a: Formula) -> Formula:
+    run.assume(Fact(a))
+    return formulas.log(run.nonnegative(a))
+
+
 def _operators(operation: Operation) -> tuple[Any, Any]:
     def method(self: UnknownNumber, other: Any, reflected: bool = False) -> Any:
         if not _is_operand(other):
@@ -98,8 +104,14 @@ def _differ(a: Formula, b: Formula) -> Formula:
 class UnknownNumber(Unknown, AbstractScalar):
     """A real number, as a formula."""
 
+    __hash__ = None  # type: ignore[assignment]  # so that no cache of sympy's compares two
+    _op_priority = 100.0  # so that sympy leaves arithmetic to the methods below
+
     def __init__(self, run: Run, formula: Formula) -> None:
         self.run, self.formula = run, formula
+
+    def _sympy_(self) -> Argument | UnknownNumber:
+        return sympified(self)
 
     __add__, __radd__ = _operators(lambda _, a, b: formulas.plus(a, b))
     __sub__, __rsub__ = _operators(lambda _, a, b: formulas.minus(a, b))
@@ -122,6 +134,10 @@ class UnknownNumber(Unknown, AbstractScalar):
 
     def __abs__(self) -> UnknownNumber:
         return UnknownNumber(self.run, Formula(Op.ABSOLUTE, self.formula))
+
+    def log(self) -> UnknownNumber:
+        """The natural logarithm."""
+        return UnknownNumber(self.run, _log(self.run, self.formula))
 
     def inverse(self) -> UnknownNumber:
         """One over this."""
@@ -193,6 +209,9 @@ def _expression(run: Run, e: Expr) -> Formula:
         return formulas.ONE if e == 1 else formulas.number(Fraction(e.p, e.q))
     if e.is_Symbol:
         return _symbol(run, e)
+    if e.func in (log, Abs):
+        inner = _expression(run, e.args[0])
+        return _log(run, inner) if e.func is log else Formula(Op.ABSOLUTE, inner)
     if not (e.is_Add or e.is_Mul or e.is_Pow):
         run.stop(f"it uses {e.func.__name__}, which has no laws on abstract sets")
     operands = [_expression(run, operand) for operand in e.args]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NoReturn
 
+from sympy import log
+
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
 from exactprob.prover.abstract.scalars import Divisor, UnknownNumber, formula_for
 from exactprob.prover.algebra import formulas
@@ -22,6 +24,7 @@ from exactprob.prover.algebra.terms import ONE
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.interface import Over, VectorLike
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 Sorts = tuple[Sort, ...]
 
@@ -112,6 +115,28 @@ class AbstractVector(VectorLike):
     ) -> UnknownNumber:
         x = variables(self.sorts)
         return UnknownNumber(self.run, formulas.product_over(x, self(x), counts(x)))
+
+    def pooled(self, places: Callable[[Indices], Indices]) -> Callable[[Indices], UnknownNumber]:
+        image = self.reindexed(places)
+        return lambda x: image.at(places(x))
+
+    def log_sum(
+        self,
+        ratio: Callable[[Indices], tuple[Scalar, Scalar]],
+        base: Scalar | None,
+        finite: bool = True,
+    ) -> UnknownNumber:
+        x, run = variables(self.sorts), self.run
+        a, b = (formula_for(run, side) for side in ratio(x))
+        if not finite:
+            run.assume(Fact(b).wherever(x, self(x)))
+        quotient = a if b is formulas.ONE else formulas.over(a, b)
+        nats = UnknownNumber(run, sum_over(x, times(self(x), formulas.log(quotient))))
+        return nats if base is None else nats / log(to_sympy(base))
+
+    def distance(self, other: AbstractVector) -> UnknownNumber:
+        x = variables(self.sorts)
+        return UnknownNumber(self.run, sum_over(x, abs(self.at(x) - other.at(x)).formula))
 
     def normalised(self) -> tuple[AbstractVector, Divisor]:
         total = self.total().formula

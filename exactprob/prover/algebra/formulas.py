@@ -33,6 +33,7 @@ class Op(Enum):
     PRODUCT = auto()  # over the indices, of a POWER
     NAMED = auto()  # a Definition, at the indices
     NONNEGATIVE = auto()  # [t ≥ 0]: 1 where the operand is not negative, and 0 elsewhere
+    LOG = auto()  # of the absolute value of the operand, and 0 where that is 0
 
 
 class Table(NamedTuple):
@@ -142,6 +143,11 @@ def same(left: Indices, right: Indices) -> Formula:
 def power(base: Formula, exponent: Formula, nonnegative: bool = True) -> Formula:
     """``base ** exponent``, where the exponent may be known not to be negative."""
     return Formula(Op.POWER, base, exponent, data=nonnegative)
+
+
+def log(a: Formula) -> Formula:
+    """``log |a|``, and 0 where a is 0."""
+    return Formula(Op.LOG, a)
 
 
 def sum_over(indices: Indices, body: Formula) -> Formula:

@@ -112,6 +112,8 @@ class Knowledge:
         self._indices |= atom.free
         if atom.op is Op.PLUS:
             self._cases.append(atom)
+        elif atom.op is Op.LOG:
+            self._learn(atom.parts[0].atoms[0])
         elif atom.op is Op.SUM:
             witnesses, [body] = opened(atom)
             self._indices |= set(witnesses)
@@ -135,6 +137,8 @@ class Knowledge:
             return True
         if goal.op is Op.NUMBER:
             return bool(goal.data)
+        if goal.op is Op.LOG and not goal.signed:  # of a prime
+            return True
         if goal.op is Op.SAME and goal.indices[0] == goal.indices[1]:
             return True
         return self._by_form(goal, depth) or self._by_rule(goal, depth)

@@ -13,6 +13,7 @@ class Law(Enum):
     LINEARITY = "linearity of Σ"
     EXCHANGE = "exchange of sums"
     TOTALS = "rows that total 1"
+    LOGARITHMS = "the laws of logarithms"
     POWERS = "the laws of Π and powers"
     FACTORING = "factoring"
     EXPANDING = "multiplying out"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from exactprob.prover.algebra import addition, multiplication, powers, summation
+from exactprob.prover.algebra import addition, logarithms, multiplication, powers, summation
 from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices, Renaming, fresh, put
 from exactprob.prover.algebra.knowledge import Knowledge, Rule
@@ -115,6 +115,7 @@ class Normaliser:
     indicator = multiplication.indicator
     summed = summation.summed
     power = powers.power
+    logarithm = logarithms.logarithm
 
     def product(self, *terms: Term) -> Term:
         """The product of terms."""
@@ -184,6 +185,8 @@ class Normaliser:
             return self.power((), operands[0], ONE)
         if op is Op.NONNEGATIVE:
             return multiplication.not_negative(self, operands[0])
+        if op is Op.LOG:
+            return self.logarithm(operands[0])
         if op is Op.NONZERO:
             return self.indicator(operands[0])
         return self._power(operands[0], operands[1], formula.data)

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 def power(algebra: Normaliser, bound: Indices, base: Term, exponent: Term) -> Term:
     """The product over some variables of ``|base| ** exponent``."""
-    factors = _primes(base.coefficient)
+    factors = primes(base.coefficient)
     factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
     found = []
     for atom, times in factors:
@@ -145,7 +145,8 @@ def _splits(exponent: Term) -> bool:
     return exponent.coefficient > 0 and not any(a.signed and e for a, e in exponent.factors)
 
 
-def _primes(value: Number) -> list[tuple[Atom, Number]]:
+def primes(value: Number) -> list[tuple[Atom, Number]]:
+    """The size of a rational, as powers of primes."""
     above = prime_powers(abs(value.numerator)) if value else ((0, 1),)
     below = [(prime, -times) for prime, times in prime_powers(value.denominator)]
     return [(new_atom(Op.NUMBER, data=prime), times) for prime, times in [*above, *below]]

@@ -38,6 +38,7 @@ class Atom(str):
     It is a prime NUMBER or 0, an ENTRY, a SAME, the PLUS of its parts, the SUM of its one part over
     its indices, or the PRODUCT over its indices, if any, of |first part| ** second part.
     Or it is NONNEGATIVE, the indicator [t ≥ 0] of its one part. Like SAME, that has exponent 0.
+    Or it is the LOG of one atom.
     """
 
     op: Op
@@ -128,6 +129,8 @@ def new_atom(op: Op, *parts: Term, indices: Indices = (), data: Any = None) -> A
     atom.height = binds + max((a.height for a in inner), default=0)
     atom.shape = f"{head}({';'.join(sorted(map(shape_of, parts)))})"
     signed = op not in (Op.PRODUCT, Op.NONNEGATIVE) and any(part.signed for part in parts)
+    if op is Op.LOG:
+        signed = inner[0].op is not Op.NUMBER
     atom.signed = data.signed if op is Op.ENTRY else signed
     return atom
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Number
 from typing import Any
 
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr, S, Symbol
 
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
@@ -47,7 +47,16 @@ def _at_most(left: Any, right: Any) -> bool | None:
         return _all(map(_not_negative, _gaps(right, left)))
     if not (is_number(left) and is_number(right)):
         raise ClaimError("AtMost compares two numbers, or two multisets or predicates")
+    if any(ends := _infinities(left, right)):
+        return ends[0] <= ends[1]
     return _not_negative(_difference(right, left))
+
+
+def _infinities(*sides: Any) -> list[int]:
+    """For each number, 1 if it is oo, -1 if it is -oo, and otherwise 0."""
+    if any(isinstance(side, Expr) and side.has(S.NaN, S.ComplexInfinity) for side in sides):
+        raise ZeroProbabilityError("a side is no number, as 0 log 0 and oo - oo are not")
+    return [(side is S.Infinity) - (side is S.NegativeInfinity) for side in sides]
 
 
 def _gaps(left: Weighted, right: Weighted) -> list[Scalar]:
@@ -84,11 +93,8 @@ def _equal(left: Any, right: Any) -> bool | None:
         if is_number(other):
             return _is_zero(_difference(text, other))
     if is_number(left) and is_number(right):
-        if any(
-            isinstance(side, Expr) and side.is_extended_positive and side.is_infinite
-            for side in (left, right)
-        ):
-            return bool(left == right)
+        if any(ends := _infinities(left, right)):
+            return ends[0] == ends[1]
         return _is_zero(_difference(left, right))
     if isinstance(left, Weighted) and isinstance(right, Weighted):
         return left == right or _all(map(_is_zero, _gaps(left, right)))

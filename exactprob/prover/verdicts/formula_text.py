@@ -112,6 +112,8 @@ class Writer:
             return Tex("[%s]").filled(self._relation(operands[0], names, False)), _CLOSED
         if op is Op.ABSOLUTE:
             return Tex("|%s|").filled(self.formula(operands[0], names)), _CLOSED
+        if op is Op.LOG:
+            return Tex(r"\log(%s)", "log(%s)").filled(self.formula(operands[0], names)), _CLOSED
         if op is Op.PLUS:
             return self._terms(operands, names), _TERMS
         if op is Op.POWER and operands[1] is ONE:

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 from flint import fmpq, fmpz
-from sympy import Expr
+from sympy import Abs, Add, Expr
 
+from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import (
@@ -28,9 +29,10 @@ from exactprob.weights.numbers.integers import (
 )
 from exactprob.weights.numbers.lowest_terms import coprime, lowest_terms
 from exactprob.weights.scalars.exponentiation import power, power_of_all, powers_of
-from exactprob.weights.scalars.expressions.to_sympy import Writer
+from exactprob.weights.scalars.expressions.logarithms import log_sum
+from exactprob.weights.scalars.expressions.to_sympy import Writer, to_sympy
 from exactprob.weights.scalars.kinds import scalar_hash
-from exactprob.weights.scalars.operations import cleared, divide, reciprocal, total
+from exactprob.weights.scalars.operations import cleared, divide, is_constant, reciprocal, total
 
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
@@ -189,6 +191,26 @@ class Vector:
         for i, w in self.entries.items():
             groups.setdefault(places[i], []).append(w)
         return Vector.of({j: total(ws) for j, ws in groups.items()}, self.divisor)
+
+    def pooled(self, places: Places) -> Callable[[int], Scalar]:
+        """At a position with an entry, the total of the entries that go where that one goes."""
+        totals = self.reindexed(places).scalars()
+        return lambda i: totals.get(places[i], ZERO)
+
+    def log_sum(
+        self,
+        ratio: Callable[[int], tuple[Scalar, Scalar]],
+        base: Scalar | None,
+        finite: bool = True,
+    ) -> Expr:
+        """The sum of each entry times the logarithm of its ratio."""
+        return log_sum(((w, *ratio(i)) for i, w in self.scalars().items()), base, finite)
+
+    def distance(self, other: Vector) -> Expr:
+        """The sum of the absolute differences of the entries."""
+        gaps = [self.at(i) - other.at(i) for i in self.entries.keys() | other.entries.keys()]
+        known = total([gap * sign(gap) for gap in gaps if is_constant(gap)])
+        return Add(to_sympy(known), *(Abs(to_sympy(gap)) for gap in gaps if not is_constant(gap)))
 
     def restricted(self, places: Mapping[int, int]) -> Vector:
         """Move entry i to ``places[i]``, dropping those with no place."""
