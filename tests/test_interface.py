@@ -145,14 +145,11 @@ def totals(X, v, w, Σ, Π, raised):
 
 @law
 def logarithms_and_distances(X, Y, x, y, v, w, t, Σ):
-    def log(weight):
-        return scalar(sympy.log(to_sympy(weight)))
-
     XY = X.product(Y)
     t = positive(t, XY)
     yield t.pooled(XY.project([0])[1])(XY.position((x, y))), Σ(Y, lambda y: at(t, XY, (x, y)))
     halved = v.log_sum(lambda i: (ONE, ONE + ONE), None)
-    yield scalar(halved), -v.total() * log(ONE + ONE)
+    yield scalar(halved), scalar(-to_sympy(v.total()) * sympy.log(2))
     yield scalar(v.distance(v.plus(w))), w.total()
     yield scalar(v.plus(w).distance(v)), w.total()
 
