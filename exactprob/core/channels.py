@@ -52,6 +52,14 @@ _NOT_EMITTED = "the data have {}, which is not in the channel's codomain"
 _NO_STATE = "a chain needs a row for every state, but {} is not in the channel's domain"
 
 
+class Steps:
+    """The base of a number of steps that another back end, such as the prover, leaves unknown."""
+
+    def of(self, channel: Channel) -> Channel:
+        """That many steps of a channel from a set to itself."""
+        raise NotImplementedError
+
+
 class Kernel(Value):
     """A multiset for each outcome of a domain: a channel whose rows need not total 1.
 
@@ -479,8 +487,11 @@ class Channel(Kernel):
         >>> Channel({0: "1/2|0> + 1/2|1>", 1: "1|1>"}).iterate(10)(0)
         1/1024|0> + 1023/1024|1>
         """
-        n, states = whole_number(n, "the number of steps"), self._domain
+        states, unknown = self._domain, n if isinstance(n, Steps) else None
+        n = 0 if unknown is not None else whole_number(n, "the number of steps")
         step = self._make(states, states, self._square(), self._conditions, self._gaps)
+        if unknown is not None:
+            return unknown.of(step)
         result = self._make(states, states, states.diagonal(), self._conditions)
         done, bits = 0, 0
         for bit in bin(n)[2:]:

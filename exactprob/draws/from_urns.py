@@ -29,6 +29,7 @@ from exactprob.draws.enumeration import (
     draw_weights,
     enumerate_draws,
 )
+from exactprob.draws.unlisted import unlisted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome
@@ -52,6 +53,8 @@ def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
     >>> multisets("HT", 2)
     {{2|H>}, {1|H> + 1|T>}, {2|T>}}
     """
+    if other := unlisted(outcomes):
+        return other.multisets(outcomes, size)
     space, size = Space.of(outcomes), whole_number(size, "the size of the multisets")
     limits.check("outcomes", multichoose(len(space), size), "the space of multisets")
     most = dict.fromkeys(range(len(space)), size)
@@ -70,6 +73,8 @@ def multinomial(omega: object, k: int) -> Distribution | Channel:
     >>> multinomial("1/3|H> + 2/3|T>", 2)
     1/9|{2|H>}> + 4/9|{1|H> + 1|T>}> + 4/9|{2|T>}>
     """
+    if other := unlisted(omega):
+        return other.multinomial(omega, k)
     k = draw_size(omega, k)
 
     def draw(urn: object) -> Distribution:
@@ -89,6 +94,8 @@ def hypergeometric(urn: object, k: int) -> Distribution | Channel:
     >>> hypergeometric("2|R> + 1|B>", 2)
     1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
     """
+    if other := unlisted(urn):
+        return other.hypergeometric(urn, k)
     k = draw_size(urn, k)
     return for_each_urn(urn, lambda one: _without_replacement(as_data(one), k), _like_draws)
 
@@ -122,6 +129,8 @@ def draw_delete(urn: object) -> Distribution | Channel:
     >>> draw_delete("2|R> + 1|B>")
     1/3|{2|R>}> + 2/3|{1|R> + 1|B>}>
     """
+    if other := unlisted(urn):
+        return other.draw_delete(urn)
 
     def delete(one: object) -> Distribution:
         balls = as_data(one)

@@ -16,6 +16,7 @@ from exactprob.core.multisets import Distribution, Multiset, as_data, as_distrib
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts
+from exactprob.draws.unlisted import unlisted
 from exactprob.errors import SpaceError, UsageError
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
@@ -28,6 +29,7 @@ from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.factorials import choose, choose_bits
+from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.operations import is_constant, total
 
 
@@ -43,6 +45,8 @@ def iid(omega: object, k: int) -> Distribution | Kernel:
     >>> iid("1/3|H> + 2/3|T>", 2)
     1/9|H,H> + 2/9|H,T> + 2/9|T,H> + 4/9|T,T>
     """
+    if isinstance(k, AbstractScalar) and (other := unlisted(omega)):
+        return other.iid(omega, k)
     k = draw_size(omega, k)
 
     def copies(one: object) -> Distribution:
@@ -65,6 +69,8 @@ def accumulation(outcomes: Iterable[Outcome], k: int) -> Channel:
     >>> accumulation("HT", 2)("T", "H")
     1|{1|H> + 1|T>}>
     """
+    if other := unlisted(outcomes):
+        return other.accumulation(outcomes, k)
     space, k = Space.of(outcomes), whole_number(k, "the length of the sequences")
     domain, codomain = power_space(space, k), multisets(space, k)
     # The multisets stand in the order of their sorted sequences.
@@ -84,6 +90,8 @@ def arrangement(phi: object) -> Distribution | Channel:
     >>> arrangement("2|H> + 1|T>")
     1/3|H,H,T> + 1/3|H,T,H> + 1/3|T,H,H>
     """
+    if other := unlisted(phi):
+        return other.arrangement(phi)
 
     def arrange(one: object) -> Distribution:
         data = as_data(one)
@@ -130,6 +138,8 @@ def multiset_coefficient(phi: object) -> Expr:
     >>> multiset_coefficient("h|H> + t|T>")
     factorial(h + t)/(factorial(h)*factorial(t))
     """
+    if other := unlisted(phi):
+        return other.multiset_coefficient(phi)
     data = as_data(phi)
     counts = list(internal.weights(data).scalars().values())
     if all(map(is_constant, counts)):
@@ -155,6 +165,8 @@ def flatten(nested: object) -> Multiset:
     >>> flatten("1/2|{2|H>}> + 1/2|{1|H> + 1|T>}>")
     3/2|H> + 1/2|T>
     """
+    if other := unlisted(nested):
+        return other.flatten(nested)
     outer = as_data(nested)
     for x in outer.support:
         if not isinstance(x, Multiset):

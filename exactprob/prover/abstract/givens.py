@@ -18,6 +18,8 @@ from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
 from exactprob.prover.claims.givens import KETS, ROWS, Given
 from exactprob.prover.claims.goals import AT_MOST, goals_in, parts_of_goal
+from exactprob.prover.induction.counts import Count
+from exactprob.prover.induction.sizes import new_size
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
 
@@ -73,7 +75,7 @@ class AbstractGiven(Given):
     def _value(self, kind: str, name: str, *spaces: Any) -> Any:
         run = self._run
         if kind == "size":
-            run.stop("it has a whole number as a given")
+            return Count(run, new_size(run, name))
         if kind == "space":
             return whole(run, (Sort(serial(), name),))
         if kind == "function":

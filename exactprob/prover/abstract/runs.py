@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from sympy import Symbol
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Table, Unsupported
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
+
+T = TypeVar("T")
 
 INSPECTED = "it tests or compares a value that is unknown on abstract sets"
 LISTED = "it needs the outcomes of a set one by one"
@@ -31,6 +33,18 @@ class Run:
         self.symbols: dict[Symbol, Table] = {}
         self.spoiled = ""  # why the run proves nothing, even if the claim carried on
         self._scopes: list[tuple[Indices, Formula]] = []
+        self._parts: dict[object, Any] = {}
+
+    def part(self, kind: Callable[[Run], T]) -> T:
+        """The one object of a kind that belongs to this run."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return self._parts[kind]  # type: ignore[no-any-return]
+
+    @property
+    def in_function(self) -> bool:
+        """Whether a function is being run for all its arguments at once."""
+        return bool(self._scopes)
 
     def assume(self, fact: Fact) -> None:
         """Note something without which the calculator would have raised an error."""

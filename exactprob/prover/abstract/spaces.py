@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import singledispatch
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from exactprob.core import internal
@@ -13,7 +14,7 @@ from exactprob.prover.abstract.scalars import Element
 from exactprob.prover.abstract.vectors import AbstractVector, Sorts, abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, sum_over
-from exactprob.prover.algebra.indices import Indices, put
+from exactprob.prover.algebra.indices import Index, Indices, put
 from exactprob.prover.claims.relations import ambient
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.functions import on_outcomes
@@ -25,18 +26,34 @@ from exactprob.weights.numbers.integers import Scalar
 if TYPE_CHECKING:
     from exactprob.spaces.interface import SpaceLike
 
+_NO_ELEMENT = "it has an outcome that is no element of its sets, nor a flat tuple of them"
+
 
 def outcome_at(run: Run, indices: Indices) -> Outcome:
     """What a claim sees of some indices: an element, or a tuple of them."""
-    return bare(tuple(Element(run, index, _single) for index in indices))
+    return bare(tuple(member_of(index.sort.laws, run, index) for index in indices))
+
+
+@singledispatch
+def member_of(laws: object, run: Run, index: Index) -> Outcome:
+    """What a claim sees of one index, in a set with these laws."""
+    return Element(run, index, _single)
+
+
+@singledispatch
+def index_of(member: object, run: Run) -> Index:
+    """The index of one component of an outcome."""
+    if not isinstance(member, Element):
+        run.stop(_NO_ELEMENT)
+    return member.index
 
 
 def indices_of(run: Run, outcome: Outcome) -> Indices:
     """The indices of an element, or of a flat tuple of two or more."""
     parts = components(outcome)
-    if not all(isinstance(x, Element) for x in parts) or (parts is outcome and len(parts) < 2):
-        run.stop("it has an outcome that is no element of its sets, nor a flat tuple of them")
-    return tuple(element.index for element in parts)
+    if parts is outcome and len(parts) < 2:
+        run.stop(_NO_ELEMENT)
+    return tuple(index_of(part, run) for part in parts)
 
 
 def _single(run: Run, outcome: Outcome) -> AbstractSpace:
@@ -113,7 +130,7 @@ class AbstractSpace(Space):
         return AbstractSpace(abstract(weights).each(formulas.nonzero))
 
     def width(self) -> int:
-        return len(self.sorts)
+        return len(components(outcome_at(self.run, variables(self.sorts))))
 
     def ordered_like(self, other: Space) -> AbstractSpace:
         return self

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from exactprob.prover.algebra.formulas import Formula, Table
+    from exactprob.prover.algebra.normaliser import Normaliser
+    from exactprob.prover.algebra.terms import Term
 
 _SERIAL = count()
 
@@ -14,11 +19,22 @@ def serial() -> str:
     return f"{next(_SERIAL):010}"
 
 
+class Laws(Protocol):
+    """What is known of a set that is made from others, such as the draws of K from X."""
+
+    def entry(self, table: Table, indices: Indices) -> Formula | None:
+        """What an entry stands for, if that is known from its first index."""
+
+    def summed(self, algebra: Normaliser, bound: Indices, term: Term) -> Term | None:
+        """The normal form of a sum, if a law of this set applies to it."""
+
+
 class Sort(NamedTuple):
-    """A finite set of which nothing is known, not even that it has an element."""
+    """A finite set of which nothing but its ``laws`` is known, not even that it has an element."""
 
     key: str
     name: str
+    laws: Laws | None = None
 
 
 class Map(NamedTuple):

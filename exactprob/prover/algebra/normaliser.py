@@ -172,6 +172,10 @@ class Normaliser:
             return Term(formula.data)
         if op is Op.NAMED:
             return self._named(formula.data, indices)
+        laws = indices[0].sort.laws if op is Op.ENTRY and indices else None
+        if laws and (meaning := laws.entry(formula.data, indices)):
+            entry = Formula(op, indices=indices, data=formula.data)
+            return self.apply(Law.UNFOLDING, entry, meaning)
         if op in (Op.ENTRY, Op.SAME):
             return self.product(single(new_atom(op, indices=indices, data=formula.data)))
         operands = [self._normal(operand, names) for operand in formula.operands]

@@ -48,6 +48,10 @@ def _summed(algebra: Normaliser, bound: Indices, term: Term) -> Term:
         if _is_whole_row(row, rest, bound):
             others = _but(bound, *row.indices[row.data.inputs :])
             return algebra.apply(Law.TOTALS, whole, sigma(others, rest))
+    indices = sorted(parts_of(bound).union(*(atom.free for atom in term.atoms)))
+    for laws in dict.fromkeys(filter(None, (index.sort.laws for index in indices))):
+        if (simpler := laws.summed(algebra, bound, term)) is not None:
+            return simpler
     for variables, spelled in _spellings(bound, term):
         if (found := _gathered(algebra, variables, spelled)) is not None:
             return algebra.apply(Law.EXCHANGE, whole, found)

@@ -104,7 +104,7 @@ class Given:
         return self._declare("scalar", name, fuzzy=fuzzy, positive=positive)
 
     def size(self, name: str) -> Any:
-        """A whole number from 1, such as a number of draws. A claim with one is never proved."""
+        """A whole number from 1, such as a number of draws."""
         return self._declare("size", name)
 
     def assume(self, *statement: Any) -> None:

@@ -69,6 +69,7 @@ class Instance(Given):
     def _new(self, kind: str, name: str, *spaces: Space) -> Any:
         if kind in ("space", "size"):
             self.sizes[name] = size = self._size(name)
+            self.is_plain &= size > 1
             return size if kind == "size" else self._outcomes(name, size)
         if kind == "scalar":
             return self._fitting(kind, name, 1)[0]
@@ -95,7 +96,6 @@ class Instance(Given):
         labels = self._labels(name, size)
         self._set_of.update(dict.fromkeys(labels, name))
         self.smallest = min(self.smallest, size)
-        self.is_plain &= size > 1
         return Space.of(labels)
 
     def _labels(self, name: str, size: int) -> list[Outcome]:

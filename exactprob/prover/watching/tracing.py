@@ -54,7 +54,16 @@ _STORES = ("STORE_DEREF", "STORE_GLOBAL", "STORE_SUBSCR", "STORE_ATTR")
 _DECIDED = ("COMPARE_OP", "CONTAINS_OP", "IS_OP")
 _UNSEEN = ("TO_BOOL", "COPY", "DUP_TOP", "NOP", "NOT_TAKEN")
 # These return plain data that no weight has a part in.
-_SHAPES = ("__init__", "__post_init__", "outcomes", "domain", "codomain", "axes", "assume")
+_SHAPES = (
+    "__init__",
+    "__post_init__",
+    "__index__",
+    "outcomes",
+    "domain",
+    "codomain",
+    "axes",
+    "assume",
+)
 _RANKS = ("mode", "modes", "median", "quantile", "top")
 _LONGEST = 40  # a longer container or text is not searched for constants
 
