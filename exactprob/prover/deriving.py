@@ -30,6 +30,8 @@ from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal
+from exactprob.prover.induction.tactics import cases_for, round_conditions
+from exactprob.prover.induction.writing import EACH_ROUND, lines_of
 from exactprob.prover.verdicts.formula_text import Names, Writer
 from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
@@ -67,6 +69,8 @@ class Derivation:
         self._writer = Writer([*self.given.declared, *map(str, self.run.symbols)], self.run.tick)
         for goal in goals:
             self._goal(*goal)
+        for fact in round_conditions(self.run):
+            self.conditions[Written.of(EACH_ROUND.filled(self._writer.fact(fact, {})))] = None
         if self.run.spoiled:
             raise Unsupported(self.run.spoiled)
 
@@ -148,8 +152,16 @@ class Derivation:
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
         if a != b:
             if not self._normaliser.equal(a, b):
-                raise Unsupported("the normal forms of its sides differ")
+                return self._by_cases(formula_of(a), formula_of(b))
             self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
+
+    def _by_cases(self, left: Formula, right: Formula) -> None:
+        cases = cases_for(self.run, self._normaliser.facts, left, right)
+        if not cases:
+            raise Unsupported("the normal forms of its sides differ")
+        for case in cases:
+            self.record += case.record
+            self.steps += (_step(*line) for line in lines_of(case, self._write))
 
     def _at_most(self, left: Formula, right: Formula) -> None:
         a, b = self._side(_LEFT, left), self._side(_RIGHT, right)

@@ -47,11 +47,12 @@ class Sequent(NamedTuple):
 
 
 class Case(NamedTuple):
-    """One case of a proof: its two sides, why they have that form, and their common value."""
+    """One case of a proof: why its sides have their ``form``, and a ``reason`` for one value."""
 
     title: str
     left: Formula
     right: Formula
+    form: str
     reason: str
     value: Formula
     record: list[Rewrite]
@@ -145,8 +146,8 @@ class Induction:
             return None
         if found is None:
             return None
-        reason = self._way.value + ", and the induction hypothesis" * inductive
-        return Case(title, goal.left, goal.right, reason, *found)
+        reason = "the induction hypothesis" if inductive else Law.NORMAL_FORM.value
+        return Case(title, goal.left, goal.right, self._way.value, reason, *found)
 
     def _common(self, goal: Sequent, inductive: bool) -> tuple[Formula, list[Rewrite]] | None:
         record: list[Rewrite] = []

@@ -9,6 +9,7 @@ import dis
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import pairwise
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ def _first_of_range(frame: FrameType) -> int | None:
     if call is None or call.opname not in ("CALL", "CALL_FUNCTION"):
         return None
     scope = ChainMap(frame.f_globals, frame.f_builtins)
-    for load, argument in zip(listed, listed[1:], strict=False):
+    for load, argument in pairwise(listed):
         is_range = load.opname == "LOAD_GLOBAL" and scope.get(load.argval) is range
         if is_range and load.offset < now and _is_called_at(listed, load, call):
             if call.argval == 1:

@@ -140,8 +140,7 @@ class _Rounds:
             if self._begun > self.start:
                 self._write(frame, self._opened(dict(frame.f_locals)))
         elif at == code.body and self._begun > self.start:
-            if type(frame.f_locals[code.counter]) is int:
-                self._write(frame, {code.counter: self._counter})
+            self._write(frame, {code.counter: self._counter})
         return self._trace
 
     def _refuse(self) -> NoReturn:

@@ -34,7 +34,7 @@ def iterated(run: Run, channel: Channel, steps: Expr) -> Channel:
         granted = [fact._replace(granted=True) for fact in run.facts]
         if recurrences.changing or Normaliser([*granted, *needs], run.tick).conditions:
             run.stop("it iterates a channel that may have undefined rows")
-    before = Table(serial(), "", len(x), totals_one=True)
+    before = Table(serial(), "previous", len(x), totals_one=True)
     previous = Formula(Op.ENTRY, indices=x + y, data=before)
     step = formulas.sum_over(y, formulas.times(previous, moved(factor, x, y)))
     name = factor.data.name if factor.op is Op.ENTRY else f"step{len(recurrences.places) or ''}"

@@ -33,7 +33,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Recurrence:
-    """Its term number ``start`` is ``first``, and each later one is ``step``, with its number for ``turn``.
+    """Its term number ``start`` is ``first``, and term number i after that is ``step``.
 
     For the powers of a channel, ``factor`` is that channel, at the indices of the one part.
     """

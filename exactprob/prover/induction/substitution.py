@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from types import MappingProxyType
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, Indices, Renaming, fresh, put
@@ -10,7 +11,7 @@ from exactprob.prover.algebra.indices import Index, Indices, Renaming, fresh, pu
 Entries = Callable[[Table, Indices], Formula | None]  # None leaves an entry as it is
 
 
-def replaced(formula: Formula, entries: Entries, names: Renaming = {}) -> Formula:
+def replaced(formula: Formula, entries: Entries, names: Renaming = MappingProxyType({})) -> Formula:
     """A formula with other entries and indices. Each binder gets new variables."""
     if formula.binds:
         names = {**names, **fresh(formula.indices)}

@@ -100,6 +100,8 @@ class Writer:
 
     def _formula(self, formula: Formula, names: Names) -> tuple[Tex, int]:
         op, operands, indices = formula.op, formula.operands, formula.indices
+        if op is Op.ENTRY and not formula.data.name:  # the count of x in a draw φ is φ(x)
+            return self.applied(self._index(indices[0], names), names, indices[1:]), _CLOSED
         if op is Op.ENTRY:
             inputs, name = formula.data.inputs, named(formula.data.name)
             return self.applied(name, names, indices[:inputs], indices[inputs:]), _CLOSED
