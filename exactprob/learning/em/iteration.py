@@ -5,8 +5,9 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 from functools import singledispatch
-from typing import Any
+from typing import Any, cast
 
+from exactprob.core.channels import Kernel
 from exactprob.core.reading import Reader
 from exactprob.display.progress import progress
 from exactprob.errors import UsageError
@@ -53,6 +54,10 @@ def em(
     0 -> ≈0.796744|H> + ≈0.203256|T>
     1 -> ≈0.519659|H> + ≈0.480341|T>
     """
+    plain = fixed_prior is False and digits is None and missing is None
+    plain &= isinstance(channel, Kernel) and type(pseudo_counts) is int and not pseudo_counts
+    if plain and (other := unlisted_fit(cast(Kernel, channel).domain, data, channel, prior, steps)):
+        return cast(Fit, other)
     steps = None if steps is None else whole_number(steps, "steps")
     digits = None if digits is None else whole_number(digits, "digits")
     if steps is None and digits is None:
@@ -69,6 +74,12 @@ def em(
     for note in fit.notes:
         warnings.warn(note, stacklevel=2)
     return fit
+
+
+@singledispatch
+def unlisted_fit(classes: object, data: object, channel: Any, prior: object, steps: Any) -> Any:
+    """What stands for the fit on a set whose outcomes cannot be listed. The prover has one."""
+    return None
 
 
 def _check_history(model: Model, steps: int, digits: int) -> None:

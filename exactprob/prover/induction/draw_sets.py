@@ -112,6 +112,14 @@ class Sized(Counted):
         if atom.op is not Op.PRODUCT:
             return None
         bound, [base, exponent] = opened(atom)
+        for inner, rest in exponent.peeled(Op.SUM, (member,)):
+            if not (inner.signed or rest.signed):
+                more, [body] = opened(inner)
+                bound = (*bound, *more)
+                exponent = Term.of(rest.coefficient, rest.factors + body.factors).scaled(
+                    body.coefficient
+                )
+                break
         for count, rest in exponent.peeled(Op.ENTRY):
             apart = not any(member in free for free in (*_free(base), *_free(rest)))
             if self._is_count(count, member) and apart and not rest.signed:

@@ -18,7 +18,7 @@ from exactprob.prover.algebra.terms import formula_of
 from exactprob.prover.induction.recurrences import Loop, Recurrences
 from exactprob.prover.induction.sizes import from_one, sizes_of, text_of
 from exactprob.prover.induction.substitution import changed, moved, replaced, tables_in
-from exactprob.prover.induction.unfolding import Unfolding, Way
+from exactprob.prover.induction.unfolding import Forms, Unfolding, Way
 
 
 class Sequent(NamedTuple):
@@ -73,12 +73,13 @@ class Induction:
     up to the claim's own, and a round that such an n reaches is one that the claim really ran.
     """
 
-    def __init__(self, run: Run, way: Way) -> None:
+    def __init__(self, run: Run, way: Way, forms: Forms) -> None:
+        self._forms = forms
         self._run, self._way, self._recurrences = run, way, run.part(Recurrences)
 
     def cases(self, goal: Sequent, title: str = "") -> list[Case] | None:
         """The cases of a proof, or None if none was found."""
-        if case := self._closed(goal, title):
+        if case := self.direct(goal, title):
             return [case]
         for n in self._sizes(goal):
             at = f"{title}, " * bool(title) + text_of(n)
@@ -127,13 +128,13 @@ class Induction:
         later = later._replace(
             facts=(*from_one(self._run, n), *later.facts), hypotheses=(hypothesis, *goal.hypotheses)
         )
-        return self._closed(later, title, tuple(varying), True)
+        return self.direct(later, title, tuple(varying), True)
 
-    def _closed(
+    def direct(
         self, goal: Sequent, title: str, owed: tuple[Fact, ...] = (), inductive: bool = False
     ) -> Case | None:
         """A proof by the definitions and the hypotheses, if that also shows the facts ``owed``."""
-        unfolding = Unfolding(self._run, goal.loops, self._way)
+        unfolding = Unfolding(self._run, goal.loops, self._way, self._forms)
         goal, owed = goal.changed(unfolding), tuple(changed(fact, unfolding) for fact in owed)
         facts = tuple(f._replace(granted=True) for f in (*goal.facts, *unfolding.facts))
         try:

@@ -179,7 +179,7 @@ class _Rounds:
         del run.facts[self._mark :]
         recurrences.changing = set()
         after = {
-            v.name: v.value(recurrences.table(Place(recurrence, i, self._steps)))
+            v.name: v.value(recurrences.final(Place(recurrence, i, self._steps)))
             for i, v in enumerate(self._variables)
         }
         return after | {self._code.counter: _Spent(run)}

@@ -8,7 +8,9 @@ from sympy import Expr
 
 from exactprob.core import internal
 from exactprob.core.multisets import Multiset
+from exactprob.core.weighted import Binary
 from exactprob.prover.abstract.runs import Run
+from exactprob.prover.abstract.scalars import Truth, Unknown
 from exactprob.prover.abstract.spaces import AbstractSpace, index_of, indices_of, member_of, whole
 from exactprob.prover.abstract.vectors import AbstractVector, Sorts, abstract, variables
 from exactprob.prover.algebra import formulas
@@ -85,14 +87,34 @@ class Sets:
         return formula.op in (Op.SAME, Op.NONZERO)
 
 
-class Draw(Multiset, Member):
-    """A multiset that is also an outcome."""
+class Draw(Unknown, Multiset, Member):  # type: ignore[misc]
+    """A multiset that is also an outcome. As for an element, ``a == b`` is 1 or 0."""
 
     place: Index | None = None  # None for one that is computed from another
 
+    @property
+    def run(self) -> Run:  # type: ignore[override]
+        """The run that it belongs to."""
+        return abstract(internal.any_weights(self)).run
+
     def single_space(self, outcome: Outcome) -> AbstractSpace:
-        run = abstract(internal.any_weights(self)).run
-        return AbstractSpace(AbstractVector.point(run, indices_of(run, outcome)))
+        return AbstractSpace(AbstractVector.point(self.run, indices_of(self.run, outcome)))
+
+    def _binary(self, operation: Binary, other: object) -> Draw:
+        result = super()._binary(operation, other)
+        return internal.make_kets(Draw, result.outcomes, internal.any_weights(result))
+
+    def _depth(self) -> int:
+        return 1
+
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, Draw) or self.place is None or other.place is None:
+            self._looked_at()
+        if self.place.sort != other.place.sort:
+            self._looked_at()
+        return Truth(self.run, formulas.same((self.place,), (other.place,)))
+
+    __hash__ = Unknown.__hash__
 
 
 class Around(AbstractSpace):
@@ -111,6 +133,9 @@ class Around(AbstractSpace):
 
     def position(self, outcome: Outcome, role: str = "") -> Position:
         return indices_of(self.run, outcome)
+
+    def _within(self, weights: AbstractVector) -> Fact:
+        return Fact(formulas.ONE)
 
 
 def around(weights: AbstractVector) -> Around:

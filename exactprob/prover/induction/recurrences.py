@@ -33,14 +33,11 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Recurrence:
-    """Its term number ``start`` is ``first``, and term number i after that is ``step``.
-
-    For the powers of a channel, ``factor`` is that channel, at the indices of the one part.
-    """
+    """Its term number ``start`` is ``first``, and term number i after that is ``step``."""
 
     parts: tuple[Part, ...]
     start: int
-    factor: Formula | None = None
+    is_power: bool = False  # whether it is the powers of a channel
 
 
 class Place(NamedTuple):
@@ -65,6 +62,7 @@ class Recurrences:
     def __init__(self, run: Run) -> None:
         self._run = run
         self.places: dict[Table, Place] = {}
+        self.finals: list[Place] = []
         self.loops: list[Loop] = []
         self.changing: Unknowns = set()  # what differs between the rounds of the running loop
         self.turn = new_size(run, "i")  # serves every recurrence, since none is within another
@@ -73,7 +71,7 @@ class Recurrences:
 
     def add(self, new: Recurrence) -> Recurrence:
         """A recurrence, or an earlier one that is the same."""
-        algebra, key = Normaliser([], self._run.tick), list[object]([new.start, not new.factor])
+        algebra, key = Normaliser([], self._run.tick), list[object]([new.start, new.is_power])
         standard = {p.before: p.before._replace(key=f"p{i}") for i, p in enumerate(new.parts)}
         for part in new.parts:
             x = tuple(placeholder(v.sort, _OUTSIDE, i) for i, v in enumerate(part.indices))
@@ -94,6 +92,11 @@ class Recurrences:
             self._tables[place] = part.before._replace(key=serial(), name=name)
             self.places[self._tables[place]] = place
         return self._tables[place]
+
+    def final(self, place: Place) -> Table:
+        """The table of a term that the claim itself has."""
+        self.finals.append(place)
+        return self.table(place)
 
     def entry(self, place: Place, indices: Indices) -> Formula:
         """One term, at some indices."""

@@ -12,9 +12,12 @@ from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Table
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.induction.closed_forms import Form
 from exactprob.prover.induction.recurrences import Loop, Place, Recurrence, Recurrences
 from exactprob.prover.induction.sizes import at_least
 from exactprob.prover.induction.substitution import changed, moved, replaced
+
+Forms = dict[tuple[Loop, int], Form]  # for a part of a loop, in each of its rounds
 
 
 class Way(Enum):
@@ -28,8 +31,8 @@ class Way(Enum):
 class Unfolding:
     """A function that unfolds the terms in a formula. ``facts`` are those of the steps it used."""
 
-    def __init__(self, run: Run, loops: Sequence[Loop], way: Way) -> None:
-        self._run, self._loops, self._way = run, loops, way
+    def __init__(self, run: Run, loops: Sequence[Loop], way: Way, forms: Forms) -> None:
+        self._run, self._loops, self._way, self._forms = run, loops, way, forms
         self._recurrences = run.part(Recurrences)
         self._rounds: set[tuple[Recurrence, Expr]] = set()
         self.facts: list[Fact] = []
@@ -43,9 +46,15 @@ class Unfolding:
             return None
         recurrence, number, steps = place = self._recurrences.places[table]
         part = recurrence.parts[number]
+        if closed := self._closed(place, x):
+            return closed
         if steps == recurrence.start:
             return self(moved(part.first, part.indices, x))
-        if recurrence.factor and self._way is not Way.BY_STEPS and (split := self._split(place, x)):
+        if (
+            recurrence.is_power
+            and self._way is not Way.BY_STEPS
+            and (split := self._split(place, x))
+        ):
             return self(split)
         if not (at_least(steps, recurrence.start + 1) and self._has_earlier(place)):
             return None
@@ -54,11 +63,28 @@ class Unfolding:
         return self(moved(step, part.indices, x))
 
     def _has_earlier(self, place: Place) -> bool:
-        """Whether to go back a step: from n + 1 to n, and on to n - 1 if the claim has that."""
+        """Whether to go back a step: as far as the lowest such term in the claim, or else to n."""
         literal, rest = place.steps.as_coeff_Add()
-        others = self._recurrences.places.values()
-        lowest = (p.steps.as_coeff_Add()[0] for p in others if p.recurrence is place.recurrence)
-        return bool(rest == 0 or literal > min(0, *lowest))
+        own = (p.steps for p in self._recurrences.finals if p.recurrence is place.recurrence)
+        lowest = min((steps - rest for steps in own if (steps - rest).is_number), default=0)
+        return bool(rest == 0 or literal > lowest)
+
+    def _closed(self, place: Place, x: Indices) -> Formula | None:
+        """The closed form of a term, if one was shown for a loop that gets as far."""
+        recurrence, number, steps = place
+        for (loop, which), form in self._forms.items():
+            reached = at_least(loop.steps - steps, 0) and at_least(steps, recurrence.start)
+            if loop.recurrence is recurrence and which == number and reached:
+                part = recurrence.parts[number]
+                value = self(form(steps - recurrence.start))
+                if part.before.totals_one:
+                    rows, columns = (
+                        part.indices[: part.before.inputs],
+                        part.indices[part.before.inputs :],
+                    )
+                    self.facts.append(Fact(moved(formulas.sum_over(columns, value)), rows))
+                return moved(value, part.indices, x)
+        return None
 
     def _note_round(self, recurrence: Recurrence, number: Expr) -> None:
         if (recurrence, number) in self._rounds:
