@@ -1,7 +1,7 @@
 """Draws and Bayesian learning.
 
-A draw of k balls is a sum over the multisets of size k, which the prover cannot take over an
-abstract set. So these statements are checked at the listed sizes, for all weights.
+Dirichlet densities and Pólya draws do not run on abstract sets, so the statements about them are
+checked at the listed sizes, for all weights.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from exactprob import (
     polya,
 )
 from exactprob.prover import Given
-from proofs.catalogue import Sides, checked
+from proofs.catalogue import Sides, checked, proved
 
 ORDER = 200
 
@@ -77,7 +77,7 @@ def dirichlet_predicts_as_polya(given: Given) -> Sides:
     return Distribution(chances).map(Multiset.count), polya(alpha, k), prior.predictive(k)
 
 
-@checked(sizes=SET_AND_DRAWS)
+@proved()
 def learning_from_a_draw_is_unbiased(given: Given) -> Sides:
     """flrn of a multinomial draw averages to the urn."""
     X, k = given.space("X"), given.size("k")
@@ -85,7 +85,7 @@ def learning_from_a_draw_is_unbiased(given: Given) -> Sides:
     return flatten(multinomial(omega, k).map(flrn)), omega
 
 
-@checked(sizes=[(1, 2, 2), (2, 2, 1), (2, 2, 3), (3, 2, 2), (2, 3, 2)])
+@proved()
 def ml_is_the_dagger_of_the_multinomial_channel(given: Given) -> Sides:
     """On data of size k, ml is the dagger of the channel that draws k times from each row."""
     X, Y, k = given.space("X"), given.space("Y"), given.size("k")
@@ -94,7 +94,7 @@ def ml_is_the_dagger_of_the_multinomial_channel(given: Given) -> Sides:
     return multinomial(e, k).dagger(omega)(data), ml(data, e, omega)
 
 
-@checked(sizes=SET_AND_DRAWS)
+@proved()
 def multinomial_accumulates_independent_copies(given: Given) -> Sides:
     """A multinomial draw is k independent copies with their order forgotten."""
     X, k = given.space("X"), given.size("k")
@@ -102,7 +102,7 @@ def multinomial_accumulates_independent_copies(given: Given) -> Sides:
     return accumulation(X, k) >> iid(omega, k), multinomial(omega, k)
 
 
-@checked(sizes=SET_AND_DRAWS)
+@proved()
 def deleting_a_ball_leaves_a_smaller_draw(given: Given) -> Sides:
     """Deleting one ball from a multinomial draw of k + 1 leaves a multinomial draw of k."""
     X, k = given.space("X"), given.size("k")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -83,7 +84,8 @@ class _Attempt:
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
-            with self._budget.enforced():
+            with self._budget.enforced(), warnings.catch_warnings():
+                warnings.simplefilter("ignore", UserWarning)  # those are about random instances
                 return decide()
         except Refuted as refuted:
             found = self._trials.simplest(refuted.counterexample, self._budget)

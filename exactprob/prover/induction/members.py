@@ -9,6 +9,7 @@ from sympy import Expr
 from exactprob.core import internal
 from exactprob.core.multisets import Multiset
 from exactprob.core.weighted import Binary
+from exactprob.display.text import nested_text
 from exactprob.prover.abstract.runs import Run
 from exactprob.prover.abstract.scalars import Truth, Unknown
 from exactprob.prover.abstract.spaces import AbstractSpace, index_of, indices_of, member_of, whole
@@ -115,6 +116,9 @@ class Draw(Unknown, Multiset, Member):  # type: ignore[misc]
         return Truth(self.run, formulas.same((self.place,), (other.place,)))
 
     __hash__ = Unknown.__hash__
+
+
+nested_text.register(Draw, lambda draw: draw.place.name if draw.place else "")
 
 
 class Around(AbstractSpace):
