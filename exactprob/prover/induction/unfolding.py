@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum
 
-from sympy import Expr, Integer
+from sympy import Expr, total_degree
 
 from exactprob.prover.abstract.runs import Run
 from exactprob.prover.abstract.vectors import sorts_of, variables
@@ -102,7 +102,7 @@ class Unfolding:
         terms = place.steps.as_coefficients_dict()
         if min(terms.values()) < 0 or sum(terms.values()) < 2:
             return None
-        one = Integer(1) * min(terms, key=lambda term: (term == 1, str(term)))
+        one = max(terms, key=lambda term: (total_degree(term), str(term)))
         first, second = (one, place.steps - one)[:: 1 if self._way is Way.SPLIT else -1]
         x, z = indices[: len(indices) // 2], indices[len(indices) // 2 :]
         y = variables(sorts_of(x))
