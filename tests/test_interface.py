@@ -171,6 +171,30 @@ def images(X, Y, x, v, u, f, Σ):
 
 
 @law
+def signed_sums(X, v, w, r, Σ):
+    values = X.evaluated(lambda x: at(w, X, x) - r, v)
+    yield X.weighted_sum(v, values), Σ(X, lambda x: at(v, X, x) * (at(w, X, x) - r))
+
+
+@law
+def wires(X, Y, x, x2, y, v, t):
+    XY, YX = X.product(Y), Y.product(X)
+    yield at(t.reindexed(X.exchange(Y)), YX, (y, x)), at(t, XY, (x, y))
+    pairs, places = X.relabelled(lambda i: (i, i))
+    yield entry(X.graph(places, pairs), X, x, pairs, (x2, x2)), at(X.only(x), X, x2)
+    unit, places = X.project([])
+    yield at(v.reindexed(places), unit, ()), v.total()
+
+
+@law
+def naming(X, Y, x, y, t):
+    named = X.product(Y).named(["x", "y"])
+    assert named.project([1])[0].axes == ("y",) and named.named(None).axes is None
+    assert all(outcome in named for outcome in named.stored())
+    yield at(t, named, (x, y)), at(t, X.product(Y), (x, y))
+
+
+@law
 def products(X, Y, x, y, v, u):
     XY = X.product(Y)
     assert (X.width(), XY.width()) == (1, 2)

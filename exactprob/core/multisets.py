@@ -18,9 +18,9 @@ from exactprob.spaces.axes import Group
 from exactprob.spaces.inputs import Kind, kind_of, misplaced, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
-from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
 from exactprob.stats import information, moments, order, sampling
+from exactprob.stats.variables import Weighing
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.interface import VectorLike
@@ -205,6 +205,9 @@ class Distribution(Multiset):
         super().__init__(weights, outcomes, axes, symbols)
         check_total(self._weights, "a distribution")
 
+    def _weighing(self) -> Weighing:
+        return Weighing(self._space, self._weights, self._conditions)
+
     def _variable(self, f: Any) -> object:
         """A random variable, with a predicate or a set worked out on this space."""
         kind, is_axis = kind_of(f), isinstance(f, str) and f in (self.axes or ())
@@ -212,7 +215,7 @@ class Distribution(Multiset):
         if is_axis or not is_predicate:
             return f
         weights, conditions = evidence(f, self._space, self._weights)
-        return State(self._space, weights.listed(), conditions)
+        return Weighing(self._space, weights, conditions)
 
     def expectation(self, f: Any = None) -> Expr:
         """The mean of the outcomes, or of a function of them.
@@ -222,7 +225,7 @@ class Distribution(Multiset):
         >>> uniform("HT").expectation({"H": "w", "T": -1})
         w/2 - 1/2
         """
-        return moments.expectation(self._state(), self._variable(f))
+        return moments.expectation(self._weighing(), self._variable(f))
 
     def moment(self, k: Any, f: Any = None, central: bool = False) -> Expr:
         """The mean of the k-th power: with ``central``, of the distance from the mean.
@@ -230,7 +233,7 @@ class Distribution(Multiset):
         >>> uniform(range(1, 7)).moment(4, central=True)
         707/48
         """
-        return moments.moment(self._state(), k, self._variable(f), central)
+        return moments.moment(self._weighing(), k, self._variable(f), central)
 
     def variance(self, f: Any = None) -> Expr:
         """The mean square distance from the mean.
@@ -239,11 +242,11 @@ class Distribution(Multiset):
         >>> flip("p").variance()
         p*(1 - p)
         """
-        return moments.variance(self._state(), self._variable(f))
+        return moments.variance(self._weighing(), self._variable(f))
 
     def standard_deviation(self, f: Any = None) -> Expr:
         """The square root of the variance."""
-        return moments.standard_deviation(self._state(), self._variable(f))
+        return moments.standard_deviation(self._weighing(), self._variable(f))
 
     def covariance(self, f: Any = None, g: Any = None) -> Expr:
         """The covariance of two random variables: by default, the two components of pairs.
@@ -251,7 +254,7 @@ class Distribution(Multiset):
         >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").covariance()
         1/8
         """
-        return moments.covariance(self._state(), self._variable(f), self._variable(g))
+        return moments.covariance(self._weighing(), self._variable(f), self._variable(g))
 
     def correlation(self, f: Any = None, g: Any = None) -> Expr:
         """The covariance over both standard deviations.
@@ -259,7 +262,7 @@ class Distribution(Multiset):
         >>> Distribution("1/2|0,0> + 1/4|1,0> + 1/4|1,1>").correlation()
         sqrt(3)/3
         """
-        return moments.correlation(self._state(), self._variable(f), self._variable(g))
+        return moments.correlation(self._weighing(), self._variable(f), self._variable(g))
 
     def modes(self) -> Space:
         """All the most probable outcomes.

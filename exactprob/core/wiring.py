@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import matmul
 from typing import Any
 
-from exactprob.core.channels import Channel
+from exactprob.core.channels import NO_ROW, Channel
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Axis, Space
+from exactprob.weights.interface import Moves
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.numbers.integers import fold
 from exactprob.weights.numbers.literals import whole_number
 
@@ -17,9 +18,9 @@ from exactprob.weights.numbers.literals import whole_number
 SMALL_SPACE = 5000
 
 
-def function_channel(domain: Space, codomain: Space, places: Iterable[int]) -> Channel:
+def function_channel(domain: Space, codomain: Space, places: Moves) -> Channel:
     """The channel that takes each outcome of the domain to a position of the codomain."""
-    return Channel._make(domain, codomain, Matrix.of_function(places, len(codomain)))
+    return Channel._make(domain, codomain, domain.graph(places, codomain))
 
 
 def copy_channel(outcomes: Iterable[Outcome], n: int = 2) -> Channel:
@@ -30,12 +31,13 @@ def copy_channel(outcomes: Iterable[Outcome], n: int = 2) -> Channel:
     T -> 1|T,T>
     """
     space, n = Space.of(outcomes), whole_number(n, "the number of copies")
-    limits.check("entries", n * sum(len(components(x)) for x in space), "these copies")
+    limits.check("entries", n * sum(len(components(x)) for x in space.stored()), "these copies")
     copies, places = space.relabelled(lambda x: bare(components(x) * n))
-    if len(space) ** min(n, 64) <= min(SMALL_SPACE, limits.outcomes) and n > 1:
+    if len(space.stored()) ** min(n, 64) <= min(SMALL_SPACE, limits.outcomes) and n > 1:
         everything = power_space(space, n)
-        return function_channel(space, everything, map(everything.position, copies))
-    return function_channel(space, copies, (places[i] for i in range(len(space))))
+        matrix = everything.adopt_columns(space.graph(places, copies), copies, NO_ROW)
+        return Channel._make(space, everything, matrix)
+    return function_channel(space, copies, places)
 
 
 def swap(first: Iterable[Outcome], second: Iterable[Outcome]) -> Channel:
@@ -46,8 +48,7 @@ def swap(first: Iterable[Outcome], second: Iterable[Outcome]) -> Channel:
     b,0 -> 1|0,b>
     """
     a, b = Space.of(first), Space.of(second)
-    places = (j * len(a) + i for i in range(len(a)) for j in range(len(b)))
-    return function_channel(a.product(b), b.product(a), places)
+    return function_channel(a.product(b), b.product(a), a.exchange(b))
 
 
 def discard(outcomes: Iterable[Outcome]) -> Channel:
@@ -59,7 +60,7 @@ def discard(outcomes: Iterable[Outcome]) -> Channel:
     b,0 -> 1|b>
     """
     space = Space.of(outcomes)
-    return function_channel(space, Space(((),)), [0] * len(space))
+    return function_channel(space, *space.project([]))
 
 
 def projection(outcomes: Iterable[Outcome], *axes: Axis | Iterable[Axis]) -> Channel:
@@ -71,18 +72,17 @@ def projection(outcomes: Iterable[Outcome], *axes: Axis | Iterable[Axis]) -> Cha
     """
     space = Space.of(outcomes)
     chosen: Any = axes[0] if len(axes) == 1 else axes
-    image, places = space.project(space.axis_numbers(chosen))
-    return function_channel(space, image, (places[i] for i in range(len(space))))
+    return function_channel(space, *space.project(space.axis_numbers(chosen)))
 
 
 def power_space(space: Space, k: int) -> Space:
     """All sequences of k outcomes, as flat tuples, the first varying slowest."""
     check_sequences(space, k)
-    return fold(Space.product, [space] * k) if k else Space(((),))
+    return fold(matmul, [space] * k) if k else Space(((),))
 
 
 def check_sequences(space: Space, k: int) -> None:
     """Refuse the sequences of k outcomes if they are too many or too long."""
-    count = len(space) ** min(k, 1000)
+    count = len(space.stored()) ** min(k, 1000)
     limits.check("outcomes", count, "the space of sequences")
     limits.check("entries", count * k // 2, "the space of sequences")

@@ -60,7 +60,7 @@ def iid(omega: object, k: int) -> Distribution | Kernel:
     if isinstance(omega, Kernel) and k:
         check_sequences(internal.columns(omega), k)
         return fold(tupled, [omega] * k)
-    return for_each_urn(omega, copies)
+    return copies(omega) if isinstance(omega, Distribution) else for_each_urn(omega, copies)
 
 
 def accumulation(outcomes: Iterable[Outcome], k: int) -> Channel:
@@ -77,7 +77,7 @@ def accumulation(outcomes: Iterable[Outcome], k: int) -> Channel:
     ordered = combinations_with_replacement(range(len(space)), k)
     places = {sequence: place for place, sequence in enumerate(ordered)}
     every = sequences_of(range(len(space)), repeat=k)
-    return function_channel(domain, codomain, (places[tuple(sorted(s))] for s in every))
+    return function_channel(domain, codomain, [places[tuple(sorted(s))] for s in every])
 
 
 @overload

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from exactprob.errors import UsageError
+from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.claims.deciding import UNDEFINED, conditions_in
@@ -72,6 +73,10 @@ def _are_sizes(sizes: Any) -> bool:
     return bool(_each(sizes)) and all(type(size) is int and size >= 0 for size in _each(sizes))
 
 
+def _no_proof(obstacle: str, where: str = "") -> str:
+    return f"There is no general proof, since {obstacle}. {where}".strip()
+
+
 class _Attempt:
     """The work on one claim."""
 
@@ -81,6 +86,7 @@ class _Attempt:
         self._claim, self._seconds, self._budget = claim, seconds, Budget(seconds)
         self._trials = Trials(claim)
         self._search = Search(self._trials)
+        self._obstacle = ""  # why there is no general proof of a claim about sets
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
@@ -120,6 +126,7 @@ class _Attempt:
         trials, search = self._trials, self._search
         trials.declared.update(derivation.given.declared)
         trials.findings.constants |= derivation.watch.constants
+        self._obstacle = obstacle if trials.sized else ""
         if not obstacle:
             return self._cross_checked(derivation)
         with self._budget.optional(0.6) as budget:
@@ -143,10 +150,12 @@ class _Attempt:
         except ClaimError:
             raise
         except OutOfTime:
-            return derivation, "the time for it ran out"
+            return derivation, _no_proof("the time for it ran out")
         except (Unsupported, Exception) as error:
             failure = str(error) if isinstance(error, Unsupported) else _NOT_ABSTRACT
-            return derivation, derivation.run.spoiled or failure
+            if derivation.run.spoiled:
+                return derivation, _no_proof(derivation.run.spoiled, derivation.run.culprit)
+            return derivation, _no_proof(failure, culprit(error) or derivation.watch.culprit)
         return derivation, ""
 
     def _cross_checked(self, derivation: Derivation) -> Verdict:
@@ -222,9 +231,7 @@ class _Attempt:
             self._search.at_random(self._search.named_sizes(), budget, styles=2)
         if held is False or not any(min(s.values(), default=2) > 1 for s in trials.sizes):
             return self._undecided(held, size)
-        return self._checked(
-            "" if only_scalars else f"There is no general proof, since {obstacle}."
-        )
+        return self._checked("" if only_scalars else obstacle)
 
     def _about_values(self) -> Verdict:
         """With no set to range over, and no look at a symbol, one comparison is the whole proof."""
@@ -261,5 +268,7 @@ class _Attempt:
         return self._verdict("undecided", reason=reason)
 
     def _verdict(self, status: str, **findings: Any) -> Verdict:
+        if status == "undecided":
+            findings["reason"] = f"{findings['reason']} {self._obstacle}".strip()
         givens, source = tuple(self._trials.declared.values()), tuple(source_of(self._claim))
         return Verdict(status, title_of(self._claim), givens, source, **findings)

@@ -30,6 +30,12 @@ class SpaceLike(Protocol):
     def width(self) -> int:
         """How many components each outcome has."""
 
+    def stored(self) -> Sequence[Outcome]:
+        """The outcomes that take up memory, for the limits on size. An abstract set has none."""
+
+    def named(self, axes: str | Iterable[str] | None) -> Self:
+        """The same set, with a name for each component."""
+
     def ones(self) -> VectorLike:
         """1 at every x."""
 
@@ -40,6 +46,17 @@ class SpaceLike(Protocol):
         self, f: Callable[[Outcome], Scalar], where: VectorLike | None = ...
     ) -> VectorLike:
         """``f(x) [where(x) ≠ 0]``."""
+
+    def evaluated(
+        self, f: Callable[[Outcome], Scalar], where: VectorLike
+    ) -> Callable[[Position], Scalar]:
+        """``f(x)``, of either sign, at the positions with ``where(x) ≠ 0``."""
+
+    def weighted_sum(self, weights: VectorLike, term: Callable[[Position], Scalar]) -> Scalar:
+        """``Σ_x weights(x) term(x)``, for a term of either sign, asked only where it has weight."""
+
+    def graph(self, places: Moves, codomain: Self) -> MatrixLike:
+        """``[x goes to y]``."""
 
     def diagonal(self) -> MatrixLike:
         """``[x = x′]``."""
@@ -65,6 +82,12 @@ class SpaceLike(Protocol):
 
     def image(self, f: Any, where: VectorLike | None = ...) -> tuple[Self, Moves]:
         """``{f(x) : x in X}``, and where each x goes."""
+
+    def relabelled(self, label: Callable[[Outcome], Outcome]) -> tuple[Self, Moves]:
+        """``image``, for a function of the library's own, which takes outcomes as they are."""
+
+    def exchange(self, other: Self) -> Moves:
+        """Where each (x, y) of ``X × Y`` goes as (y, x) in ``Y × X``."""
 
     def project(self, numbers: Sequence[int]) -> tuple[Self, Moves]:
         """The image under keeping the numbered components."""

@@ -19,6 +19,7 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Places, Vector
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.operations import divide, total
 
 W = TypeVar("W", bound=VectorLike)
 M = TypeVar("M", bound=MatrixLike)
@@ -164,6 +165,10 @@ class Space(Set[Outcome]):
         """The outcomes at these positions."""
         return Space(tuple(self._outcomes[i] for i in positions), self._axes)
 
+    def stored(self) -> Sequence[Outcome]:
+        """The outcomes that take up memory: here, all."""
+        return self._outcomes
+
     def ones(self) -> VectorLike:
         """Weight 1 on every outcome."""
         return Vector.ones(range(len(self._outcomes)))
@@ -188,6 +193,10 @@ class Space(Set[Outcome]):
     ) -> MatrixLike:
         """Joint weights as a matrix, given the two projections of this space."""
         return Matrix.split(weights.listed(), rows, columns, (len(domain), len(codomain)))
+
+    def graph(self, places: Places, codomain: Space) -> MatrixLike:
+        """The weights of the channel that takes each outcome to a position of the codomain."""
+        return Matrix.of_function(map(places.__getitem__, range(len(self))), len(codomain))
 
     def diagonal(self) -> MatrixLike:
         """The weights of the identity channel."""
@@ -295,6 +304,17 @@ class Space(Set[Outcome]):
         positions = range(len(self)) if where is None else where.listed().entries
         return Vector.of({i: f(self._outcomes[i]) for i in positions})
 
+    def evaluated(
+        self, f: Callable[[Outcome], Scalar], where: VectorLike
+    ) -> Callable[[int], Scalar]:
+        """``f`` by position, worked out once for each outcome at which some weights are not 0."""
+        return {i: f(self._outcomes[i]) for i in where.listed().entries}.__getitem__
+
+    def weighted_sum(self, weights: VectorLike, term: Callable[[int], Scalar]) -> Scalar:
+        """The sum of each weight times a term at its position."""
+        listed = weights.listed()
+        return divide(total([w * term(i) for i, w in listed.entries.items()]), listed.divisor)
+
     def image(self, f: Any, where: VectorLike | None = None) -> tuple[Space, Places]:
         """The values of a function, and the position among them for each outcome here.
 
@@ -322,6 +342,11 @@ class Space(Set[Outcome]):
         fits = names and pairs and len(set(names)) == len(names) == len(components(pairs[0]))
         return Space(tuple(pairs), names if fits else None)
 
+    def exchange(self, other: Space) -> Places:
+        """For each pair of the product, its position in the product taken the other way round."""
+        rows, columns = len(self), len(other)
+        return [j * rows + i for i in range(rows) for j in range(columns)]
+
     def __matmul__(self, other: Space) -> Space:
         return self.product(other) if isinstance(other, Space) else NotImplemented
 
@@ -337,6 +362,8 @@ class Space(Set[Outcome]):
 
     def project(self, numbers: Sequence[int]) -> tuple[Space, Places]:
         """The image under keeping only the numbered axes."""
+        if not numbers:
+            return Space(((),)), [0] * len(self)
         if len(numbers) == 1 and self._axes is not None and len(self._axes) == 1:
             return self, range(len(self))
         space, places = self.relabelled(lambda x: bare(tuple([components(x)[i] for i in numbers])))

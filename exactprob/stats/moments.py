@@ -7,88 +7,90 @@ from sympy import Expr
 
 from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
-from exactprob.spaces.states import State
-from exactprob.stats.variables import variable
+from exactprob.stats.variables import Values, Weighing, random_variable
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import NONZERO
-from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
-from exactprob.weights.scalars.operations import divide, is_constant, rational, total
+from exactprob.weights.scalars.kinds import AbstractScalar
+from exactprob.weights.scalars.operations import is_constant, rational
 
 
-def _reader(state: State) -> WeightReader:
-    return WeightReader(state.conditions, state.conditions.symbols.values())
+def _reader(omega: Weighing) -> WeightReader:
+    return WeightReader(omega.conditions, omega.conditions.symbols.values())
 
 
-def _mean(state: State, values: Entries) -> Scalar:
-    terms = [w * values[i] for i, w in state.weights.entries.items()]
-    return divide(total(terms), state.weights.divisor)
+def _mean(omega: Weighing, values: Values) -> Scalar:
+    return omega.space.weighted_sum(omega.weights, values)
 
 
-def _covariance(state: State, a: Entries, b: Entries) -> Scalar:
-    return _mean(state, {i: a[i] * b[i] for i in a}) - _mean(state, a) * _mean(state, b)
+def _covariance(omega: Weighing, a: Values, b: Values) -> Scalar:
+    return _mean(omega, lambda i: a(i) * b(i)) - _mean(omega, a) * _mean(omega, b)
 
 
-def expectation(state: State, f: object) -> Expr:
+def expectation(omega: Weighing, f: object) -> Expr:
     """``Σ ω(x) f(x)``."""
-    reader = _reader(state)
-    return guarded(_mean(state, variable(state, f, reader)), reader.ledger.close())
+    reader = _reader(omega)
+    return guarded(_mean(omega, random_variable(omega, f, reader)), reader.ledger.close())
 
 
-def moment(state: State, k: object, f: object, central: bool) -> Expr:
+def moment(omega: Weighing, k: object, f: object, central: bool) -> Expr:
     """The mean of the k-th power, about 0 or about the mean."""
-    reader = _reader(state)
-    values, exponent = variable(state, f, reader), reader.weight(k)
-    centre = _mean(state, values) if central else 0
-    powers = {i: reader.raised(x - centre, exponent) for i, x in values.items()}
-    return guarded(_mean(state, powers), reader.ledger.close())
+    reader = _reader(omega)
+    values, exponent = random_variable(omega, f, reader), reader.weight(k)
+    centre = _mean(omega, values) if central else 0
+    mean = _mean(omega, lambda i: _raised(values(i) - centre, exponent, reader))
+    return guarded(mean, reader.ledger.close())
 
 
-def variance(state: State, f: object) -> Expr:
+def variance(omega: Weighing, f: object) -> Expr:
     """The covariance of a variable with itself."""
-    reader = _reader(state)
-    values = variable(state, f, reader)
-    return guarded(_covariance(state, values, values), reader.ledger.close())
+    reader = _reader(omega)
+    values = random_variable(omega, f, reader)
+    return guarded(_covariance(omega, values, values), reader.ledger.close())
 
 
-def standard_deviation(state: State, f: object) -> Expr:
+def standard_deviation(omega: Weighing, f: object) -> Expr:
     """The square root of the variance."""
-    reader = _reader(state)
-    values = variable(state, f, reader)
-    return guarded(_root(_covariance(state, values, values), reader), reader.ledger.close())
+    reader = _reader(omega)
+    values = random_variable(omega, f, reader)
+    return guarded(_root(_covariance(omega, values, values), reader), reader.ledger.close())
 
 
-def _two(state: State, f: object, g: object, reader: WeightReader) -> tuple[Entries, Entries]:
+def _two(omega: Weighing, f: object, g: object, reader: WeightReader) -> tuple[Values, Values]:
     """Two variables: by default, the components of pairs."""
     if f is None and g is None:
-        if state.space.width() != 2:
+        if omega.space.width() != 2:
             raise SpaceError("the outcomes are not pairs: give two axes or two functions")
         f, g = 0, 1
-    return variable(state, f, reader), variable(state, g, reader)
+    return random_variable(omega, f, reader), random_variable(omega, g, reader)
 
 
-def covariance(state: State, f: object, g: object) -> Expr:
+def covariance(omega: Weighing, f: object, g: object) -> Expr:
     """The mean of the product, less the product of the means."""
-    reader = _reader(state)
-    return guarded(_covariance(state, *_two(state, f, g, reader)), reader.ledger.close())
+    reader = _reader(omega)
+    return guarded(_covariance(omega, *_two(omega, f, g, reader)), reader.ledger.close())
 
 
-def correlation(state: State, f: object, g: object) -> Expr:
+def correlation(omega: Weighing, f: object, g: object) -> Expr:
     """The covariance over both standard deviations."""
-    reader = _reader(state)
-    a, b = _two(state, f, g, reader)
-    spread = _covariance(state, a, a) * _covariance(state, b, b)
+    reader = _reader(omega)
+    a, b = _two(omega, f, g, reader)
+    spread = _covariance(omega, a, a) * _covariance(omega, b, b)
     if not reader.ledger.assume(NONZERO, spread):
         raise ZeroProbabilityError(
             "a variable is constant, so the correlation divides by zero: use the covariance"
         )
-    ratio = to_sympy(_covariance(state, a, b)) / _root(spread, reader)
+    ratio = to_sympy(_covariance(omega, a, b)) / _root(spread, reader)
     return guarded(ratio, reader.ledger.close())
+
+
+def _raised(w: Scalar, exponent: Scalar, reader: WeightReader) -> Scalar:
+    return w ** to_sympy(exponent) if isinstance(w, AbstractScalar) else reader.raised(w, exponent)
 
 
 def _root(w: Scalar, reader: WeightReader) -> Expr:
     """A symbolic root stays whole: splitting it would assume signs that no sympy value keeps."""
-    if is_constant(w):
-        return to_sympy(reader.raised(w, rational(1, 2)))
+    if isinstance(w, AbstractScalar) or is_constant(w):
+        return to_sympy(_raised(w, rational(1, 2), reader))
     return sympy.sqrt(to_sympy(w))

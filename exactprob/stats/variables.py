@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from sympy import Expr
 
@@ -12,47 +13,70 @@ from exactprob.notation.expressions import WeightReader
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, is_mapping, kind_of
 from exactprob.spaces.outcomes import Outcome, components
+from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
+from exactprob.weights.conditions.ledger import Conditions
+from exactprob.weights.interface import Position, VectorLike
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.numbers.literals import exact_number, plain_number
+from exactprob.weights.scalars.kinds import AbstractScalar
 
 
-def variable(state: State, f: Any, reader: WeightReader) -> Entries:
-    """The value of a random variable at each position of a state's support.
+class Weighing(NamedTuple):
+    """The parts of a distribution or a predicate, with weights of either back end."""
 
-    ``f`` is None for the outcome itself, an axis, a function, a dict, or the State of a predicate
-    on the same space.
+    space: Space
+    weights: VectorLike
+    conditions: Conditions
+
+
+Values = Callable[[Position], Scalar]
+
+
+def variable(state: State, f: object, reader: WeightReader) -> Entries:
+    """The value of a random variable at each position of a state's support."""
+    value = random_variable(Weighing(*state), f, reader)
+    return {i: value(i) for i in state.weights.entries}
+
+
+def random_variable(omega: Weighing, f: Any, reader: WeightReader) -> Values:
+    """The value of a random variable at a position of the support.
+
+    ``f`` is None for the outcome itself, an axis, a function, a dict, or the Weighing of a
+    predicate on the same space.
     """
-    space, support = state.space, state.weights.entries
-    if f is None:
-        return {i: number(space[i], reader) for i in support}
-    if isinstance(f, State):
+    if isinstance(f, Weighing):
         reader.ledger.inherit(f.conditions)
-        return {i: f.weights.at(i) for i in support}
+        return f.weights.at
+    return omega.space.evaluated(_on_outcomes(f, omega.space, reader), omega.weights)
+
+
+def _on_outcomes(f: Any, space: Space, reader: WeightReader) -> Callable[[Outcome], Scalar]:
+    if f is None:
+        return lambda x: number(x, reader)
     kind = kind_of(f)
     if isinstance(f, str) or (kind is Kind.SINGLE and hasattr(f, "__index__")):
         [axis] = space.axis_numbers(f)
         whole = space.width() == 1
-        return {
-            i: number(space[i] if whole else components(space[i])[axis], reader) for i in support
-        }
+        return lambda x: number(x if whole else components(x)[axis], reader)
     if kind is Kind.SINGLE:
         raise UsageError(f"give a function of the outcome, such as lambda x: x**2, not {f}")
-    table = is_mapping(f)
-    function = on_outcomes(f, space.axes)
-    values = {i: function(space[i]) for i in support}
-    for i, value in values.items():
+    table, function = is_mapping(f), on_outcomes(f, space.axes)
+
+    def value_at(x: Outcome) -> Scalar:
+        value = function(x)
         # Text in a dict is a formula. From a function it may be a label, and is no symbol.
         readable = isinstance(value, str) and (table or plain_number(value) is not None)
-        values[i] = reader.weight(value) if readable else number(value, reader)
-    return values
+        return reader.weight(value) if readable else number(value, reader)
+
+    return value_at
 
 
 def number(value: Outcome, reader: WeightReader) -> Scalar:
     """The scalar for a numeric outcome. True and False are 1 and 0."""
-    if isinstance(value, Expr):
+    if isinstance(value, (Expr, AbstractScalar)):
         return reader.value(value)
     if (found := exact_number(value)) is not None:
         return found

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 from sympy import Symbol
 
+from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.algebra.formulas import Fact, Formula, Table, Unsupported
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
@@ -32,6 +33,8 @@ class Run:
         self.unasked: set[object] = set()  # unknowns that sympy took, and did not give back
         self.symbols: dict[Symbol, Table] = {}
         self.spoiled = ""  # why the run proves nothing, even if the claim carried on
+        self.culprit = ""  # a sentence on where in the claim that happened
+        self.axes: dict[frozenset[str], tuple[str, ...]] = {}  # the order of each set of names
         self._scopes: list[tuple[Indices, Formula]] = []
         self._parts: dict[object, Any] = {}
 
@@ -74,5 +77,10 @@ class Run:
 
     def stop(self, reason: str) -> NoReturn:
         """End the run."""
-        self.spoiled = self.spoiled or reason
+        self.spoil(reason)
         raise Unsupported(reason)
+
+    def spoil(self, reason: str) -> None:
+        """Note that the run proves nothing."""
+        if not self.spoiled:
+            self.spoiled, self.culprit = reason, culprit()

@@ -41,7 +41,7 @@ class Unknown:
         return 0x5EED  # all collide, so a set of two has to compare them, which ends the run
 
     def __repr__(self) -> str:
-        self.run.spoiled = self.run.spoiled or INSPECTED
+        self.run.spoil(INSPECTED)
         return "<unknown>"
 
 

@@ -10,13 +10,13 @@ from exactprob.core import internal
 from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.prover.abstract.matrices import AbstractMatrix, rows_of
 from exactprob.prover.abstract.runs import LISTED, MIXED, PARTICULAR, Run
-from exactprob.prover.abstract.scalars import Element
+from exactprob.prover.abstract.scalars import Element, UnknownNumber, formula_for
 from exactprob.prover.abstract.vectors import AbstractVector, Sorts, abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, sum_over
 from exactprob.prover.algebra.indices import Index, Indices, put
 from exactprob.prover.claims.relations import ambient
-from exactprob.spaces.axes import Axes
+from exactprob.spaces.axes import Axes, checked_names
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
@@ -51,7 +51,7 @@ def index_of(member: object, run: Run) -> Index:
 def indices_of(run: Run, outcome: Outcome) -> Indices:
     """The indices of an element, or of a flat tuple of two or more."""
     parts = components(outcome)
-    if parts is outcome and len(parts) < 2:
+    if parts is outcome and len(parts) == 1:
         run.stop(_NO_ELEMENT)
     return tuple(index_of(part, run) for part in parts)
 
@@ -78,6 +78,9 @@ class AbstractSpace(Space):
         self._parts = parts  # some spaces that this one is known to contain
         self.members, self.run, self.sorts, self._axes = members, members.run, members.sorts, axes
         self.is_open = members.body is not formulas.ONE
+        # The calculator reorders the components of a value whose axes have the same names.
+        if axes and self.run.axes.setdefault(frozenset(axes), axes) != axes:
+            self.run.stop("it has the same named axes in two orders")
 
     def _listed(self, *_: Any) -> NoReturn:
         self.run.stop(LISTED)
@@ -99,7 +102,9 @@ class AbstractSpace(Space):
         """Whether the other space is evidently part of this one."""
         if self._abstract(other).sorts != self.sorts:
             self.run.stop(MIXED)
-        return other is self or not self.is_open or any(p._contains(other) for p in self._parts)
+        if not self.is_open or (isinstance(other, AbstractSpace) and other.members is self.members):
+            return True
+        return any(part._contains(other) for part in self._parts)
 
     def _only_abstract(self, other: Space) -> AbstractSpace:
         if not isinstance(other, AbstractSpace):
@@ -116,9 +121,13 @@ class AbstractSpace(Space):
         return x
 
     def named(self, axes: str | Iterable[str] | None) -> AbstractSpace:
-        if axes is not None:
-            self._listed()
-        return self
+        names = checked_names(axes, ())
+        if names is not None and len(names) != self.width():
+            self.run.stop("it does not have one name for each axis")
+        return self if names == self._axes else AbstractSpace(self.members, self._parts, names)
+
+    def stored(self) -> Sequence[Outcome]:
+        return ()
 
     def ones(self) -> AbstractVector:
         return self.members
@@ -127,7 +136,7 @@ class AbstractSpace(Space):
         return AbstractVector.point(self.run, self.position(outcome))
 
     def support(self, weights: VectorLike) -> AbstractSpace:
-        return AbstractSpace(abstract(weights).each(formulas.nonzero))
+        return AbstractSpace(abstract(weights).each(formulas.nonzero), axes=self._axes)
 
     def width(self) -> int:
         return len(components(outcome_at(self.run, variables(self.sorts))))
@@ -139,13 +148,14 @@ class AbstractSpace(Space):
         return self._contains(other) and self._abstract(other)._contains(self)
 
     def union(self, other: Space) -> AbstractSpace:
+        axes = self._axes or other.axes
         if self._contains(other):
-            return self
+            return self.named(axes)
         other = self._abstract(other)
         if other._contains(self):
-            return other
+            return other.named(axes)
         either = self.members.plus(other.members).each(formulas.nonzero)
-        return AbstractSpace(either, (self, other))
+        return AbstractSpace(either, (self, other), axes)
 
     def lacking_in(self, other: Space) -> list[int]:
         if not self._abstract(other)._contains(self):
@@ -180,13 +190,32 @@ class AbstractSpace(Space):
         return AbstractMatrix(matrix.domain, self.members, matrix.row_at, needs)
 
     def product(self, other: Space) -> AbstractSpace:
-        return AbstractSpace(self.members.outer(self._only_abstract(other).members))
+        names = self._axes and other.axes and self._axes + other.axes
+        members = self.members.outer(self._only_abstract(other).members)
+        return AbstractSpace(
+            members, axes=names if len(set(names or ())) == len(names or ()) else None
+        )
+
+    def exchange(self, other: Space) -> Moves:
+        return lambda xy: xy[len(self.sorts) :] + xy[: len(self.sorts)]
 
     def tabulate(
         self, f: Callable[[Outcome], Scalar], where: VectorLike | None = None
     ) -> AbstractVector:
         asked = self.members if where is None else abstract(where)
         return asked.tabulated(lambda x: f(outcome_at(self.run, x)))
+
+    def evaluated(
+        self, f: Callable[[Outcome], Scalar], where: VectorLike
+    ) -> Callable[[Position], Scalar]:
+        return lambda x: UnknownNumber(self.run, formula_for(self.run, f(outcome_at(self.run, x))))
+
+    def weighted_sum(self, weights: VectorLike, term: Callable[[Position], Scalar]) -> Scalar:
+        x = variables(self.sorts)
+        weight = abstract(weights)(x)
+        with self.run.wherever(x, weight):
+            value = formula_for(self.run, term(x))
+        return UnknownNumber(self.run, sum_over(x, formulas.times(weight, value)))
 
     def at_each(self, f: Any) -> tuple[Indices, Any]:
         """Variables for an outcome, and the value of a function there."""
@@ -195,21 +224,25 @@ class AbstractSpace(Space):
             return x, on_outcomes(f)(outcome_at(self.run, x))
 
     def image(self, f: Any, where: VectorLike | None = None) -> tuple[AbstractSpace, Moves]:
+        return self.relabelled(on_outcomes(f, self._axes))
+
+    def relabelled(self, label: Callable[[Outcome], Outcome]) -> tuple[AbstractSpace, Moves]:
         def places(y: Indices) -> Indices:
             return put(values, dict(zip(x, y, strict=True)))
 
-        x, value = self.at_each(f)
+        x, value = self.at_each(lambda outcome: label(outcome))
         values = indices_of(self.run, value)
-        return self.support(self.members.reindexed(places)), places
+        return self.named(None).support(self.members.reindexed(places)), places
 
     def project(self, numbers: Sequence[int]) -> tuple[AbstractSpace, Moves]:
         def places(x: Indices) -> Indices:
             return tuple(x[number] for number in numbers)
 
         if not numbers:
-            self._listed()
+            return whole(self.run, ()), places
         image = self.members.reindexed(places)  # not empty, since an empty space has no axes
-        return self.support(image) if self.is_open else whole(self.run, image.sorts), places
+        space = self.named(None).support(image) if self.is_open else whole(self.run, image.sorts)
+        return space.named(self._axes and [self._axes[number] for number in numbers]), places
 
     def split(
         self, weights: VectorLike, rows: Moves, columns: Moves, domain: Space, codomain: Space
@@ -218,6 +251,12 @@ class AbstractSpace(Space):
         row = AbstractVector(self.run, columns(xy), abstract(weights)(xy))
         return AbstractMatrix(
             abstract(domain.ones()), abstract(codomain.ones()), rows_of(rows(xy), row)
+        )
+
+    def graph(self, places: Moves, codomain: Space) -> AbstractMatrix:
+        onto = self._only_abstract(codomain).members
+        return AbstractMatrix(
+            self.members, onto, lambda x: AbstractVector.point(self.run, places(x))
         )
 
     def diagonal(self) -> AbstractMatrix:
@@ -229,19 +268,21 @@ class AbstractSpace(Space):
         self, f: Any, codomain: Iterable[Outcome] | None, stochastic: bool
     ) -> tuple[AbstractSpace, AbstractMatrix]:
         def row_at(outcome: Outcome) -> tuple[AbstractSpace, AbstractVector]:
-            row = on_outcomes(f)(outcome)
+            row = on_outcomes(f, self._axes)(outcome)
             if not isinstance(row, Multiset):
                 row = internal.make_kets(Multiset, only := _single(self.run, row), only.ones())
             elif stochastic and not isinstance(row, Distribution):
                 check_total(internal.any_weights(row), "a channel's row")
             space = self._only_abstract(row.outcomes if codomain is None else Space.of(codomain))
+            if space.axes or row.axes:
+                self.run.stop("it makes a channel from rows with named axes")
             return space, space.adopt(internal.any_weights(row), row.outcomes, "")
 
         x, (space, row) = self.at_each(row_at)
         if codomain is None and space.is_open:
             y = variables(space.sorts)
             reached = sum_over(x, formulas.times(self.members(x), space.members(y)))
-            space = self.support(AbstractVector(self.run, y, reached))
+            space = space.support(AbstractVector(self.run, y, reached))
         elif codomain is None:  # with no row at all, the codomain would be empty
             self.run.assume(Fact(self.members.total().formula))
         return space, AbstractMatrix(self.members, space.members, rows_of(x, row))

@@ -46,8 +46,8 @@ class Independent:
         """P(a, b, z) P(z) and P(a, z) P(b, z)."""
         tau = as_distribution(self.joint)
         a, b, z = compared(self.a, self.b, self.given, tau.axes, tau.outcomes.width())
-        axes = a + b + z
-        cells = ambient(tau.marginal(axes).outcomes.named(None))
+        axes, tau = a + b + z, tau.named(None)
+        cells = ambient(tau.marginal(axes).outcomes)
 
         def marginal(kept: list[int]) -> Predicate:
             def weight(cell: Outcome) -> Any:
@@ -56,7 +56,7 @@ class Independent:
 
             if not kept:
                 return Predicate(cells)
-            known = tau.marginal(kept).named(None)
+            known = tau.marginal(kept)
             table = Multiset(known, ambient(known.outcomes))
             return Predicate(weight, cells)
 

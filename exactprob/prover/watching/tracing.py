@@ -22,6 +22,7 @@ from typing import Any
 from sympy import Basic, Expr, MatrixBase
 
 from exactprob.core.weighted import Weighted
+from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.abstract.scalars import Element, Unknown
 from exactprob.prover.claims.goals import runner
 from exactprob.prover.watching.instructions import catches, consumer, instructions, loaded
@@ -72,7 +73,7 @@ class Watch:
     """What one run of a claim did with unknowns. ``looked`` says why it is not uniform in them."""
 
     def __init__(self) -> None:
-        self.looked = ""
+        self.looked = self.culprit = ""
         self.met: dict[int, object] = {}  # the unknowns that the claim's own code handled
         self.used: dict[int, Value] = {}  # the values with symbols that it computed with
         self.written: dict[int, Basic] = {}  # the expressions that it made without the calculator
@@ -105,7 +106,8 @@ class Watch:
 
     def look(self, reason: str) -> None:
         """Note that the run saw something of an unknown."""
-        self.looked = self.looked or reason
+        if reason and not self.looked:
+            self.looked, self.culprit = reason, culprit()
 
     def _note_constants(self, code: CodeType, offset: int, values: Iterable[object]) -> None:
         self._read.add((id(code), offset))
