@@ -48,8 +48,8 @@ def selected(names: Sequence[str]) -> list[Section]:
 
 def _titled(statement: Statement) -> Verdict:
     verdict = statement.verdict()
-    title = f"{statement.source}. {verdict.title}" if statement.source else verdict.title
-    return replace(verdict, title=title)
+    title = f"{verdict.title.rstrip('.')}; see {statement.source}"
+    return replace(verdict, title=title) if statement.source else verdict
 
 
 def _run(chosen: list[Section], options: argparse.Namespace) -> int:

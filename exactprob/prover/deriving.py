@@ -6,6 +6,7 @@ For all finite sets, the claim is run on abstract ones and both sides are brough
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import Any
 
 from exactprob.core import internal
@@ -20,7 +21,7 @@ from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
-from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op, Unsupported
+from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point, lower_bound, tangent_lemma
 from exactprob.prover.algebra.laws import Law
@@ -32,14 +33,16 @@ from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal
 from exactprob.prover.induction.tactics import cases_for, round_conditions
 from exactprob.prover.induction.writing import EACH_ROUND, lines_of
+from exactprob.prover.verdicts.chains import Chains
+from exactprob.prover.verdicts.expressions import Assertion, Expression, at
 from exactprob.prover.verdicts.formula_text import Names, Writer
 from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
+from exactprob.prover.watching.building import Builder
 from exactprob.prover.watching.tracing import Watch
 from exactprob.prover.watching.unknowns import space_of
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
-_DEFINITIONS = "the definitions"
 _LEFT, _RIGHT, _SLACK = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right", "slack"))
 _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
 
@@ -50,11 +53,13 @@ class Derivation:
     def __init__(self, tick: Callable[[], None]) -> None:
         self.run = Run(tick)
         self.given = AbstractGiven(self.run)
-        self.watch = Watch()
+        self.builder = Builder(self.run.facts)
+        self.watch = Watch(self.builder)
         self.steps: list[Step] = []
         self.record: list[Rewrite] = []
         self.conditions: dict[str, None] = {}
-        self._explained: set[Definition] = set()
+        self._explained: set[object] = set()
+        self._sides: dict[Tex, Expression | None] = {}
         self._names: Names = {}
 
     def derive(self, claim: Callable[[Given], list[Goal]]) -> None:
@@ -66,13 +71,18 @@ class Derivation:
         if self.run.unasked:
             raise Unsupported(NO_LAWS)
         self._check_bases()
-        self._writer = Writer([*self.given.declared, *map(str, self.run.symbols)], self.run.tick)
+        taken = [*self.given.declared, *map(str, self.run.symbols)]
+        self._writer = Writer(taken, self.run.tick, self.builder.totals)
         for goal in goals:
             self._goal(*goal)
         for fact in round_conditions(self.run):
             self.conditions[Written.of(EACH_ROUND.filled(self._writer.fact(fact, {})))] = None
         if self.run.spoiled:
             raise Unsupported(self.run.spoiled)
+
+    def assertion(self) -> Assertion | None:
+        """The term of the claim, if its run on abstract sets ended and speaks for all values."""
+        return None if self.watch.looked or self.run.spoiled else self.builder.assertion()
 
     def _check_bases(self) -> None:
         if self.run.bases:
@@ -82,6 +92,7 @@ class Derivation:
                     raise Unsupported(SIGNED)
 
     def _goal(self, left: Any, relation: str, right: Any) -> None:
+        self._sides = {_LEFT: self.builder.term(left), _RIGHT: self.builder.term(right)}
         if all(isinstance(side, UnknownNumber) or is_number(side) for side in (left, right)):
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
@@ -112,6 +123,7 @@ class Derivation:
     def _begin(self, indices: Indices, row_facts: Sequence[Fact]) -> None:
         self._normaliser = Normaliser([*self.run.facts, *row_facts], self.run.tick, self.record)
         self._names = self._writer.naming(indices, {})
+        self._chains = Chains(self._writer, self._normaliser, self._explained)
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
         for fact in self._normaliser.conditions:
@@ -120,33 +132,17 @@ class Derivation:
     def _write(self, formula: Formula) -> Tex:
         return self._writer.formula(formula, self._names)
 
-    def _reduced(self, name: Tex, formula: Formula, why: str, names: Names | None = None) -> Term:
+    def _reduced(self, name: Tex, formula: Formula, *start: Tex) -> Term:
         """A normal form, with the steps to it and to those of the totals that it divides by."""
-        self._explain(formula)
-        term, laws = self._normaliser.reduce(formula, str(name).partition("(")[0])
-        before, after = (
-            self._writer.formula(f, names or self._names) for f in (formula, formula_of(term))
-        )
-        self.steps.append(_step(name, "=", before, why))
-        if str(after) != str(before):
-            self.steps.append(
-                _step(before, "=", after, ", ".join(law.value for law in laws) or "rearranging")
-            )
+        term = self._normaliser.reduce(formula, str(name)).term
+        self.steps += self._chains.steps(start or [name], formula, term, self._names)
         return term
 
-    def _explain(self, formula: Formula) -> None:
-        self.run.tick()
-        for operand in formula.operands:
-            self._explain(operand)
-        if formula.op is Op.NAMED and (total := formula.data) not in self._explained:
-            self._explained.add(total)
-            self._explain(total.body)
-            names = self._writer.naming(total.parameters, {})
-            self._reduced(self._writer.formula(total.formula, names), total.body, "", names)
-
     def _side(self, name: Tex, formula: Formula, *indices: Indices) -> Term:
-        label = self._writer.applied(name, self._names, *indices)
-        return self._reduced(label, formula, _DEFINITIONS)
+        if (side := self._sides.get(name)) is None:
+            return self._reduced(name, formula, self._writer.applied(name, self._names, *indices))
+        spellings = (reduce(at, indices, each) for each in (side, self.builder.unfold(side)))
+        return self._reduced(name, formula, *(self._writer.term(s, self._names) for s in spellings))
 
     def _equal(self, left: Formula, right: Formula, *indices: Indices) -> None:
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
@@ -201,7 +197,7 @@ class Derivation:
         if not self._normaliser.equal(normal, self._normaliser.reduce(factored).term):
             return False
         slack = formulas.sum_over(x, formulas.times(w, formulas.minus(formulas.ONE, t)))
-        term = self._reduced(_SLACK, slack, "")
+        term = self._reduced(_SLACK, slack)
         if not self._nonnegative(self.steps[-1].right.view, term):
             return False
         times = Tex(r"%s \cdot %s", "%s · %s")

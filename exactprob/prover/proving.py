@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from exactprob.errors import UsageError
@@ -17,6 +18,7 @@ from exactprob.prover.deriving import Derivation, concrete_steps
 from exactprob.prover.search.instances import Sizes
 from exactprob.prover.search.strategies import Search
 from exactprob.prover.search.trials import Refuted, Trials
+from exactprob.prover.verdicts.expressions import Assertion
 from exactprob.prover.verdicts.quoting import source_of, title_of
 from exactprob.prover.verdicts.results import Verdict
 
@@ -38,7 +40,7 @@ def prove(claim: Claim, seconds: float = 10) -> Verdict:
     ...     return flrn(given.scalar("r") * phi), flrn(phi)
     >>> verdict = prove(scaling)
     >>> verdict.status, verdict.conditions
-    ('proved', ('Σ_x φ(x) ≠ 0', 'r ≠ 0'))
+    ('proved', ('‖φ‖ ≠ 0', 'r ≠ 0'))
     """
     attempt = _Attempt(claim, seconds)
     return attempt.concluded(attempt.prove)
@@ -87,6 +89,7 @@ class _Attempt:
         self._trials = Trials(claim)
         self._search = Search(self._trials)
         self._obstacle = ""  # why there is no general proof of a claim about sets
+        self._abstract: Derivation | None = None  # the run that gives the claim's term
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
@@ -143,7 +146,7 @@ class _Attempt:
     def _derivation(self) -> tuple[Derivation, str]:
         """A derivation, and what stopped it if anything did."""
         budget = self._budget.part(0.3)
-        derivation = Derivation(budget.check)
+        self._abstract = derivation = Derivation(budget.check)
         try:
             with budget.enforced():
                 derivation.derive(runner(self._claim))
@@ -267,8 +270,18 @@ class _Attempt:
             reason = f"The claim raised {type(error).__name__}{where}: {error}"
         return self._verdict("undecided", reason=reason)
 
+    def _assertion(self) -> Assertion | None:
+        if self._abstract is None and self._trials.declared:
+            with Budget(_SPARE_SECONDS).optional(1) as budget, suppress(Unsupported, Exception):
+                self._abstract = Derivation(budget.check)
+                with self._abstract.watch.watching():
+                    runner(self._claim)(self._abstract.given)
+        return self._abstract.assertion() if self._abstract else None
+
     def _verdict(self, status: str, **findings: Any) -> Verdict:
         if status == "undecided":
             findings["reason"] = f"{findings['reason']} {self._obstacle}".strip()
-        givens, source = tuple(self._trials.declared.values()), tuple(source_of(self._claim))
-        return Verdict(status, title_of(self._claim), givens, source, **findings)
+        claim, givens, term = self._claim, tuple(self._trials.declared.values()), self._assertion()
+        source = () if term else tuple(source_of(claim))
+        stated = {"term": term, "name": getattr(claim, "__name__", "")}
+        return Verdict(status, title_of(claim), givens, source, **findings | stated)

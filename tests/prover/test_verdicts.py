@@ -32,8 +32,8 @@ def additive(given):
 
 def test_a_proof_prints_its_statement_conditions_and_steps():
     verdict = prove(additive)
-    assert verdict.conditions == ("|X| ≠ 0", "Σ_x (Π_y e(x)(y)^φ(y)) Π_y e(x)(y)^ψ(y) ≠ 0")
-    assert "ml(φ + ψ, e)  =  ml(φ, e) | e**ψ" in verdict.statement
+    assert verdict.conditions == ("|X| ≠ 0", "‖(e ⋘ φ) & (e ⋘ ψ)‖ ≠ 0")
+    assert "ml(φ + ψ, e) = ml(φ, e)|_(e ⋘ ψ)" in verdict.statement
     text = str(verdict)
     assert text.startswith("ml is additively compositional: proved for all finite sets")
     assert all(part in text for part in (*verdict.conditions, *(s.right for s in verdict.steps)))
@@ -45,7 +45,7 @@ def test_a_proof_prints_its_statement_conditions_and_steps():
     [
         ("c.dagger(w) >> (c >> w) ≡ w", []),
         ("c.dagger(w).dagger(c >> w) ≡ c", ["w(x) ≠ 0, in the row for x"]),
-        ("c.dagger(w) >> u ≡ c.dagger(w) >> u", ["Σ_x c(x)(y) w(x) ≠ 0 for all y where u(y) ≠ 0"]),
+        ("c.dagger(w) >> u ≡ c.dagger(w) >> u", ["(c ≫ w)(y) ≠ 0 for all y where u(y) ≠ 0"]),
         ("~~p ≡ p", ["1 - p(x) ≥ 0 for all x"]),
         ("(r - s) * a + s * a ≡ r * a", ["r - s ≥ 0"]),
         ("r / r ≡ 1", ["r ≠ 0"]),
@@ -54,7 +54,7 @@ def test_a_proof_prints_its_statement_conditions_and_steps():
 def test_the_conditions_are_those_under_which_both_sides_have_a_value(text, conditions):
     verdict = prove(claim(text))
     assert verdict.status == "proved"
-    assert [c.replace("w(x) c(x)(y)", "c(x)(y) w(x)") for c in verdict.conditions] == conditions
+    assert list(verdict.conditions) == conditions
 
 
 def test_a_counterexample_replays_in_the_calculator():
@@ -203,4 +203,4 @@ def test_verdicts_typeset_with_names_as_typed():
     text = compiled(prove(odd_names), *(prove(claim(text)) for text in texts))
     assert r"50% of \input{x} & more" in text
     assert all(word in text for word in ("Proof", "counterexample", "checked", "undecided"))
-    assert "Provided" in prove(additive).markdown()
+    assert "provided" in prove(additive).markdown()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactprob.display.elements.derivations import Derivation, Derivations
 from exactprob.display.latex.escaping import for_web, text_latex, text_markdown
@@ -132,19 +132,34 @@ def joined_blocks(blocks: Iterable[str]) -> str:
     )
 
 
+class Setting(NamedTuple):
+    """How LaTeX sets a theorem: its environment, the words after its number, and its label."""
+
+    environment: str
+    note: str = ""
+    label: str = ""
+
+
 class Theorem(Stack):
-    """A heading such as "Proposition 6.3", a statement, and the views of its proof, if any."""
+    """A heading, a statement, and the views of its proof, if any."""
 
     def __init__(
-        self, heading: str, statement: View | str, proof: Iterable[View | str | None] = ()
+        self,
+        heading: str,
+        statement: View | str,
+        proof: Iterable[View | str | None] = (),
+        setting: Setting | None = None,
     ) -> None:
-        self.heading, self.statement, self.proof = heading, Stack(statement), Stack(*proof)
+        self.statement, self.proof = Stack(statement), Stack(*proof)
+        self.setting = setting or Setting("theorem", heading)
         proved = Stack("Proof.", self.proof) if self.proof.views else None
         super().__init__(heading, self.statement, proved)
 
     def block(self, style: Style) -> str:
-        blocks = [rf"\subsubsection*{{\raggedright {prose_latex(self.heading)}}}"]
-        blocks.append(self.statement.block(style))
+        environment, note, label = self.setting
+        opening = rf"\begin{{{environment}}}" + (f"[{{{prose_latex(note)}}}]" if note else "")
+        opening += rf"\label{{{label}}}" if label else ""
+        blocks = [opening, self.statement.block(style), rf"\end{{{environment}}}"]
         if self.proof.views:
             blocks.append(f"\\begin{{proof}}\n{self.proof.block(style)}\n\\end{{proof}}")
         return "\n".join(blocks)

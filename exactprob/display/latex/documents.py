@@ -11,7 +11,10 @@ PAGE_WIDTH = 45.0  # ems in a line of the standalone document
 _PACKAGES = {
     r"\usepackage[T1]{fontenc}": f"[{T1_ONLY}]",
     r"\usepackage{amsmath,amssymb}": "",
-    r"\usepackage{amsthm}": r"\\begin\{proof\}",
+    r"\usepackage{amsthm}": r"\\begin\{(proof|theorem|nontheorem|conjecture)\}",
+    r"\newtheorem{theorem}{Theorem}": r"\\begin\{theorem\}",
+    r"\newtheorem{nontheorem}{False claim}": r"\\begin\{nontheorem\}",
+    r"\newtheorem{conjecture}{Conjecture}": r"\\begin\{conjecture\}",
     r"\usepackage{booktabs}": r"\\toprule",
     r"\usepackage{longtable}": r"\\begin\{longtable\}",
     r"\usepackage{graphicx}": r"\\resizebox",

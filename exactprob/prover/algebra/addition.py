@@ -61,7 +61,10 @@ def add(algebra: Normaliser, terms: Iterable[Term]) -> Term:
         return algebra.add(part for term in terms for part in expanded(algebra, term))
     if (fewer := _regrouped(algebra, terms)) is not None:
         return algebra.apply(Law.DENOMINATORS, plus(*terms), plus(*fewer))
-    return algebra.apply(Law.FACTORING, plus(*terms), times(*_factored(terms)))
+    factors = _factored(terms)
+    if sum(bool(factor.factors) for factor in factors) == 1:
+        return algebra.product(*factors)
+    return algebra.apply(Law.FACTORING, plus(*terms), times(*factors))
 
 
 def _collected(algebra: Normaliser, terms: Iterable[Term]) -> list[Term]:

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import count
+from itertools import groupby
 
-from exactprob.display.latex.expressions import symbol_latex
 from exactprob.display.latex.measuring import width
 from exactprob.display.views import Tex
 from exactprob.prover.algebra.formulas import ONE, Definition, Fact, Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
+from exactprob.prover.verdicts import notation
+from exactprob.prover.verdicts.expressions import Expression
+from exactprob.prover.verdicts.naming import COMMAS, Names, named, naming, numbered
+from exactprob.prover.verdicts.totals import Totals
 from exactprob.weights.numbers.integers import integer_text
 
+__all__ = ["Names", "Writer", "named"]
+
 _WIDEST_FRACTION, _WIDEST_EXPONENT = 22, 14  # in ems: neither can break across lines
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 # How tightly a formula holds together. A binder reaches to the end of its product.
-_TERMS, _BINDER, _FACTORS, _POWER, _CLOSED = range(5)
+_LOOSE, _TERMS, _BINDER, _FACTORS, _POWER, _CLOSED = range(6)
 
-Names = Mapping[Index, Tex]
-
-COMMAS = Tex(", ")
 _SPACED = Tex(r"\,", " ")
-
-
-def named(name: str) -> Tex:
-    """The name of a given, which stays text."""
-    return Tex(symbol_latex(name), name)
 
 
 def _at_least(least: int, text: Tex, strength: int) -> Tex:
@@ -36,25 +32,39 @@ def _at_least(least: int, text: Tex, strength: int) -> Tex:
 
 
 class Writer:
-    """Writes formulas, with names for variables that avoid those of the givens."""
+    """Writes formulas, with names for variables that avoid those of the givens.
 
-    def __init__(self, taken: Iterable[str], tick: Callable[[], None]) -> None:
+    A total that is divided by is written by its name. ``met`` has the sums that were.
+    """
+
+    def __init__(
+        self,
+        taken: Iterable[str],
+        tick: Callable[[], None],
+        called: Mapping[Definition, Expression] | None = None,
+    ) -> None:
         self._taken, self._tick = set(taken), tick
         self._letter = next(letter for letter in [*"ZNTS", "total"] if letter not in self._taken)
         self._numbers: dict[Definition, int] = {}
+        self.totals = Totals(called or {})
+        self.met: dict[Expression, tuple[Formula, Names]] = {}
 
     def naming(self, variables: Iterable[Index], names: Names) -> Names:
         """Names for more variables: x, x′, ... for those in X."""
-        more = dict(names)
-        for v in variables:
-            used = self._taken | set(map(str, more.values()))
-            more[v] = next(name for name in _candidates(v.sort.name) if str(name) not in used)
-        return more
+        return naming(variables, names, self._taken)
 
-    def formula(self, formula: Formula, names: Names, least: int = _TERMS) -> Tex:
+    def formula(self, formula: Formula, names: Names, least: int = _LOOSE) -> Tex:
         """A formula, in brackets if it holds together less tightly than asked."""
         self._tick()
         return _at_least(least, *self._formula(formula, names))
+
+    def spelled(self, formula: Formula, names: Names) -> Tex:
+        """A formula, written out even if it is a sum with a name."""
+        return self._binder(formula, names)[0] if formula.binds else self.formula(formula, names)
+
+    def term(self, term: Expression, names: Names) -> Tex:
+        """A part of the claim's term."""
+        return notation.written(term, self._taken, names)
 
     def fact(self, fact: Fact, names: Names) -> Tex:
         """A condition. One that has some of the named variables in it is about their row."""
@@ -62,14 +72,14 @@ class Writer:
         variables = tuple(v for v in fact.variables if v in free)
         row = {v: name for v, name in names.items() if v in free}
         names = self.naming(variables, row)
-        text = self._relation(fact.formula, names, fact.nonzero)
+        text = self.relation(fact.formula, names, fact.nonzero)
         if variables:
             text = Tex(r"%s \text{ for all } %s", "%s for all %s").filled(
                 text, self.indices(variables, names)
             )
         if fact.premises:
             premises = Tex(r" \text{ and } ", " and ").join(
-                self._relation(p, names) for p in fact.premises
+                self.relation(p, names) for p in fact.premises
             )
             text = Tex(r"%s \text{ where } %s", "%s where %s").filled(text, premises)
         if row:
@@ -81,7 +91,8 @@ class Writer:
         """Indices with commas between them."""
         return COMMAS.join(self._index(index, names) for index in indices)
 
-    def _relation(self, formula: Formula, names: Names, nonzero: bool = True) -> Tex:
+    def relation(self, formula: Formula, names: Names, nonzero: bool = True) -> Tex:
+        """That a formula is not zero, or else that it is not negative."""
         if formula.op is Op.SAME:
             return Tex(" = ").join(self._index(index, names) for index in formula.indices)
         sign = Tex(r"%s \neq 0", "%s ≠ 0") if nonzero else Tex(r"%s \geq 0", "%s ≥ 0")
@@ -105,13 +116,18 @@ class Writer:
         if op is Op.ENTRY:
             inputs, name = formula.data.inputs, named(formula.data.name)
             return self.applied(name, names, indices[:inputs], indices[inputs:]), _CLOSED
+        if op in (Op.NAMED, Op.SUM) and (called := self.totals.name(formula)):
+            if op is Op.SUM:
+                self.met.setdefault(called, (formula, names))
+            closed = notation.strength(called) == notation.CLOSED
+            return self.term(called, names), _CLOSED if closed else _LOOSE
         if op is Op.NAMED:
             n = self._numbers.setdefault(formula.data, len(self._numbers) + 1)
-            return self.applied(_numbered(self._letter, n), names, indices), _CLOSED
+            return self.applied(numbered(self._letter, n), names, indices), _CLOSED
         if op in (Op.SAME, Op.NONZERO):
-            return Tex("[%s]").filled(self._relation((*operands, formula)[0], names)), _CLOSED
+            return Tex("[%s]").filled(self.relation((*operands, formula)[0], names)), _CLOSED
         if op is Op.NONNEGATIVE:
-            return Tex("[%s]").filled(self._relation(operands[0], names, False)), _CLOSED
+            return Tex("[%s]").filled(self.relation(operands[0], names, False)), _CLOSED
         if op is Op.ABSOLUTE:
             return Tex("|%s|").filled(self.formula(operands[0], names)), _CLOSED
         if op is Op.LOG:
@@ -126,7 +142,7 @@ class Writer:
 
     def _terms(self, terms: Iterable[Formula], names: Names) -> Tex:
         parts = sorted(
-            (self.formula(term, names) for term in terms), key=lambda t: str(t)[0] == "-"
+            (self.formula(term, names, _TERMS) for term in terms), key=lambda t: str(t)[0] == "-"
         )
         text = Tex(" + ").join(parts)
         return Tex(text.source.replace(" + -", " - "), str(text).replace(" + -", " - "))
@@ -147,7 +163,12 @@ class Writer:
             sizes = (Tex("|%s|").filled(named(v.sort.name)) for v in indices)
             return _SPACED.join(sizes), _CLOSED if len(indices) == 1 else _FACTORS
         names = self.naming(indices, names)
-        under = Tex(",").join(names[v] for v in indices)
+        under = Tex(r",\, ", ",").join(
+            Tex(r"%s \in %s", "%s∈%s").filled(
+                Tex(",").join(names[v] for v in alike), named(sort.name)
+            )
+            for sort, alike in groupby(indices, lambda v: v.sort)
+        )
         sign = Tex(r"\sum", "Σ") if formula.op is Op.SUM else Tex(r"\prod", "Π")
         return Tex("%s_{%s} %s", "%s_%s %s").filled(
             sign, under, self.formula(body, names, _BINDER)
@@ -194,15 +215,3 @@ def _factors(formula: Formula, above: bool = True) -> Iterator[tuple[Formula, bo
             yield from _factors(operand, above == (formula.op is Op.TIMES))
     else:
         yield formula, above
-
-
-def _candidates(sort: str) -> Iterator[Tex]:
-    letter = sort[0].lower() if sort[0].isalpha() else "i"
-    for n in count():
-        yield (
-            Tex(symbol_latex(letter) + "'" * n, letter + "′" * n) if n < 3 else _numbered(letter, n)
-        )
-
-
-def _numbered(letter: str, n: int) -> Tex:
-    return Tex(f"{symbol_latex(letter)}_{{{n}}}", letter + str(n).translate(_SUBSCRIPTS))

@@ -1,4 +1,4 @@
-"""A claim in its author's words: its title, and its code with the givens' names put in."""
+"""A claim in its author's words: its title, and its code, for a claim that has no term."""
 
 from __future__ import annotations
 

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
+from zlib import crc32
 
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements import derivations
-from exactprob.display.elements.prose import Paragraph, Stack, Theorem
+from exactprob.display.elements.prose import Paragraph, Setting, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import Aligned, Formula, Tex, View
+from exactprob.display.views import Tex, View
 from exactprob.errors import UsageError
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.claims.givens import Declaration
-from exactprob.prover.verdicts.formula_text import named
-from exactprob.prover.verdicts.stating import Code, equation, preamble
+from exactprob.prover.verdicts.expressions import Assertion
+from exactprob.prover.verdicts.naming import named
+from exactprob.prover.verdicts.stating import equation, stated
 
 _RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
+_ENVIRONMENTS = {"proved": "theorem", "refuted": "nontheorem"}
 
 
 class Written(str):
@@ -86,8 +90,8 @@ class Verdict(Shown):
 
     Proved: the claim holds for all finite sets under ``conditions``, by ``steps``, and ``sizes``
     is None. Checked: it holds for all weights at ``sizes``. Refuted: it fails at
-    ``counterexample``. ``reason`` says why there is no proof, or no decision. ``record`` has each
-    rule of a proof as it was applied.
+    ``counterexample``. ``reason`` says why there is no proof, or no decision. ``term`` is the claim
+    as a tree, if it ran on abstract sets, and ``record`` has each rule as a proof applied it.
     """
 
     status: str
@@ -100,6 +104,8 @@ class Verdict(Shown):
     counterexample: Counterexample | None = None
     reason: str = ""
     record: tuple[Rewrite, ...] = ()
+    term: Assertion | None = None
+    name: str = ""
 
     def __bool__(self) -> NoReturn:
         raise UsageError('a verdict has four values: write verdict.status == "proved"')
@@ -107,7 +113,7 @@ class Verdict(Shown):
     @property
     def statement(self) -> str:
         """The claim in words: its title, its givens and its equation."""
-        return Stack(self.title, *self._statement()).text(PLAIN)
+        return Stack(self.title, *stated(self.givens, self.term, self.source)).text(PLAIN)
 
     @property
     def scope(self) -> str:
@@ -121,33 +127,27 @@ class Verdict(Shown):
             return f"at size{'s' * (len(sizes) > 1)} {listed}"
         return "on these values" if sizes else ""
 
-    def _statement(self) -> list[View | None]:
-        return [preamble(self.givens), Code(self.source) if self.source else None]
+    @property
+    def label(self) -> str:
+        """The LaTeX label: the claim's name, or for a lambda a digest of its statement."""
+        plain = re.fullmatch(r"\w+", self.name, re.ASCII)
+        return f"thm:{self.name if plain else format(crc32(self.statement.encode()), '08x')}"
 
     def _view(self, style: Style) -> View:
-        parts = self._statement()
+        parts = stated(self.givens, self.term, self.source)
         if self.conditions:
-            parts.append(Paragraph("Provided that:"))
-            parts += [_Indented(_part(condition)) for condition in self.conditions]
+            between = "; and " if any(" for " in str(c) for c in self.conditions) else " and "
+            listed = [part for c in self.conditions for part in (between, _part(c))]
+            parts.append(Paragraph("provided that ", *listed[1:], "."))
         if self.counterexample:
             parts += [Paragraph("A counterexample:"), self.counterexample._view(style)]
         if self.reason:
             parts.append(Paragraph(self.reason))
-        heading = f"{self.title.rstrip('.')}: {self.status} {self.scope}".rstrip()
-        return Theorem(heading, Stack(*parts), _chains(self.steps))
-
-
-class _Indented(Aligned):
-    """One condition on its own line."""
-
-    def __init__(self, part: Any) -> None:
-        self.formula = Formula(part)
-
-    def text(self, style: Style) -> str:
-        return f"  {self.formula.text(style)}"
-
-    def rows(self, style: Style) -> list[str]:
-        return self.formula.rows(style)
+        title = self.title.rstrip(".")
+        heading = f"{title}: {self.status} {self.scope}".rstrip()
+        kind = _ENVIRONMENTS.get(self.status, "conjecture")
+        note = heading if kind != "theorem" else "" if title == "claim" else title
+        return Theorem(heading, Stack(*parts), _chains(self.steps), Setting(kind, note, self.label))
 
 
 def _part(value: Any) -> Any:
@@ -162,5 +162,8 @@ def _chains(steps: tuple[Step, ...]) -> Iterator[View]:
             chains.append([])
         chains[-1].append(step)
     for chain in chains:
-        links = [derivations.Step(_part(s.right), s.reason, _RELATIONS[s.relation]) for s in chain]
-        yield derivations.Derivation(_part(chain[0].left), links)
+        yield derivations.Derivation(_part(chain[0].left), map(_link, chain))
+
+
+def _link(step: Step) -> derivations.Step:
+    return derivations.Step(_part(step.right), _part(step.reason), _RELATIONS[step.relation])

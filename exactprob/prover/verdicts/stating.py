@@ -1,4 +1,4 @@
-"""A claim's givens, its code and the values of a counterexample, as views."""
+"""A claim's givens, its term or its code, and the values of a counterexample, as views."""
 
 from __future__ import annotations
 
@@ -15,11 +15,13 @@ from exactprob.display.elements.prose import Paragraph, stacked
 from exactprob.display.latex.escaping import text_latex
 from exactprob.display.latex.expressions import words_latex
 from exactprob.display.style import Style
-from exactprob.display.views import Formula, Label, Tex, View
+from exactprob.display.views import Aligned, Formula, Label, Tex, View
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Declaration
 from exactprob.prover.search.instances import Function
-from exactprob.prover.verdicts.formula_text import COMMAS, named
+from exactprob.prover.verdicts.expressions import Assertion, Expression
+from exactprob.prover.verdicts.naming import COMMAS, named
+from exactprob.prover.verdicts.notation import written
 from exactprob.spaces.space import Space
 
 _KINDS = {
@@ -37,17 +39,46 @@ _KINDS = {
 _CODE_LETTER = 0.56  # ems, in typewriter type
 
 
-def preamble(givens: Sequence[Declaration]) -> View | None:
-    """The sentence "For finite sets X, Y; channels e: X ⊸ Y; ..."."""
+def stated(
+    givens: Sequence[Declaration], term: Assertion | None, code: Sequence[str]
+) -> list[View]:
+    """A claim: its givens, and then its term, or else its code."""
+    opening, taken = _givens(givens), [given.name for given in givens]
+
+    def lines(relations: Sequence[Expression]) -> View:
+        return _Lines([written(relation, taken, {}) for relation in relations])
+
+    if term and term.hypotheses:
+        supposing = Paragraph(*opening, ", if") if opening else Paragraph("If")
+        return [supposing, lines(term.hypotheses), Paragraph("then"), lines(term.conclusions)]
+    views: list[View] = [Paragraph(*opening, ":")] if opening else []
+    return views + ([lines(term.conclusions)] if term else [Code(code)] if code else [])
+
+
+def _givens(givens: Sequence[Declaration]) -> list[Any]:
+    """The words "For all finite sets X, Y; channels e: X ⊸ Y; ..."."""
     parts: list[Any] = []
-    for kind, same_kind in groupby(givens, lambda given: given.kind):
+    for (kind, traits), same_kind in groupby(givens, lambda given: (given.kind, given.traits)):
         plural, pattern = _KINDS[kind]
-        parts.append(f"{'; ' if parts else 'For '}{plural} ")
+        parts.append(f"{'; ' if parts else 'For all '}{' '.join([*traits, plural])} ")
         for spaces, alike in groupby(same_kind, lambda given: given.spaces):
             names = COMMAS.join(named(given.name) for given in alike)
             parts += [pattern.filled(names, *map(_product, spaces)), " and "]
         parts.pop()
-    return Paragraph(*parts, ":") if parts else None
+    return parts
+
+
+class _Lines(Aligned):
+    """Relations, each on a line of its own."""
+
+    def __init__(self, relations: Sequence[Tex]) -> None:
+        self.relations = relations
+
+    def text(self, style: Style) -> str:
+        return "\n".join(f"  {relation}" for relation in self.relations)
+
+    def rows(self, style: Style) -> list[str]:
+        return [row for relation in self.relations for row in relation.rows(style)]
 
 
 def _product(factors: Sequence[str]) -> Tex:

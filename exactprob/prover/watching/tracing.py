@@ -25,6 +25,7 @@ from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.abstract.scalars import Element, Unknown
 from exactprob.prover.claims.goals import runner
+from exactprob.prover.watching.building import Builder, Leaving
 from exactprob.prover.watching.instructions import catches, consumer, instructions, loaded
 from exactprob.prover.watching.unknowns import is_abstract, is_symbolic, parts, unknowns_in
 from exactprob.spaces.outcomes import key_of
@@ -72,7 +73,8 @@ _LONGEST = 40  # a longer container or text is not searched for constants
 class Watch:
     """What one run of a claim did with unknowns. ``looked`` says why it is not uniform in them."""
 
-    def __init__(self) -> None:
+    def __init__(self, builder: Builder | None = None) -> None:
+        self.builder = builder  # of the claim's term, which is told of each call
         self.looked = self.culprit = ""
         self.met: dict[int, object] = {}  # the unknowns that the claim's own code handled
         self.used: dict[int, Value] = {}  # the values with symbols that it computed with
@@ -131,7 +133,10 @@ class Watch:
             return state.trace
         if guard and self.met and not self.looked:
             self.look(guard(frame, caller))
-        return caller.calling(frame) if caller else None
+        if caller:
+            return caller.calling(frame)
+        leave = self.builder and self.builder.inner_call(frame)
+        return _leaving(frame, leave) if leave else None
 
     def _is_own(self, frame: FrameType) -> bool:
         """Whether some code is the claim's, and not a library's."""
@@ -141,6 +146,18 @@ class Watch:
         installed = "-packages" in frame.f_code.co_filename
         library = installed or package in _LIBRARIES or package.startswith("namedtuple_")
         return package == self._home or not library
+
+
+def _leaving(frame: FrameType, leave: Leaving) -> Tracer:
+    """A tracer for a frame, which only hands on its result."""
+
+    def returning(_: FrameType, event: str, result: object) -> Tracer:
+        if event == "return":
+            leave(result)
+        return returning
+
+    frame.f_trace_lines = False
+    return returning
 
 
 def _arguments(frame: FrameType) -> list[object]:
@@ -195,6 +212,7 @@ class _Frame:
     ) -> None:
         self._watch, self._code, self._caller = watch, frame.f_code, caller
         self.called_back = called_back  # whether a library is calling it, for some outcomes
+        self._leave = watch.builder and watch.builder.own_call(frame)
         self._instructions = instructions(self._code)
         self._now = next(iter(self._instructions.values()))
         self._seen: list[object] = []  # the unknowns of this statement
@@ -213,6 +231,8 @@ class _Frame:
             self._seen, self._prying_until = [], -1
         elif event == "return":
             self._watch._frames.pop(frame, None)
+            if self._leave:
+                self._leave(result)
             if self._caller:
                 self._caller._meet(result)
         return self.trace
@@ -282,6 +302,8 @@ class _Frame:
         if unknowns and len(pair) == 2 and not calculator and self._now.opname in _DECIDED:
             watch.gaps.append(operator.sub(*pair))
 
+        leave = watch.builder and watch.builder.call(callee)
+
         def returning(_: FrameType, event: str, result: object) -> Tracer:
             if event == "return":
                 found = self._meet(result)
@@ -292,6 +314,8 @@ class _Frame:
                     watch.written.update((id(e), e) for e in found if isinstance(e, Basic))
                 if unknowns and not (hashing or _tells_nothing(name, result)):
                     watch.look(ZEROS if name in ("__len__", "__contains__", "items") else TESTED)
+                if leave:
+                    leave(result)
             return returning
 
         callee.f_trace_lines = False

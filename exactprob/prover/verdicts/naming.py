@@ -1,0 +1,41 @@
+"""The names of givens and of variables."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count
+
+from exactprob.display.latex.expressions import symbol_latex
+from exactprob.display.views import Tex
+from exactprob.prover.algebra.indices import Index
+
+Names = Mapping[Index, Tex]
+
+COMMAS = Tex(", ")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def named(name: str) -> Tex:
+    """The name of a given, which stays text."""
+    return Tex(symbol_latex(name), name)
+
+
+def numbered(letter: str, n: int) -> Tex:
+    """A letter with a number under it."""
+    return Tex(f"{symbol_latex(letter)}_{{{n}}}", letter + str(n).translate(_SUBSCRIPTS))
+
+
+def naming(variables: Iterable[Index], names: Names, taken: Collection[str]) -> Names:
+    """Names for more variables, none of which is taken: x, x′, ... for those in X."""
+    more = dict(names)
+    for v in variables:
+        used = {*taken, *map(str, more.values())}
+        more[v] = next(name for name in _candidates(v.sort.name) if str(name) not in used)
+    return more
+
+
+def _candidates(sort: str) -> Iterator[Tex]:
+    letter = sort[0].lower() if sort[0].isalpha() else "i"
+    for n in count():
+        primed = Tex(symbol_latex(letter) + "'" * n, letter + "′" * n)
+        yield primed if n < 3 else numbered(letter, n)

@@ -1,0 +1,103 @@
+"""The totals that a proof divides by, each under its own name."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from exactprob.prover.algebra.formulas import Definition, Formula, Op
+from exactprob.prover.algebra.indices import Index, Indices
+from exactprob.prover.verdicts.expressions import Expression, element, node
+from exactprob.prover.verdicts.reading_back import read_back
+
+
+class Totals:
+    """Names for sums. ``called`` has those that the claim's own operations give their totals."""
+
+    def __init__(self, called: Mapping[Definition, Expression]) -> None:
+        self._called = called
+        self._definitions: dict[Definition, Expression | None] = {}
+        self._heads: dict[Expression, Expression] = {}  # of a sum as it is read back, and as named
+        self._spellings: dict[object, tuple[Expression, Indices]] = {}  # of sums not read back
+
+    def define(self, total: Definition, normal: Formula) -> None:
+        """Name a total. If its normal form is one sum, then that has the same name."""
+        if total in self._definitions:
+            return
+        name = self._called.get(total)
+        if name and not set(total.parameters).issuperset(_free(name)):
+            name = None
+        sums = [normal, total.body] if normal.op is Op.SUM else []
+        for read in filter(None, map(read_back, sums)):
+            head, arguments = _split(read)
+            if head in self._heads:
+                name = _joined(self._heads[head], arguments)
+            elif not (name and _split(name)[1] == arguments and not _free(_split(name)[0])):
+                name = read
+            self._heads.setdefault(head, _split(name)[0])
+        if name and sums and not read_back(normal):
+            spelling, variables = _spelling(normal)
+            if set(variables).issuperset(_free(name)):
+                self._spellings.setdefault(spelling, (name, variables))
+        self._definitions[total] = name or read_back(total.body)
+
+    def admit(self, formula: Formula) -> None:
+        """From now on write a sum by its name, if it has one."""
+        if formula.op is Op.SUM and (read := read_back(formula)):
+            head = _split(read)[0]
+            self._heads.setdefault(head, head)
+
+    def name(self, formula: Formula) -> Expression | None:
+        """The name of a NAMED total or a sum."""
+        if formula.op is Op.NAMED:
+            name = self._definitions.get(formula.data)
+            return name and _moved(name, formula.data.parameters, formula.indices)
+        if self._heads and (read := read_back(formula)):
+            head, arguments = _split(read)
+            return _joined(self._heads[head], arguments) if head in self._heads else None
+        if self._spellings:
+            spelling, variables = _spelling(formula)
+            if spelling in self._spellings:
+                return _moved(*self._spellings[spelling], variables)
+        return None
+
+
+def head_of(name: Expression) -> Expression:
+    """A name without the outcomes at which it is read."""
+    return _split(name)[0]
+
+
+def _split(name: Expression) -> tuple[Expression, tuple[Expression, ...]]:
+    return (name.operands[0], name.operands[1:]) if name.operation == "at" else (name, ())
+
+
+def _joined(head: Expression, arguments: tuple[Expression, ...]) -> Expression:
+    return node("at", head, *arguments) if arguments else head
+
+
+def _free(name: Expression) -> set[Index]:
+    functions = (part for part in name.parts() if part.operation == "lambda")
+    bound = {v for function in functions for p in function.operands[:-1] for v in p.variables()}
+    return set(name.variables()) - bound
+
+
+def _moved(name: Expression, old: Indices, new: Indices) -> Expression:
+    return name.moved(dict(zip(old, map(element, new), strict=True)))
+
+
+def _spelling(formula: Formula) -> tuple[object, Indices]:
+    """A formula without the names of its variables, and the free ones in order."""
+    free: dict[Index, int] = {}
+
+    def index(i: Index, bound: Indices) -> object:
+        if i.function:
+            return i.function, *(index(argument, bound) for argument in i.arguments)
+        if i in bound:
+            return "bound", bound[::-1].index(i), i.sort
+        return i if i.name else (free.setdefault(i, len(free)), i.sort)
+
+    def spelled(f: Formula, bound: Indices) -> object:
+        bound += f.indices if f.binds else ()
+        indices = tuple(index(i, bound) for i in f.indices)
+        return f.op, f.data, indices, *(spelled(operand, bound) for operand in f.operands)
+
+    return spelled(formula, ()), tuple(free)
