@@ -96,7 +96,7 @@ class Sized(Counted):
             elif self._is_count(atom, member) and times >= 1 and times.denominator == 1:
                 marked += [atom.indices[1:]] * int(times)
             elif (base := self._base(atom, member, x)) is not None:
-                raised = formulas.power(base, formulas.number(abs(times)))
+                raised = formulas.power(base, formulas.number(max(times, -times)))
                 inverse = Formula(Op.INVERSE, raised)
                 bases.append(raised if times > 0 else inverse if times else formulas.nonzero(base))
             else:

@@ -102,7 +102,7 @@ class Drawing:
     def _all_of(self, outcomes: object, size: object) -> tuple[Any, Expr]:
         if not isinstance(outcomes, AbstractSpace) or outcomes.is_open:
             self._run.stop("it has the multisets or the sequences of part of a set")
-        return outcomes.sorts, natural(self._run, size)
+        return self._sets.colours(outcomes), natural(self._run, size)
 
     def _counted(self, where: Counted, member: Index) -> Index:
         counts = AbstractVector.of(self._run, where.colours, lambda x: where.count(member, x))

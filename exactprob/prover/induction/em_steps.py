@@ -29,10 +29,10 @@ class Fitted:
 
 
 class _Pieces(NamedTuple):
-    """For all values of some variables, a batch that occurs ``count`` times."""
+    """For all values of some variables, a batch that occurs so many ``times``."""
 
     variables: Indices
-    count: Formula
+    times: Formula
     batch: AbstractVector
 
 
@@ -51,7 +51,7 @@ def _fit(classes: AbstractSpace, data: object, channel: Any, prior: object, step
 
 
 def _pieces(run: Run, data: object, emitted: AbstractVector) -> list[_Pieces]:
-    listed = data if type(data) is list else [data]
+    listed: list[Any] = data if type(data) is list else [data]
     if not listed or not all(isinstance(each, Multiset) for each in listed):
         run.stop(_OTHER)
     weights = [abstract(internal.any_weights(each)) for each in listed]

@@ -22,7 +22,7 @@ from exactprob.prover.algebra.terms import Term
 from exactprob.prover.induction.draw_sets import Counted, Draws, Sized
 from exactprob.prover.induction.sizes import polynomial_of, sizes_of
 from exactprob.spaces.outcomes import Outcome
-from exactprob.spaces.space import Member
+from exactprob.spaces.space import Member, Space
 from exactprob.weights.interface import Position
 
 _WHOLE = (Op.PLUS, Op.TIMES, Op.SUM)  # these keep whole numbers whole
@@ -50,8 +50,10 @@ class Sets:
             self.made[True, colours, size] = Sized(self._run, colours, size, "{X}^({K})")
         return self.made[True, colours, size]  # type: ignore[no-any-return]
 
-    def colours(self, space: AbstractSpace) -> Sorts:
+    def colours(self, space: Space) -> Sorts:
         """The sets that some multisets are on, given the outcomes that they know."""
+        if not isinstance(space, AbstractSpace) or space.axes:
+            self._run.stop("it has multisets as outcomes, on particular outcomes or on named axes")
         if space.is_open:
             self.partial.add(space.sorts)
         return space.sorts
@@ -88,7 +90,7 @@ class Sets:
         return formula.op in (Op.SAME, Op.NONZERO)
 
 
-class Draw(Unknown, Multiset, Member):  # type: ignore[misc]
+class Draw(Unknown, Multiset, Member):
     """A multiset that is also an outcome. As for an element, ``a == b`` is 1 or 0."""
 
     place: Index | None = None  # None for one that is computed from another

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from sympy import Dummy, Expr, Rational, Symbol
 
 from exactprob.prover.abstract.runs import Run
@@ -46,7 +48,7 @@ def polynomial_of(term: Term, sizes: dict[Table, Expr]) -> Expr | None:
     """A normal form as a polynomial in some sizes, if it is one."""
     found = Rational(term.coefficient.numerator, term.coefficient.denominator)
     for atom, exponent in term.factors:
-        parts = [polynomial_of(part, sizes) for part in atom.parts]
+        parts: list[Any] = [polynomial_of(part, sizes) for part in atom.parts]
         if exponent < 1 or exponent.denominator != 1 or any(part is None for part in parts):
             return None
         if atom.op is not Op.PLUS and not (atom.op is Op.ENTRY and atom.data in sizes):
