@@ -14,17 +14,18 @@ from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
 from exactprob.display.views import Tex
 from exactprob.notation.expressions import WeightReader
+from exactprob.prover.abstract.assuming import hypothesis_of
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
 from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.sympy_functions import NO_LAWS
+from exactprob.prover.abstract.values import values_among
 from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
-from exactprob.prover.algebra.inequalities import least_point, lower_bound, tangent_lemma
-from exactprob.prover.algebra.laws import Law
+from exactprob.prover.algebra.inequalities import least_point
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
@@ -33,6 +34,12 @@ from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal
 from exactprob.prover.induction.tactics import cases_for, round_conditions
 from exactprob.prover.induction.writing import EACH_ROUND, lines_of
+from exactprob.prover.inequalities.gaps import Gap, Known
+from exactprob.prover.inequalities.search import proof_of
+from exactprob.prover.inequalities.setting import setting_for
+from exactprob.prover.inequalities.theorems import Theorem
+from exactprob.prover.inequalities.using import usable
+from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
 from exactprob.prover.verdicts.expressions import Assertion, Expression, at
 from exactprob.prover.verdicts.formula_text import Names, Writer
@@ -43,15 +50,16 @@ from exactprob.prover.watching.tracing import Watch
 from exactprob.prover.watching.unknowns import space_of
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
-_LEFT, _RIGHT, _SLACK = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right", "slack"))
+_LEFT, _RIGHT = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right"))
+_EXCESS = Tex("%s - %s").filled(_LEFT, _RIGHT)
 _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
 
 
 class Derivation:
     """The ``steps`` and ``conditions`` of a proof. Where there is none, Unsupported says why."""
 
-    def __init__(self, tick: Callable[[], None]) -> None:
-        self.run = Run(tick)
+    def __init__(self, tick: Callable[[], None], lemmas: Sequence[Theorem] = ()) -> None:
+        self.run, self._lemmas = Run(tick), lemmas
         self.given = AbstractGiven(self.run)
         self.builder = Builder(self.run.facts)
         self.watch = Watch(self.builder)
@@ -61,6 +69,7 @@ class Derivation:
         self._explained: set[object] = set()
         self._sides: dict[Tex, Expression | None] = {}
         self._names: Names = {}
+        self._goals: list[Goal] = []
 
     def derive(self, claim: Callable[[Given], list[Goal]]) -> None:
         """Prove every goal of a claim."""
@@ -79,6 +88,13 @@ class Derivation:
             self.conditions[Written.of(EACH_ROUND.filled(self._writer.fact(fact, {})))] = None
         if self.run.spoiled:
             raise Unsupported(self.run.spoiled)
+        self._goals = goals
+
+    def theorem(self, name: str) -> Theorem:
+        """What has been derived, for another claim to use. A whole number is no weight there."""
+        sized = any(given.kind == "size" for given in self.given.declared.values())
+        conclusions = () if sized else tuple(hypothesis_of(self.run, goal) for goal in self._goals)
+        return Theorem(name, tuple(self.run.facts), tuple(self.run.hypotheses), conclusions)
 
     def assertion(self) -> Assertion | None:
         """The term of the claim, if its run on abstract sets ended and speaks for all values."""
@@ -97,12 +113,12 @@ class Derivation:
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
             (self._at_most if relation == AT_MOST else self._equal)(*sides)
-        elif relation != AT_MOST and _both(Weighted, left, right):
+        elif _both(Weighted, left, right):
             space = left.outcomes.union(right.outcomes)
             a, b = (abstract(internal.any_weights_on(side, space)) for side in (left, right))
             x = variables(space.sorts)
             self._begin(x, [])
-            self._equal(a(x), b(x), x)
+            (self._at_most if relation == AT_MOST else self._equal)(a(x), b(x), x)
         elif relation != AT_MOST and _both(Kernel, left, right):
             self._channels(internal.any_matrix(left), internal.any_matrix(right))
         else:
@@ -146,70 +162,50 @@ class Derivation:
 
     def _equal(self, left: Formula, right: Formula, *indices: Indices) -> None:
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
-        if a != b:
-            if not self._normaliser.equal(a, b):
-                return self._by_cases(formula_of(a), formula_of(b))
+        if a == b:
+            return
+        if self._normaliser.equal(a, b):
             self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
-
-    def _by_cases(self, left: Formula, right: Formula) -> None:
-        cases = cases_for(self.run, self._normaliser.facts, left, right)
-        if not cases:
+        elif not (self._by_cases(formula_of(a), formula_of(b)) or self._both_ways(a, b)):
             raise Unsupported("the normal forms of its sides differ")
-        for case in cases:
+
+    def _by_cases(self, left: Formula, right: Formula) -> bool:
+        cases = cases_for(self.run, self._normaliser.facts, left, right)
+        for case in cases or ():
             self.record += case.record
             self.steps += (_step(*line) for line in lines_of(case, self._write))
+        return bool(cases)
 
-    def _at_most(self, left: Formula, right: Formula) -> None:
-        a, b = self._side(_LEFT, left), self._side(_RIGHT, right)
-        if self._nonnegative(_GAP, self._normaliser.add([b, a.scaled(-1)])):
-            return
-        if left.op is right.op is Op.PRODUCT and self._by_tangent(left, right, a):
-            return
-        raise Unsupported("the gap between its sides was not shown to have one sign")
-
-    def _nonnegative(self, name: Tex, term: Term) -> bool:
-        """Whether a term is shown not to be negative. Only then are the steps to that kept."""
-        normaliser, text, steps = self._normaliser, self._write(formula_of(term)), []
-        if str(text) == str(name):
-            text = name
-        else:
-            steps.append(_step(name, "=", text, Law.COLLECTING.value))
-        if not normaliser.known.nonnegative(term):
-            term = lower_bound(normaliser, term)
-            above, text = text, self._write(formula_of(term))
-            steps.append(_step(above, "≥", text, "an indicator is at most 1"))
-        if not normaliser.known.nonnegative(term):
-            return False
-        if str(text) != "0":
-            steps.append(_step(text, "≥", _ZERO, "no term is negative"))
-        self.steps += steps
-        return True
-
-    def _by_tangent(self, left: Formula, right: Formula, normal: Term) -> bool:
-        """Π aʷ is Π bʷ · Π tʷ for t = a/b, and log t ≤ t − 1 gives tʷ ≤ exp(w (t − 1))."""
-        x, (a, w) = left.indices, left.operands[0].operands
-        if [v.sort for v in x] != [v.sort for v in right.indices] or not tangent_lemma():
-            return False
-        t = formulas.over(
-            a, right.operands[0].operands[0].at(dict(zip(right.indices, x, strict=True)))
+    def _both_ways(self, a: Term, b: Term) -> bool:
+        """Whether hypotheses and lemmas show each side to be at most the other."""
+        setting = self._setting(formula_of(a), formula_of(b))
+        return (
+            bool(setting.known)
+            and self._below(setting, a, b)
+            and self._below(setting, b, a, _EXCESS)
         )
-        factored = formulas.times(right, formulas.product_over(x, t, w))
-        if not self._normaliser.equal(normal, self._normaliser.reduce(factored).term):
-            return False
-        slack = formulas.sum_over(x, formulas.times(w, formulas.minus(formulas.ONE, t)))
-        term = self._reduced(_SLACK, slack)
-        if not self._nonnegative(self.steps[-1].right.view, term):
-            return False
-        times = Tex(r"%s \cdot %s", "%s · %s")
-        product = times.filled(_RIGHT, self._write(formulas.product_over(x, t, w)))
-        bound = times.filled(_RIGHT, Tex(r"\exp(-%s)", "exp(-%s)").filled(_SLACK))
-        tangent = "t^w ≤ exp(w(t − 1)): by log t ≤ t − 1, and at t = 0 since w ≥ 0"
-        self.steps += [
-            _step(_LEFT, "=", product, "no divisor is 0 where its exponent is not"),
-            _step(product, "≤", bound, tangent),
-            _step(bound, "≤", _RIGHT, "the slack is not negative"),
-        ]
-        return True
+
+    def _at_most(self, left: Formula, right: Formula, *indices: Indices) -> None:
+        setting = self._setting(left, right)
+        self._normaliser = setting.algebra
+        a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
+        if not self._below(setting, a, b):
+            raise Unsupported("the gap between its sides was not shown to have one sign")
+
+    def _setting(self, *sides: Formula) -> Gap:
+        """What is known of some sides, with the instances of the lemmas that bear on them."""
+        known = [Known("the hypothesis", each) for each in self.run.hypotheses]
+        if self._lemmas:
+            start, plain = len(self.record), setting_for(self._normaliser, sides, known)
+            known += usable(self._lemmas, values_among(self.watch.met.values()), sides, plain)
+            del self.record[start:]
+        return setting_for(self._normaliser, sides, known)
+
+    def _below(self, setting: Gap, a: Term, b: Term, name: Tex = _GAP) -> bool:
+        """Whether b - a is shown not to be negative."""
+        uses = proof_of(setting.other(setting.algebra.add([b, a.scaled(-1)])))
+        self.steps += bounding_steps(name, uses or (), self._writer, self._names)
+        return uses is not None
 
 
 def concrete_steps(goal: Goal) -> Iterator[Step]:

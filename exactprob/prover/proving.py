@@ -15,6 +15,7 @@ from exactprob.prover.claims.deciding import UNDEFINED, conditions_in
 from exactprob.prover.claims.givens import ClaimError
 from exactprob.prover.claims.goals import AT_MOST, Claim, runner
 from exactprob.prover.deriving import Derivation, concrete_steps
+from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.search.instances import Sizes
 from exactprob.prover.search.strategies import Search
 from exactprob.prover.search.trials import Refuted, Trials
@@ -29,10 +30,11 @@ _NOT_ABSTRACT = "it uses an operation that does not run on abstract sets"
 _FAULT = "The prover also derived this claim. That is a fault in the prover: please report it."
 
 
-def prove(claim: Claim, seconds: float = 10) -> Verdict:
+def prove(claim: Claim, seconds: float = 10, *, using: Iterable[Claim] = ()) -> Verdict:
     """Prove a claim for all finite sets. Failing that, refute it or check it at small sizes.
 
-    A claim is a function that takes ``given`` and returns two sides.
+    A claim is a function that takes ``given`` and returns two sides. ``using`` lists other
+    claims, which are proved first, each with those before it, and then serve as lemmas.
 
     >>> from exactprob import flrn
     >>> def scaling(given):
@@ -42,8 +44,10 @@ def prove(claim: Claim, seconds: float = 10) -> Verdict:
     >>> verdict.status, verdict.conditions
     ('proved', ('‖φ‖ ≠ 0', 'r ≠ 0'))
     """
+    if callable(using) or isinstance(using, (str, Verdict)):
+        raise UsageError("using is a list of claims, as in prove(claim, using=[other_claim])")
     attempt = _Attempt(claim, seconds)
-    return attempt.concluded(attempt.prove)
+    return attempt.concluded(lambda: attempt.prove_using(using))
 
 
 def check(claim: Claim, sizes: Iterable[Sizes] = (1, 2, 3), seconds: float = 10) -> Verdict:
@@ -90,6 +94,8 @@ class _Attempt:
         self._search = Search(self._trials)
         self._obstacle = ""  # why there is no general proof of a claim about sets
         self._abstract: Derivation | None = None  # the run that gives the claim's term
+        self._lemmas: list[Theorem] = []
+        self._theorem: Callable[[str], Theorem] | None = None  # once the claim is derived
 
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
@@ -98,7 +104,9 @@ class _Attempt:
                 return decide()
         except Refuted as refuted:
             found = self._trials.simplest(refuted.counterexample, self._budget)
-            reason = _FAULT if self._trials.derived else ""
+            sides = refuted.counterexample.left, refuted.counterexample.right
+            infinite = any(getattr(side, "is_infinite", False) for side in sides)
+            reason = _FAULT if self._trials.derived and not infinite else ""  # a listed condition
             return self._verdict("refuted", counterexample=found, reason=reason)
         except OutOfTime:
             reason = f"The {self._seconds:g} seconds ran out: give more with seconds=."
@@ -124,6 +132,18 @@ class _Attempt:
             self._special_cases(plain or sizes, thorough=trials.findings.may_branch)
         return self._checked("") if self._has_witness(plain) else self._unwitnessed()
 
+    def prove_using(self, lemmas: Iterable[Claim]) -> Verdict:
+        for lemma in lemmas:
+            first = _Attempt(lemma, self._seconds)
+            first._lemmas, first._budget = self._lemmas, self._budget
+            verdict = first.concluded(first.prove)
+            if verdict.status != "proved":
+                reason = f"Its lemma “{verdict.title}” is {verdict.status}, and not proved."
+                return self._verdict("undecided", reason=reason)
+            if first._theorem:
+                self._lemmas.append(first._theorem(f"the lemma “{verdict.title.rstrip('.')}”"))
+        return self.prove()
+
     def prove(self) -> Verdict:
         derivation, obstacle = self._derivation()
         trials, search = self._trials, self._search
@@ -131,6 +151,7 @@ class _Attempt:
         trials.findings.constants |= derivation.watch.constants
         self._obstacle = obstacle if trials.sized else ""
         if not obstacle:
+            self._theorem = derivation.theorem
             return self._cross_checked(derivation)
         with self._budget.optional(0.6) as budget:
             search.at_random(search.mixes(), budget)
@@ -146,7 +167,7 @@ class _Attempt:
     def _derivation(self) -> tuple[Derivation, str]:
         """A derivation, and what stopped it if anything did."""
         budget = self._budget.part(0.3)
-        self._abstract = derivation = Derivation(budget.check)
+        self._abstract = derivation = Derivation(budget.check, self._lemmas)
         try:
             with budget.enforced():
                 derivation.derive(runner(self._claim))

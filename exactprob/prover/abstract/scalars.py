@@ -124,7 +124,6 @@ class UnknownNumber(Unknown, AbstractScalar):
     __gt__ = _comparison(lambda a, b: _not(_at_least(b, a)))
     __eq__ = _comparison(lambda a, b: _not(_differ(a, b)))
     __ne__ = _comparison(_differ)
-    __hash__ = Unknown.__hash__
 
     def __neg__(self) -> UnknownNumber:
         return UnknownNumber(self.run, formulas.times(formulas.MINUS_ONE, self.formula))

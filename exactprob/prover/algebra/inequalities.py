@@ -1,39 +1,15 @@
-"""Three ways to show that a number is at most another."""
+"""Showing by its derivative that an expression in one symbol is not negative."""
 
 from __future__ import annotations
 
-from functools import cache
-
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr
 
 from exactprob.notation.expressions import WeightReader
-from exactprob.prover.algebra.formulas import Op
-from exactprob.prover.algebra.normaliser import Normaliser
-from exactprob.prover.algebra.terms import Term, opened
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.signs import evident_sign
 
 _DISTANCE = sympy.Dummy("s", positive=True)
-
-
-def lower_bound(normaliser: Normaliser, term: Term) -> Term:
-    """A term that is at most this one, since an indicator is at most 1."""
-    parts = normaliser.expanded(term)
-    return normaliser.add(
-        _upper_bound(normaliser, part.scaled(-1)).scaled(-1) if not part.scaled(-1).signed else part
-        for part in parts
-    )
-
-
-def _upper_bound(normaliser: Normaliser, term: Term) -> Term:
-    """A term with no negative part, without its indicators."""
-    for atom, rest in term.peeled(Op.SUM):
-        if not atom.signed:
-            bound, [body] = opened(atom)
-            larger = normaliser.summed(bound, _upper_bound(normaliser, body))
-            return normaliser.product(_upper_bound(normaliser, rest), larger)
-    return term.without(*(atom for atom, exponent in term.factors if exponent == 0))
 
 
 def least_point(gap: Expr) -> Expr | None:
@@ -63,10 +39,3 @@ def least_point(gap: Expr) -> Expr | None:
 
 def _sign(expression: Expr) -> tuple[int, bool]:
     return evident_sign(WeightReader().weight(expression))
-
-
-@cache
-def tangent_lemma() -> bool:
-    """Whether log t ≤ t − 1 is shown for all t > 0."""
-    t = Symbol("t", positive=True)
-    return least_point(t - 1 - sympy.log(t)) is not None

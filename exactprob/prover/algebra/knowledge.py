@@ -126,10 +126,23 @@ class Knowledge:
     def _by_cases(self, goal: Atom, depth: int, splits: int) -> bool:
         if self._shows(goal, depth):
             return True
+        if goal.op is Op.SUM and (sums := self._sums()) and self._with(sums)._shows(goal, depth):
+            return True
         if not (splits and self._cases):
             return False
         terms = self._cases.pop().parts
         return all(self._with(term.atoms)._by_cases(goal, depth, splits - 1) for term in terms)
+
+    def _sums(self) -> list[Atom]:
+        """The sums that a rule shows not to be zero in one step. Each has a term that is not."""
+        return [
+            renamed(conclusion, found)
+            for variables, premises, conclusion in self._rules
+            if conclusion.op is Op.SUM and len(premises) == 1
+            for atom in sorted(a for a in self._nonzero if a.shape == premises[0].shape)
+            for found in _matches(variables, premises[0], atom)
+            if len(found) == len(variables)
+        ]
 
     def _shows(self, goal: Atom, depth: int) -> bool:
         self._tick()

@@ -52,6 +52,10 @@ class Normaliser:
             self._assume(fact)
         self._defined.clear()
 
+    def assuming(self, *facts: Fact) -> Normaliser:
+        """A normaliser that knows more, and writes in the same record."""
+        return Normaliser((*self.facts, *facts), self.tick, self.record)
+
     def reduce(self, formula: Formula, side: str = "") -> Reduction:
         """The normal form of a formula. The record has the work from here on under ``side``."""
         self._laws, self.position = {}, Position(side)
@@ -83,14 +87,15 @@ class Normaliser:
     def apply(self, rule: Law | str, before: Piece, after: Piece, *facts: Fact | Nonzero) -> Term:
         """Record that ``before = after``, and go on from ``after`` to its normal form."""
         self.note(rule, before, after, *facts)
-        return self._carried_out(after)
+        return self.carried_out(after)
 
-    def _carried_out(self, piece: Piece) -> Term:
+    def carried_out(self, piece: Piece) -> Term:
+        """The normal form of a piece."""
         if isinstance(piece, Moved):
             return self.substituted(*piece)
         if not isinstance(piece, Pending):
             return piece if isinstance(piece, Term) else self._normal(piece, {})
-        parts = self._under(piece.op, piece.indices, map(self._carried_out, piece.parts))
+        parts = self._under(piece.op, piece.indices, map(self.carried_out, piece.parts))
         if piece.op is Op.SUM:
             return self.summed(piece.indices, *parts)
         if piece.op is Op.PRODUCT:
