@@ -7,6 +7,7 @@ from exactprob.prover.inequalities.gaps import Lemma
 
 TABLE = (
     Lemma("the signs of the factors", reductions.factors),
+    Lemma("a sum of terms ≥ 0", reductions.unrelated_parts),
     Lemma("a known inequality", assumed.known_bounds),
     Lemma("the logarithm increases", reductions.through_logarithms),
     Lemma("log t ≤ t − 1", logarithms.tangents),

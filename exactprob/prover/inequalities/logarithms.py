@@ -38,10 +38,11 @@ class _Weighted(NamedTuple):
 def tangents(gap: Gap) -> Iterator[Bound]:
     """1 - 1/t ≤ log t, where t merges all the logarithms that one weight can be put before."""
     algebra, logs = gap.algebra, _logarithms(gap)
+    whole = [summand for summand, _ in _with_logarithms(gap)]
     weights = {
         standard(Op.SUM, bound, Term(1, weight.factors))[0]: Summand(bound, weight.scaled(sign))
-        for (bound, weight), _ in _with_logarithms(gap)
-        if (sign := sign_of(algebra, weight))
+        for bound, weight in [*whole, *(each[:2] for each in logs)]
+        if weight.coefficient and (sign := sign_of(algebra, weight))
     }
     rooted = any(e % 1 for atom in nested(gap.term) for part in atom.parts for _, e in part.factors)
     for each in sorted(weights.values(), key=lambda summand: -len(summand.bound)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, product
 from math import prod
 
-from exactprob.prover.algebra.formulas import Fact, Op
+from exactprob.prover.algebra.formulas import Fact, Op, Table
 from exactprob.prover.algebra.indices import variable
 from exactprob.prover.algebra.knowledge import Rule
 from exactprob.prover.algebra.record import sigma
@@ -65,6 +65,19 @@ def partly_pointwise(gap: Gap) -> Iterator[Reduction]:
 def _at_each_point(gap: Gap, whole: Summand) -> Iterator[Reduction]:
     for bound, term in chain([whole], symmetrised(gap.algebra, whole)):
         yield Reduction((gap.other(term),), sigma(bound, term))
+
+
+def unrelated_parts(gap: Gap) -> Iterator[Reduction]:
+    """The terms fall into groups that share no given."""
+    groups: list[tuple[set[Table], list[Term]]] = []
+    for term in gap.monomials:
+        tables = {atom.data for atom in nested(term) if atom.op is Op.ENTRY}
+        linked = [group for group in groups if group[0] & tables]
+        groups = [group for group in groups if group not in linked]
+        terms = [term, *(each for _, terms in linked for each in terms)]
+        groups.append((tables.union(*(own for own, _ in linked)), terms))
+    if len(groups) > 1:
+        yield Reduction(tuple(gap.other(gap.algebra.add(terms)) for _, terms in groups))
 
 
 def both_signs(gap: Gap) -> Iterator[Reduction]:

@@ -19,7 +19,8 @@ from exactprob.prover.inequalities.samples import Sample
 EVIDENT = "no term is negative"
 _MOST_USES = 600  # of lemmas, in one search
 _DRAWN, _TRIED = 48, 10  # samples, and those among them that a gap is tried on
-_STEP, _MISS = 2, 0.25  # what a step adds to the size of what is left, and what a failed one adds
+# The cheapest gap is next. A step and a try cost this much, and a gap that vanishes gains _SIZE.
+_STEP, _TRY, _SIZE = 1.0, 0.3, 6.0
 
 
 class Use(NamedTuple):
@@ -72,16 +73,13 @@ def _searched(first: Gap, most: int) -> tuple[Use, ...] | None:
         path = (*node.path, use, *(_closing(gap) for gap in use.left if gap not in opened))
         if not gaps:
             return path
-        cost = max(cost, _cost(node.gaps, node.path))
-        heappush(queue, (cost + _MISS, next(order), node))
+        heappush(queue, (cost + _TRY, next(order), node))
         if _key(gaps) not in seen and not any(map(is_false, opened)):
-            heappush(queue, (_cost(gaps, path), next(order), _Node(gaps, path, _uses(gaps[0]))))
+            shrinking = gaps[0].size / node.gaps[0].size - 1 if opened else -1
+            child = _Node(gaps, path, _uses(gaps[0]))
+            heappush(queue, (cost + _STEP + _SIZE * shrinking, next(order), child))
         seen.add(_key(gaps))
     return None
-
-
-def _cost(gaps: Sequence[Gap], path: Sequence[Use]) -> float:
-    return sum(gap.size for gap in gaps) + _STEP * len(path)
 
 
 def _key(gaps: Sequence[Gap]) -> tuple[tuple[Term, int], ...]:
