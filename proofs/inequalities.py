@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from sympy import log
 
-from exactprob import bl, flrn, total_variation
+from exactprob import Predicate, bl, flrn, total_variation
 from exactprob.prover import AtMost, Given, sum_over
 from proofs.catalogue import Sides, proved
 
@@ -26,8 +26,10 @@ def probability_is_at_most_one(given: Given) -> Sides:
 @proved()
 def event_bound(given: Given) -> Sides:
     """Where v is at most u, so is each of its powers."""
-    u, v = given.scalar("u"), given.scalar("v")
-    return [AtMost(v**k * (u >= v), u**k) for k in (1, 2, 4)]
+    X, v = given.space("X"), given.scalar("v")
+    u, x = given.predicate("u", X), given.element("x", X)
+    event = Predicate(lambda y: u[y] >= v, X)
+    return [AtMost(v**k * event[x], u[x] ** k) for k in (1, 2, 4)]
 
 
 @proved()

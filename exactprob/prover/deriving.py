@@ -26,6 +26,7 @@ from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point
+from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
@@ -89,6 +90,11 @@ class Derivation:
         if self.run.spoiled:
             raise Unsupported(self.run.spoiled)
         self._goals = goals
+
+    @property
+    def is_algebraic(self) -> bool:
+        """Whether symbols can confirm the claim: it needed no inequality and no logarithm."""
+        return not any(r.relation == AT_MOST or r.rule is Law.LOGARITHMS for r in self.record)
 
     def theorem(self, name: str) -> Theorem:
         """What has been derived, for another claim to use. A whole number is no weight there."""

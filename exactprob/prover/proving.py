@@ -13,7 +13,7 @@ from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.claims.deciding import UNDEFINED, conditions_in
 from exactprob.prover.claims.givens import ClaimError
-from exactprob.prover.claims.goals import AT_MOST, Claim, runner
+from exactprob.prover.claims.goals import Claim, runner
 from exactprob.prover.deriving import Derivation, concrete_steps
 from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.search.instances import Sizes
@@ -189,7 +189,7 @@ class _Attempt:
         with self._budget.optional(0.5) as budget:
             search.at_random(_CROSS_CHECK, budget)
         with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
-            if trials.symbolic(2, budget) is False and trials.goals[0].relation != AT_MOST:
+            if derivation.is_algebraic and trials.symbolic(2, budget) is False:
                 search.at_random(search.mixes(), budget)
         if not self._has_witness(_PLAIN):
             return self._unwitnessed()

@@ -1,6 +1,6 @@
 """Inequalities and logarithms: what is derived, and that each step holds on instances."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import islice
 from random import Random
 
@@ -208,8 +208,8 @@ def test_the_steps_of_the_proofs_hold_and_use_every_lemma():
             names.add(use.name)
             for values, _ in tried if use.left else ():
                 check_step(use, values)
-    names |= check_a_random_walk("w[x0] * [p[x0] >= r][0] ≤ 1 / a.total", random)
-    assert {lemma.name for lemma in lemmas.TABLE} - names == {"a known inequality"}
+    names |= check_a_random_walk("r ≤ a.validity(p & p)", random)
+    assert {lemma.name for lemma in lemmas.TABLE} - names == {"a known inequality"}  # cited by name
 
 
 def test_an_unsound_lemma_is_caught(monkeypatch):
@@ -314,9 +314,8 @@ def test_a_lemma_serves_just_where_its_givens_fit(lemma, text, derived, monkeypa
     monkeypatch.setattr(search, "_DRAWN", 0)
     monkeypatch.setattr(lemmas, "TABLE", [e for e in lemmas.TABLE if "known" in e.name])
     second = Derivation(lambda: None, [first.theorem("mine")])
-    with suppress(Unsupported) if derived is False else suppress():
+    with nullcontext() if derived else pytest.raises(Unsupported):
         second.derive(runner(spelled(text)))
-        assert derived
 
 
 def test_using_proves_the_lemmas_first():

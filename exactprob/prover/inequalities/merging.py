@@ -24,7 +24,9 @@ _MOST_SPELLINGS, _MOST_MERGERS, _MOST_VARIABLES = 3, 9, 6
 
 def merged(algebra: Normaliser, parts: Sequence[Summand], context: Term) -> Iterator[Summand]:
     """Single sums that equal the total of the parts. The rows are those that a context has."""
-    bound, model = max(parts, key=lambda part: (len(part.bound), len(part.term.factors)))
+    bound, model = max(
+        parts, key=lambda part: (len(part.bound), len(part.term.factors)), default=((), ONE)
+    )
     for part in parts:
         while not any(True for _ in placings(part.bound, bound)):
             bound += tuple(fresh([_lacking(part.bound, bound)]).values())
