@@ -23,6 +23,7 @@ from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.values import values_among
 from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.equations import argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point
@@ -40,6 +41,7 @@ from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.inequalities.using import usable
+from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
 from exactprob.prover.verdicts.expressions import Assertion, Expression, at
@@ -172,8 +174,28 @@ class Derivation:
             return
         if self._normaliser.equal(a, b):
             self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
-        elif not (self._by_cases(formula_of(a), formula_of(b)) or self._both_ways(a, b)):
+        elif not (
+            self._by_hypotheses(a, b)
+            or self._by_cases(formula_of(a), formula_of(b))
+            or self._both_ways(a, b)
+        ):
             raise Unsupported("the normal forms of its sides differ")
+
+    def _by_hypotheses(self, a: Term, b: Term) -> bool:
+        sides = formula_of(a), formula_of(b)
+        known = [hypothesis for _, hypothesis in self._known(sides)]
+        argument = argument_for(*sides, known, self._normaliser.facts, self.run.tick)
+        if argument is None:
+            return False
+        for line in lines_in(argument, a, b):
+            names = self._writer.naming(line.variables, self._names)
+            left, right = (self._writer.formula(side, names) for side in (line.left, line.right))
+            self.steps.append(_step(left, line.relation, right, line.reason))
+            self.record.append(
+                Rewrite(line.reason, line.left, line.relation, line.right, assumed=argument.facts)
+            )
+        self.steps.append(_step(_GAP, "=", _ZERO, "combining these"))
+        return True
 
     def _by_cases(self, left: Formula, right: Formula) -> bool:
         cases = cases_for(self.run, self._normaliser.facts, left, right)
@@ -199,13 +221,16 @@ class Derivation:
             raise Unsupported("the gap between its sides was not shown to have one sign")
 
     def _setting(self, *sides: Formula) -> Gap:
-        """What is known of some sides, with the instances of the lemmas that bear on them."""
+        return setting_for(self._normaliser, sides, self._known(sides))
+
+    def _known(self, sides: Sequence[Formula]) -> list[Known]:
+        """The hypotheses, with the instances of the lemmas that bear on some sides."""
         known = [Known("the hypothesis", each) for each in self.run.hypotheses]
         if self._lemmas:
             start, plain = len(self.record), setting_for(self._normaliser, sides, known)
             known += usable(self._lemmas, values_among(self.watch.met.values()), sides, plain)
             del self.record[start:]
-        return setting_for(self._normaliser, sides, known)
+        return known
 
     def _below(self, setting: Gap, a: Term, b: Term, name: Tex = _GAP) -> bool:
         """Whether b - a is shown not to be negative."""

@@ -16,7 +16,7 @@ from exactprob.prover.claims.givens import ClaimError
 from exactprob.prover.claims.goals import Claim, runner
 from exactprob.prover.deriving import Derivation, concrete_steps
 from exactprob.prover.inequalities.theorems import Theorem
-from exactprob.prover.search.instances import Sizes
+from exactprob.prover.search.instances import Sizes, Unmet
 from exactprob.prover.search.strategies import Search
 from exactprob.prover.search.trials import Refuted, Trials
 from exactprob.prover.verdicts.expressions import Assertion
@@ -148,6 +148,7 @@ class _Attempt:
         derivation, obstacle = self._derivation()
         trials, search = self._trials, self._search
         trials.declared.update(derivation.given.declared)
+        trials.assumes = derivation.given.assumes
         trials.findings.constants |= derivation.watch.constants
         self._obstacle = obstacle if trials.sized else ""
         if not obstacle:
@@ -189,7 +190,8 @@ class _Attempt:
         with self._budget.optional(0.5) as budget:
             search.at_random(_CROSS_CHECK, budget)
         with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
-            if derivation.is_algebraic and trials.symbolic(2, budget) is False:
+            confirmable = derivation.is_algebraic and not trials.assumes
+            if confirmable and trials.symbolic(2, budget) is False:
                 search.at_random(search.mixes(), budget)
         if not self._has_witness(_PLAIN):
             return self._unwitnessed()
@@ -216,6 +218,9 @@ class _Attempt:
                 f"One run with symbols is no proof, since {trials.findings.looked}. "
                 "Ask for each symbol with given.scalar, so that numbers can be tried."
             )
+        elif trials.assumes and (trials.passed or isinstance(trials.error, Unmet)):
+            reason = "No instance was found that meets its hypotheses and gives both sides a value"
+            reason += " on sets of two members or more." if trials.passed else "."
         elif trials.passed:
             reason = (
                 "The sides had a value only where a set has one member, a given has a zero "

@@ -8,14 +8,14 @@ from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
 from exactprob.prover.abstract.runs import Run
-from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
+from exactprob.prover.abstract.scalars import Element, UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.vectors import abstract, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.claims.deciding import is_number
-from exactprob.prover.claims.goals import Goal
+from exactprob.prover.claims.goals import EQUAL, Goal
 
 
 def hypothesis_of(run: Run, goal: Goal) -> Hypothesis:
@@ -24,6 +24,8 @@ def hypothesis_of(run: Run, goal: Goal) -> Hypothesis:
     sides = left, right
     if all(isinstance(side, UnknownNumber) or is_number(side) for side in sides):
         return Hypothesis((), formula_for(run, left), relation, formula_for(run, right))
+    if relation == EQUAL and all(isinstance(side, Element) for side in sides):
+        return Hypothesis((), formula_for(run, left == right), relation, formulas.ONE)
     if all(isinstance(s, Weighted) and isinstance(s.outcomes, AbstractSpace) for s in sides):
         space = left.outcomes.union(right.outcomes)
         a, b = (abstract(internal.any_weights_on(side, space)) for side in sides)

@@ -72,7 +72,7 @@ class Knowledge:
             return 1
         for variables, pattern, sign in self._signs:
             if pattern.free.issuperset(variables) and any(
-                True for _ in _matches(variables, pattern, atom)
+                True for _ in matches(variables, pattern, atom)
             ):
                 return sign
         return 0
@@ -158,7 +158,7 @@ class Knowledge:
 
     def _by_rule(self, goal: Atom, depth: int) -> bool:
         for variables, premises, conclusion in self._rules if depth else ():
-            for found in _matches(variables, conclusion, goal):
+            for found in matches(variables, conclusion, goal):
                 rest = [v for v in variables if v not in found]
                 if self._exists(rest, [renamed(p, found) for p in premises], goal, depth - 1):
                     return True
@@ -213,7 +213,7 @@ def _is_negation(atom: Atom) -> bool:
     return not one.factors and not any(exponent for _, exponent in taken.factors)
 
 
-def _matches(variables: Indices, pattern: Atom, atom: Atom) -> Iterator[Renaming]:
+def matches(variables: Indices, pattern: Atom, atom: Atom) -> Iterator[Renaming]:
     """The values for the variables in a pattern that turn it into an atom."""
     if pattern.shape != atom.shape:
         return

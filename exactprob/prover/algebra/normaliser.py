@@ -146,6 +146,9 @@ class Normaliser:
         variables = tuple(names.values())
         premise = self.product(*(self._normal(premise, names) for premise in fact.premises))
         term = self._normal(fact.formula, names)
+        while pin := multiplication.pinned(premise, variables):  # a premise [v = t] gives v
+            premise, term = (self.substituted(each, dict([pin])) for each in (premise, term))
+            variables = tuple(v for v in variables if v != pin[0])
         if not premise.coefficient:
             return []
         guards = tuple(atom for atom in premise.atoms if not self.known.nonzero(atom))

@@ -44,7 +44,7 @@ def holds(goal: Goal) -> bool | None:
 
 def _at_most(left: Any, right: Any) -> bool | None:
     if isinstance(left, Weighted) and isinstance(right, Weighted):
-        return _all(map(_not_negative, _gaps(right, left)))
+        return _all(map(_not_negative, gaps(right, left)))
     if not (is_number(left) and is_number(right)):
         raise ClaimError("AtMost compares two numbers, or two multisets or predicates")
     if any(ends := _infinities(left, right)):
@@ -59,7 +59,17 @@ def _infinities(*sides: Any) -> list[int]:
     return [(side is S.Infinity) - (side is S.NegativeInfinity) for side in sides]
 
 
-def _gaps(left: Weighted, right: Weighted) -> list[Scalar]:
+def gaps(left: Any, right: Any) -> list[Scalar]:
+    """The differences between the numbers in two sides, as far as they have any."""
+    if is_number(left) and is_number(right):
+        return [_difference(left, right)]
+    if isinstance(left, Kernel) and isinstance(right, Kernel):
+        rows = dict(right.items())
+        return [gap for x, row in left.items() if x in rows for gap in gaps(row, rows[x])]
+    if isinstance(left, (tuple, list)) and isinstance(right, (tuple, list)):
+        return [gap for pair in zip(left, right, strict=False) for gap in gaps(*pair)]
+    if not (isinstance(left, Weighted) and isinstance(right, Weighted)):
+        return []
     space = left.outcomes.union(right.outcomes)
     a, b = internal.weights_on(left, space), internal.weights_on(right, space)
     return [a.at(i) - b.at(i) for i in a.entries.keys() | b.entries.keys()]
@@ -97,7 +107,7 @@ def _equal(left: Any, right: Any) -> bool | None:
             return ends[0] == ends[1]
         return _is_zero(_difference(left, right))
     if isinstance(left, Weighted) and isinstance(right, Weighted):
-        return left == right or _all(map(_is_zero, _gaps(left, right)))
+        return left == right or _all(map(_is_zero, gaps(left, right)))
     if isinstance(left, Kernel) and isinstance(right, Kernel):
         return _equal_rows(left, right)
     if isinstance(left, (tuple, list)) and isinstance(right, (tuple, list)):

@@ -41,6 +41,7 @@ class Given:
 
     def __init__(self) -> None:
         self.declared: dict[str, Declaration] = {}
+        self.assumes = False
 
     def space(self, name: str) -> Any:
         """A finite set."""
@@ -114,6 +115,7 @@ class Given:
                 "a hypothesis is two sides, as in given.assume(left, right), or a relation, as in "
                 "given.assume(AtMost(a, b)): do not compare the sides with == or <="
             )
+        self.assumes = True
         self._assume(statement)
 
     def _assume(self, statement: tuple[Any, ...]) -> None:

@@ -198,6 +198,10 @@ class Drawn(Instance):
         self._random, self._zeros, self._largest = random, zeros, largest
         self._sharp = random.random() < 2 / 3  # predicates and scalars stay within [0, 1]
 
+    def restyle(self, zeros: float, largest: int) -> None:
+        """Change the chance of a zero, and the largest count."""
+        self._zeros, self._largest = zeros, largest
+
     def _choose(self, count: int) -> int:
         return self._random.randrange(count)
 

@@ -8,7 +8,7 @@ from itertools import islice, product
 from sympy import Expr, Rational
 
 from exactprob.prover.budget import Budget
-from exactprob.prover.search.instances import Drawn, Sizes, Symbolic
+from exactprob.prover.search.instances import Sizes, Symbolic
 from exactprob.prover.search.special_cases import (
     POSITIVE,
     SHAPES,
@@ -59,7 +59,7 @@ class Search:
         """Try random numbers at each of some sizes, with and without zeros."""
         for sizes, (zeros, largest) in ((s, style) for s in schedule for style in _STYLES[:styles]):
             budget.check()
-            self._trials.attempt(Drawn(sizes, self._random, zeros, largest))
+            self._trials.attempt(self._trials.drawn(sizes, zeros, largest))
             if self._trials.passed and not self._varies:
                 return
 
@@ -70,6 +70,8 @@ class Search:
             if trials.witnessed:
                 break
             budget.check()
+            if trials.assumes and not shape:
+                trials.attempt(trials.drawn(sizes, *_STYLES[0]))
             instance = Shaped(sizes, self._random, self._numbers, shape or ("random", "random"))
             pools = {"tiny": _SMALL, "named": self._numbers}
             trials.attempt(instance, pools.get(shape[0], ()) if shape else ())

@@ -17,6 +17,7 @@ from exactprob.prover.claims.deciding import UNDEFINED, holds, substituted, symb
 from exactprob.prover.claims.givens import ClaimError, Declaration
 from exactprob.prover.claims.goals import AT_MOST, Claim, Goal, runner
 from exactprob.prover.search.instances import Drawn, Instance, Replayed, Sizes, Symbolic, Unmet
+from exactprob.prover.search.meeting import Builder
 from exactprob.prover.search.rebinding import rebound
 from exactprob.prover.search.special_cases import Labelled, Widened
 from exactprob.prover.verdicts.results import Counterexample
@@ -52,6 +53,8 @@ class Trials:
         self._watchful: bool | None = None  # whether runs on numbers meet symbols; None at first
         self._may_look = True  # whether the last symbolic instance had symbols and branched
         self.derived = False  # whether a watched run on abstract sets has proved the claim
+        self.assumes = False  # whether the claim has a hypothesis
+        self._builder = Builder(self._run, self.random)
         self.findings = Findings()
         self.declared: dict[str, Declaration] = {}
         self.goals: list[Goal] = []  # those of the last symbolic instance
@@ -67,6 +70,12 @@ class Trials:
     def sized(self) -> int:
         """How many sizes the claim has."""
         return sum(given.kind in ("space", "size") for given in self.declared.values())
+
+    def drawn(self, sizes: Sizes, zeros: float, largest: int) -> Instance:
+        """A random instance, which is built to meet the hypotheses if there are any."""
+        if self.assumes:
+            return self._builder.instance(sizes, zeros, largest)
+        return Drawn(sizes, self.random, zeros, largest)
 
     def symbolic(self, sizes: Sizes, budget: Budget) -> bool | None:
         """Whether the claim holds with a symbol for every weight; None if it has no value there."""
@@ -135,7 +144,7 @@ class Trials:
         with budget.optional(0.5, 0.25):
             for turn in range(_RETRIES):
                 try:
-                    self.attempt(Drawn(found.sizes, self.random, turn % 2 / 4, 2))
+                    self.attempt(self.drawn(found.sizes, turn % 2 / 4, 2))
                 except Refuted as refuted:
                     others.append(refuted.counterexample)
         return min(others, key=lambda each: len(repr(each)))
@@ -149,7 +158,8 @@ class Trials:
             except Exception:  # then neither side is known to have a value
                 continue
             with suppress(ExactProbError):
-                self._one_sided(instance, goals)
+                if all(holds(_at(goal, instance.generic)) for goal in instance.hypotheses):
+                    self._one_sided(instance, goals)
 
     def _one_sided(self, instance: Symbolic, goals: list[Goal]) -> None:
         numbers = instance.generic
@@ -169,6 +179,7 @@ class Trials:
         finally:
             if not isinstance(instance, Labelled):  # its givens may be named after its labels
                 self.declared = instance.declared | self.declared
+            self.assumes |= instance.assumes
             if watch:
                 self.findings.note(watch)
 
@@ -211,7 +222,8 @@ class Trials:
                 raise Refuted(Counterexample(values, instance.sizes, again.left, again.right))
         elif all(verdicts):
             self.passed += 1
-            self.witnessed |= instance.is_plain and all(n or s.is_zero for s, n in numbers.items())
+            plain = instance.is_plain and all(n or s.is_zero for s, n in numbers.items())
+            self.witnessed |= instance.smallest > 1 if assumed else plain  # they may force zeros
             self._cover(instance, watch, goals)
 
     def _try_widened(self, instance: Instance) -> None:
