@@ -61,7 +61,13 @@ _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
 class Derivation:
     """The ``steps`` and ``conditions`` of a proof. Where there is none, Unsupported says why."""
 
-    def __init__(self, tick: Callable[[], None], lemmas: Sequence[Theorem] = ()) -> None:
+    def __init__(
+        self,
+        tick: Callable[[], None],
+        lemmas: Sequence[Theorem] = (),
+        doubt: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._doubt = doubt  # is called before a search from hypotheses, and may refute the claim
         self.run, self._lemmas = Run(tick), lemmas
         self.given = AbstractGiven(self.run)
         self.builder = Builder(self.run.facts)
@@ -183,6 +189,8 @@ class Derivation:
 
     def _by_hypotheses(self, a: Term, b: Term) -> bool:
         sides = formula_of(a), formula_of(b)
+        if self.run.hypotheses:
+            self._doubt()
         known = [hypothesis for _, hypothesis in self._known(sides)]
         argument = argument_for(*sides, known, self._normaliser.facts, self.run.tick)
         if argument is None:

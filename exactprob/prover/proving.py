@@ -92,6 +92,7 @@ class _Attempt:
         self._claim, self._seconds, self._budget = claim, seconds, Budget(seconds)
         self._trials = Trials(claim)
         self._search = Search(self._trials)
+        self._doubted = self._tried = False  # whether the cross-check has begun, and has ended
         self._obstacle = ""  # why there is no general proof of a claim about sets
         self._abstract: Derivation | None = None  # the run that gives the claim's term
         self._lemmas: list[Theorem] = []
@@ -148,7 +149,7 @@ class _Attempt:
         derivation, obstacle = self._derivation()
         trials, search = self._trials, self._search
         trials.declared.update(derivation.given.declared)
-        trials.assumes = derivation.given.assumes
+        trials.assumes |= derivation.given.assumes
         trials.findings.constants |= derivation.watch.constants
         self._obstacle = obstacle if trials.sized else ""
         if not obstacle:
@@ -168,11 +169,11 @@ class _Attempt:
     def _derivation(self) -> tuple[Derivation, str]:
         """A derivation, and what stopped it if anything did."""
         budget = self._budget.part(0.3)
-        self._abstract = derivation = Derivation(budget.check, self._lemmas)
+        self._abstract = derivation = Derivation(budget.check, self._lemmas, self._doubt)
         try:
             with budget.enforced():
                 derivation.derive(runner(self._claim))
-        except ClaimError:
+        except (ClaimError, Refuted):
             raise
         except OutOfTime:
             return derivation, _no_proof("the time for it ran out")
@@ -183,12 +184,20 @@ class _Attempt:
             return derivation, _no_proof(failure, culprit(error) or derivation.watch.culprit)
         return derivation, ""
 
+    def _doubt(self) -> None:
+        """Try random numbers, once. A search for a proof of a false claim takes far longer."""
+        if not self._doubted:
+            self._doubted = True
+            with self._budget.optional(0.1) as budget:
+                self._search.at_random(_CROSS_CHECK, budget)
+                self._tried = True
+
     def _cross_checked(self, derivation: Derivation) -> Verdict:
         """A proof stands once it has a witness, and the ordinary calculator agrees."""
         trials, search = self._trials, self._search
         trials.derived = True
         with self._budget.optional(0.5) as budget:
-            search.at_random(_CROSS_CHECK, budget)
+            search.at_random(() if self._tried else _CROSS_CHECK, budget)
         with self._budget.optional(0.5, _SPARE_SECONDS / 4) as budget:
             confirmable = derivation.is_algebraic and not trials.assumes
             if confirmable and trials.symbolic(2, budget) is False:

@@ -79,6 +79,7 @@ def _search(rewriter: Rewriter, goal: Polynomial) -> list[Use] | None:
     rest, seen = _Row(goal, {}), set(goal)
     if algebra.add(terms_of(goal)) == ZERO:
         return []
+    largest = max(map(size, goal)) + rewriter.largest  # of the products worth looking into
     queue = sorted((0, monomial, 0, 0) for monomial in goal)
     for _ in range(_MOST_PRODUCTS):
         if not queue:
@@ -96,7 +97,8 @@ def _search(rewriter: Rewriter, goal: Polynomial) -> list[Use] | None:
                 return [uses[i] for i in sorted(rest.origins)]
             further = depth + 1 + _COST_OF_DIVIDING * missing
             for new in sorted(gap.keys() - seen):
-                heappush(queue, (further + size(new), new, 0, further))
+                if size(new) <= largest:
+                    heappush(queue, (further + size(new), new, 0, further))
             seen.update(gap)
     return None
 
@@ -109,6 +111,7 @@ class Rewriter:
     ) -> None:
         self.algebra, self._scope, self._tries = algebra, scope, iter(range(_MOST_TRIES))
         self._equations = [e for h in hypotheses for e in equations_from(algebra, h)]
+        self.largest = max((size(m) for e in self._equations for m in e.polynomial), default=0)
 
     def uses(self, monomial: Monomial, missing: int = 0) -> Iterator[Use]:
         """The uses, at the top or inside an atom, that divide by so many factors."""

@@ -140,7 +140,7 @@ class Knowledge:
             for variables, premises, conclusion in self._rules
             if conclusion.op is Op.SUM and len(premises) == 1
             for atom in sorted(a for a in self._nonzero if a.shape == premises[0].shape)
-            for found in _matches(variables, premises[0], atom)
+            for found in matches(variables, premises[0], atom)
             if len(found) == len(variables)
         ]
 

@@ -31,7 +31,7 @@ def lines_in(argument: Argument, *sides: Term) -> Iterator[Line]:
     numbers: dict[int, str] = {}
 
     def stated(source: Equation | Hypothesis) -> Iterator[Line]:
-        if id(source) in numbers:
+        if _key(source) in numbers:
             return
         if isinstance(source, Hypothesis):
             where = [formulas.nonzero(premise) for premise in source.premises]
@@ -41,20 +41,27 @@ def lines_in(argument: Argument, *sides: Term) -> Iterator[Line]:
             reason = source.reason
             if reason != ASSUMED:
                 yield from stated(source.source)
-                reason = f"from {numbers[id(source.source)]}, {reason}"
+                reason = f"from {numbers[_key(source.source)]}, {reason}"
             terms = terms_of(source.polynomial)
             left = _sum([term for term in terms if term.coefficient > 0])
             right = _sum([term.scaled(-1) for term in terms if term.coefficient < 0])
             line = Line(source.variables, left, "=", right, reason)
-        numbers[id(source)] = f"(E{len(numbers) + 1})"
-        yield line._replace(reason=f"{numbers[id(source)]}: {line.reason}")
+        numbers[_key(source)] = f"(E{len(numbers) + 1})"
+        yield line._replace(reason=f"{numbers[_key(source)]}: {line.reason}")
 
     for old, new in zip(sides, argument.sides, strict=True):
         if old != new:
             yield Line((), formula_of(old), "=", formula_of(new), _SUPPORTS)
     for before, after, equation in argument.uses:
         yield from stated(equation)
-        yield Line((), formula_of(before), "=", _sum(after), f"by {numbers[id(equation)]}")
+        yield Line((), formula_of(before), "=", _sum(after), f"by {numbers[_key(equation)]}")
+
+
+def _key(source: Equation | Hypothesis) -> int:
+    """A hypothesis and its normal form have one number."""
+    return id(
+        source.source if isinstance(source, Equation) and source.reason == ASSUMED else source
+    )
 
 
 def _sum(terms: list[Term]) -> Formula:
