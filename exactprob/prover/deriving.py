@@ -21,7 +21,7 @@ from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.values import values_among
-from exactprob.prover.abstract.vectors import abstract, variables
+from exactprob.prover.abstract.vectors import abstract, sorts_of, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.equations import argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
@@ -35,7 +35,7 @@ from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal
 from exactprob.prover.induction.tactics import cases_for, round_conditions
-from exactprob.prover.induction.writing import EACH_ROUND, lines_of
+from exactprob.prover.induction.writing import EACH_ROUND, definitions, steps_of
 from exactprob.prover.inequalities.gaps import Gap, Known
 from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.setting import setting_for
@@ -91,6 +91,7 @@ class Derivation:
         self._check_bases()
         taken = [*self.given.declared, *map(str, self.run.symbols)]
         self._writer = Writer(taken, self.run.tick, self.builder.totals)
+        self.steps += definitions(self.run, self._writer)
         for goal in goals:
             self._goal(*goal)
         for fact in round_conditions(self.run):
@@ -144,7 +145,8 @@ class Derivation:
         defined = [[Fact(side.domain(x)), *side.needs(x)] for side in (a, b)]
         for facts, other in zip(defined, (b.domain(x), a.domain(x)), strict=True):
             if other is not formulas.ONE:
-                normaliser = Normaliser(self.run.facts + facts, self.run.tick)
+                here = [f.at(x) for f in self.run.facts if sorts_of(f.variables) == sorts_of(x)]
+                normaliser = Normaliser(self.run.facts + facts + here, self.run.tick)
                 if normaliser.reduce(other).term != ONE:
                     raise Unsupported("the two channels were not shown to have the same domain")
         self._begin(x + y, [*defined[0], *defined[1]])
@@ -158,9 +160,6 @@ class Derivation:
             raise Unsupported("it has a value only where two outcomes are the same")
         for fact in self._normaliser.conditions:
             self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
-
-    def _write(self, formula: Formula) -> Tex:
-        return self._writer.formula(formula, self._names)
 
     def _reduced(self, name: Tex, formula: Formula, *start: Tex) -> Term:
         """A normal form, with the steps to it and to those of the totals that it divides by."""
@@ -180,11 +179,7 @@ class Derivation:
             return
         if self._normaliser.equal(a, b):
             self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
-        elif not (
-            self._by_hypotheses(a, b)
-            or self._by_cases(formula_of(a), formula_of(b))
-            or self._both_ways(a, b)
-        ):
+        elif not (self._by_hypotheses(a, b) or self._by_cases(a, "=", b) or self._both_ways(a, b)):
             raise Unsupported("the normal forms of its sides differ")
 
     def _by_hypotheses(self, a: Term, b: Term) -> bool:
@@ -205,11 +200,11 @@ class Derivation:
         self.steps.append(_step(_GAP, "=", _ZERO, "combining these"))
         return True
 
-    def _by_cases(self, left: Formula, right: Formula) -> bool:
-        cases = cases_for(self.run, self._normaliser.facts, left, right)
-        for case in cases or ():
+    def _by_cases(self, a: Term, relation: str, b: Term) -> bool:
+        cases = cases_for(self.run, self._normaliser.facts, formula_of(a), relation, formula_of(b))
+        for case in cases:
             self.record += case.record
-            self.steps += (_step(*line) for line in lines_of(case, self._write))
+            self.steps += steps_of(case, self._writer, self._names)
         return bool(cases)
 
     def _both_ways(self, a: Term, b: Term) -> bool:
@@ -225,7 +220,7 @@ class Derivation:
         setting = self._setting(left, right)
         self._normaliser = setting.algebra
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
-        if not self._below(setting, a, b):
+        if not (self._below(setting, a, b) or self._by_cases(a, AT_MOST, b)):
             raise Unsupported("the gap between its sides was not shown to have one sign")
 
     def _setting(self, *sides: Formula) -> Gap:

@@ -95,6 +95,12 @@ class Fact(NamedTuple):
     evident: bool = False
     granted: bool = False
 
+    def at(self, values: Indices) -> Fact:
+        """This at some values of its variables."""
+        names = dict(zip(self.variables, values, strict=True))
+        premises = tuple(premise.at(names) for premise in self.premises)
+        return self._replace(formula=self.formula.at(names), variables=(), premises=premises)
+
     def wherever(self, variables: Indices, *premises: Formula) -> Fact:
         """This for all values of more variables, under more premises."""
         more = tuple(premise for premise in premises if premise is not ONE)

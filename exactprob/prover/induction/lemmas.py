@@ -7,8 +7,9 @@ from sympy import Expr, Integer
 from exactprob.prover.abstract.runs import Run
 from exactprob.prover.algebra.formulas import Formula, Table
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.induction.cases import Case, Sequent
 from exactprob.prover.induction.closed_forms import Form, guesses
-from exactprob.prover.induction.inducting import Case, Induction, Sequent
+from exactprob.prover.induction.inducting import Induction
 from exactprob.prover.induction.recurrences import Loop, Part, Recurrences
 from exactprob.prover.induction.sizes import from_one
 from exactprob.prover.induction.substitution import changed, moved, replaced
@@ -17,6 +18,7 @@ from exactprob.prover.induction.unfolding import Forms, Way
 
 def closed_forms(run: Run, goal: Sequent) -> tuple[Forms, list[Case]]:
     """The closed forms that hold under the assumptions of a goal, and the cases that show them."""
+    goal = goal._replace(relation="=")
     forms: Forms = {}
     shown: list[Case] = []
     for loop in goal.loops:

@@ -36,6 +36,7 @@ class Sets:
         self._run = run
         self.made: dict[tuple[bool, Sorts, Expr], Any] = {}
         self.partial: set[Sorts] = set()  # the colours of which some multiset knows only a part
+        self.computed: dict[Map, Counted] = {}
         self._maps: dict[tuple[Sorts, Term], Map] = {}
 
     def draws(self, colours: Sorts, size: Expr) -> Draws:
@@ -76,6 +77,7 @@ class Sets:
                 else self.draws(weights.sorts, size)
             )
             self._maps[key] = Map(serial(), f"m{len(self._maps) + 1}", where.sort)
+            self.computed[self._maps[key]] = where
             where.values[self._maps[key]] = arguments + x, body
         return applied(self._maps[key], arguments)
 

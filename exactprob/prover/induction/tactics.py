@@ -1,4 +1,4 @@
-"""What is tried on an equation about sizes, once the normal forms of its sides differ."""
+"""What is tried on a claim about sizes, once comparing the normal forms of its sides has failed."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from exactprob.prover.algebra.formulas import Fact, Formula
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
-from exactprob.prover.algebra.terms import formula_of
-from exactprob.prover.induction import drawing, em_steps  # noqa: F401, since they register themselves
+from exactprob.prover.induction import drawing, em_steps  # noqa: F401, as they register themselves
+from exactprob.prover.induction.cases import Case, Sequent, settled
 from exactprob.prover.induction.generating import generating_functions
-from exactprob.prover.induction.inducting import Case, Induction, Sequent
+from exactprob.prover.induction.inducting import Induction
 from exactprob.prover.induction.lemmas import closed_forms
 from exactprob.prover.induction.members import Sets
 from exactprob.prover.induction.recurrences import Recurrences
@@ -20,38 +20,40 @@ from exactprob.prover.induction.sizes import sizes_of
 from exactprob.prover.induction.unfolding import Forms, Way
 
 
-def cases_for(run: Run, facts: Sequence[Fact], left: Formula, right: Formula) -> list[Case]:
-    """The cases of a proof that two formulas are equal; none if no proof was found."""
+def cases_for(
+    run: Run, facts: Sequence[Fact], left: Formula, relation: str, right: Formula
+) -> list[Case]:
+    """The cases of a proof that left is "=" or "≤" right; none if no proof was found."""
+    goal = Sequent(left, relation, right, tuple(facts), tuple(run.hypotheses))
     if run.part(Sets).made:  # a set of draws changes with its size, which induction cannot follow
-        return _by_generating_functions(run, facts, left, right)
-    if not (sizes_of(run) and (recurrences := run.part(Recurrences)).places):
+        return _by_generating_functions(run, goal) if relation == "=" else []
+    if not sizes_of(run):
         return []
-    goal = Sequent(left, right, tuple(facts), tuple(run.hypotheses), tuple(recurrences.loops))
-    if cases := _by_induction(run, goal, {}):
+    goal = goal._replace(loops=tuple(run.part(Recurrences).loops))
+    if cases := _by_induction(run, goal, {}, search=False):
         return cases
     forms, lemmas = closed_forms(run, goal)
-    cases = _by_induction(run, goal, forms) if forms else []
-    return cases and lemmas + cases
+    for search in (False, True) if forms else ():
+        if cases := _by_induction(run, goal, forms, search):
+            return lemmas + cases
+    return _by_induction(run, goal, {}, search=True)
 
 
-def _by_induction(run: Run, goal: Sequent, forms: Forms) -> list[Case]:
+def _by_induction(run: Run, goal: Sequent, forms: Forms, search: bool) -> list[Case]:
     has_powers = any(place.recurrence.is_power for place in run.part(Recurrences).places.values())
     for way in Way if has_powers else [Way.BY_STEPS]:
-        if cases := Induction(run, way, forms).cases(goal):
+        if cases := Induction(run, way, forms, search).cases(goal):
             return cases
     return []
 
 
-def _by_generating_functions(
-    run: Run, facts: Sequence[Fact], left: Formula, right: Formula
-) -> list[Case]:
-    for a, b in generating_functions(left, right, ("t", "s", "u")):
-        record = [Rewrite(Law.GENERATING, *pair) for pair in ((left, "↦", a), (right, "↦", b))]
-        algebra = Normaliser(facts, run.tick, record)
-        one, other = algebra.reduce(a, "left").term, algebra.reduce(b, "right").term
-        if algebra.equal(one, other):
-            reasons = Law.GENERATING.value, Law.MULTINOMIAL.value
-            return [Case("generating function", a, b, *reasons, formula_of(other), record)]
+def _by_generating_functions(run: Run, goal: Sequent) -> list[Case]:
+    for a, b in generating_functions(goal.left, goal.right, ("t", "s", "u")):
+        if case := settled(goal._replace(left=a, right=b), run.tick):
+            case.record.append(
+                Rewrite(Law.GENERATING, goal.left, "=", goal.right, assumed=goal.facts)
+            )
+            return [case._replace(title="generating function", form=Law.GENERATING.value)]
     return []
 
 
