@@ -44,7 +44,7 @@ from exactprob.prover.inequalities.using import usable
 from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
-from exactprob.prover.verdicts.expressions import Assertion, Expression, at
+from exactprob.prover.verdicts.expressions import Assertion, Expression, at, constant, node
 from exactprob.prover.verdicts.formula_text import Names, Writer
 from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
@@ -70,12 +70,13 @@ class Derivation:
         self._doubt = doubt  # is called before a search from hypotheses, and may refute the claim
         self.run, self._lemmas = Run(tick), lemmas
         self.given = AbstractGiven(self.run)
-        self.builder = Builder(self.run.facts)
+        self.builder = self.run.part(Builder)
         self.watch = Watch(self.builder)
         self.steps: list[Step] = []
         self.record: list[Rewrite] = []
         self.conditions: dict[str, None] = {}
         self._explained: set[object] = set()
+        self._read: dict[Tex, Expression] = {}  # the sides, at the goal's indices
         self._sides: dict[Tex, Expression | None] = {}
         self._names: Names = {}
         self._goals: list[Goal] = []
@@ -124,6 +125,7 @@ class Derivation:
 
     def _goal(self, left: Any, relation: str, right: Any) -> None:
         self._sides = {_LEFT: self.builder.term(left), _RIGHT: self.builder.term(right)}
+        self._read = {}
         if all(isinstance(side, UnknownNumber) or is_number(side) for side in (left, right)):
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
@@ -161,6 +163,13 @@ class Derivation:
         for fact in self._normaliser.conditions:
             self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
 
+    def _gap(self, name: Tex) -> Tex:
+        """The difference of the sides, in the claim's own terms if it has them."""
+        a, b = map(self._read.get, (_RIGHT, _LEFT) if name is _GAP else (_LEFT, _RIGHT))
+        if a is None or b is None:
+            return name
+        return self._writer.term(a if b == constant(0) else node("minus", a, b), self._names)
+
     def _reduced(self, name: Tex, formula: Formula, *start: Tex) -> Term:
         """A normal form, with the steps to it and to those of the totals that it divides by."""
         term = self._normaliser.reduce(formula, str(name)).term
@@ -170,7 +179,8 @@ class Derivation:
     def _side(self, name: Tex, formula: Formula, *indices: Indices) -> Term:
         if (side := self._sides.get(name)) is None:
             return self._reduced(name, formula, self._writer.applied(name, self._names, *indices))
-        spellings = (reduce(at, indices, each) for each in (side, self.builder.unfold(side)))
+        spellings = [reduce(at, indices, each) for each in (side, self.builder.unfold(side))]
+        self._read[name] = spellings[0]
         return self._reduced(name, formula, *(self._writer.term(s, self._names) for s in spellings))
 
     def _equal(self, left: Formula, right: Formula, *indices: Indices) -> None:
@@ -178,7 +188,7 @@ class Derivation:
         if a == b:
             return
         if self._normaliser.equal(a, b):
-            self.steps.append(_step(_GAP, "=", _ZERO, "multiplying out and collecting"))
+            self.steps.append(_step(self._gap(_GAP), "=", _ZERO, "multiplying out and collecting"))
         elif not (self._by_hypotheses(a, b) or self._by_cases(a, "=", b) or self._both_ways(a, b)):
             raise Unsupported("the normal forms of its sides differ")
 
@@ -238,7 +248,7 @@ class Derivation:
     def _below(self, setting: Gap, a: Term, b: Term, name: Tex = _GAP) -> bool:
         """Whether b - a is shown not to be negative."""
         uses = proof_of(setting.other(setting.algebra.add([b, a.scaled(-1)])))
-        self.steps += bounding_steps(name, uses or (), self._writer, self._names)
+        self.steps += bounding_steps(self._gap(name), uses or (), self._writer, self._names)
         return uses is not None
 
 

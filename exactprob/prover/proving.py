@@ -308,9 +308,9 @@ class _Attempt:
     def _assertion(self) -> Assertion | None:
         if self._abstract is None and self._trials.declared:
             with Budget(_SPARE_SECONDS).optional(1) as budget, suppress(Unsupported, Exception):
-                self._abstract = Derivation(budget.check)
+                self._abstract, run = Derivation(budget.check), runner(self._claim)
                 with self._abstract.watch.watching():
-                    runner(self._claim)(self._abstract.given)
+                    run(self._abstract.given)
         return self._abstract.assertion() if self._abstract else None
 
     def _verdict(self, status: str, **findings: Any) -> Verdict:

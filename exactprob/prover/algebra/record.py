@@ -86,8 +86,9 @@ class Rewrite(NamedTuple):
     """One use of a rule: ``before`` is equal to ``after``, or at most ``after``.
 
     That holds for all values of their free variables, wherever the ``assumed`` facts do. The
-    ``rule`` is a Law, or the name of a lemma or a hypothesis. ``facts`` are those consequences of
-    the assumed ones that allowed this use. The rewrites that follow work on the parts of ``after``.
+    ``rule`` is a Law, or the name of a lemma or a hypothesis. ``facts`` allowed this use: each
+    follows from the assumed ones, or is left to later rewrites. Those that follow work on the
+    parts of ``after``.
     """
 
     rule: Law | str

@@ -29,6 +29,7 @@ from exactprob.prover.induction.loop_code import LoopCode, is_a_function, loop_a
 from exactprob.prover.induction.recurrences import Loop, Part, Place, Recurrence, Recurrences
 from exactprob.prover.induction.sizes import at_least
 from exactprob.prover.induction.substitution import changed, replaced
+from exactprob.prover.watching.building import Builder
 
 _KETS, _ROWS = (Multiset, Distribution, Predicate), (Kernel, Channel)
 _NO_FUNCTION = "a loop's body was not shown to be one fixed function of the variables that it sets"
@@ -116,6 +117,8 @@ class _Rounds:
         self._variables: list[_Variable] = []
         self._others: dict[str, object] = {}  # the variables that have to stay as they are
         self._written: dict[str, object] = {}
+        self._first: dict[str, object] = {}  # the variables before the first round
+        self._unknown: dict[str, object] = {}  # and before the round on unknowns
         self._mark = 0  # how many facts there were before the round on unknowns
 
     def follow(self, frame: FrameType) -> None:
@@ -132,6 +135,7 @@ class _Rounds:
             self._run.stop("it leaves a loop of unknown length before its end")
         if event == "opcode" and at == code.head:
             self._begun += 1
+            self._first = self._first or dict(frame.f_locals)
             if self._begun > self.start + 1:
                 self._write(frame, self._closed(dict(frame.f_locals)))
                 return self._watch
@@ -161,7 +165,9 @@ class _Rounds:
                 self._variables.append(_Variable(run, name, values[name]))
         self._mark = len(run.facts)
         recurrences.changing = {run.symbols[recurrences.turn], *(v.before for v in self._variables)}
-        return {v.name: v.value(v.before) for v in self._variables}
+        self._unknown = {v.name: v.value(v.before) for v in self._variables}
+        run.part(Builder).loop_begins(self._unknown)
+        return self._unknown
 
     def _closed(self, values: dict[str, Any]) -> dict[str, object]:
         run, recurrences = self._run, self._recurrences
@@ -182,6 +188,10 @@ class _Rounds:
             v.name: v.value(recurrences.final(Place(recurrence, i, self._steps)))
             for i, v in enumerate(self._variables)
         }
+        rounds = UnknownNumber(run, formula_for(run, self._steps))
+        for name, last in after.items():
+            stages = self._first.get(name), self._unknown[name], values[name], last
+            run.part(Builder).loop_ends(stages, rounds, recurrences.turn.name)
         return after | {self._code.counter: _Spent(run)}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from exactprob.display.latex.expressions import words_latex
 from exactprob.display.views import Tex
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Definition, Formula, Op
@@ -16,12 +15,12 @@ from exactprob.prover.algebra.stages import Line, quiet, stages
 from exactprob.prover.algebra.terms import Atom, Term, formula_of, single
 from exactprob.prover.verdicts.expressions import Expression
 from exactprob.prover.verdicts.formula_text import Writer
-from exactprob.prover.verdicts.naming import Names, named
+from exactprob.prover.verdicts.naming import AND, Names, named, words
 from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.totals import head_of
 
 DEFINITION = "by definition"
-_AND, _THEN = Tex(r"\text{ and }", " and "), Tex(r"\text{; }", "; ")
+_THEN = Tex(r"\text{; }", "; ")
 _MOST_FACTS = 2  # in the reason for one line
 
 Link = tuple[Tex, Tex | str]  # a line, and why it is equal to the one before
@@ -57,6 +56,11 @@ class Chains:
     def _normal(self, total: Definition) -> Term:
         return self._normaliser.reduce(total.formula).term
 
+    def _is_one_sum(self, total: Definition) -> bool:
+        """Whether a total keeps its name in its normal form."""
+        name, normal = self._writer.totals.name, formula_of(self._normal(total))
+        return normal.op is Op.SUM and name(normal) == name(total.formula) is not None
+
     def _explanation(self, total: Definition) -> list[Step]:
         name = self._writer.totals.name(total.formula)
         key = head_of(name) if name else total
@@ -66,7 +70,8 @@ class Chains:
         names, term = self._writer.naming(total.parameters, {}), self._normal(total)
         start = self._writer.formula(total.formula, names)
         self._writer.met.clear()
-        links = self._links(total.body, term, names, spelled=formula_of(term).op is Op.SUM)
+        links = self._links(total.body, term, names, spelled=self._is_one_sum(total))
+        links[0] = self._writer.spelled(total.body, names), DEFINITION
         return self._abbreviations() + _steps([(start, ""), *links])
 
     def _abbreviations(self) -> list[Step]:
@@ -87,8 +92,7 @@ class Chains:
         for divisor in (d for line in (first, *lines) for d in _divisors(line.term)):
             self._writer.totals.admit(formula_of(single(divisor)))
         links: list[Link] = [(write(formula, names), DEFINITION)]
-        values = (formula_of(self._normal(total)) for total in _totals(formula, nested=False))
-        stood_for = any(value.op is not Op.SUM for value in values)
+        stood_for = not all(map(self._is_one_sum, _totals(formula, nested=False)))
         if (lines or [first])[-1].term != term:
             rest = quiet(self._normaliser)
             rest.reduce(formula_of((lines or [first])[-1].term))
@@ -96,26 +100,27 @@ class Chains:
         lines = [first, *lines] if stood_for or first.rewrites or not lines else lines
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             shown = formula_of(line.term)
-            if following and any(r.rule is Law.CANCELLING for r in following.rewrites):
+            cancels = following and any(r.rule is Law.CANCELLING for r in following.rewrites)
+            if cancels and not _has_indicator(formula):
                 shown = _as_quotients(shown)
             why = [*self._reasons(line.rewrites, names)]
-            why[:0] = [_words("by the above")] if stood_for and line is first else []
+            why[:0] = [words("by the above")] if stood_for and line is first else []
             links.append((write(shown, names), _THEN.join(why) if why else Law.NORMAL_FORM.value))
         return links
 
     def _reasons(self, rewrites: Sequence[Rewrite], names: Names) -> Iterator[Tex]:
         for rule in dict.fromkeys(r.rule for r in rewrites if r.rule is not Law.NORMAL_FORM):
             uses = [rewrite for rewrite in rewrites if rewrite.rule == rule]
-            law = _words(rule.value if isinstance(rule, Law) else rule)
+            law = words(rule.value if isinstance(rule, Law) else rule)
             if rule is Law.TOTALS:
                 rows = _distinct(row for use in uses for row in _rows(use))
-                yield _AND.join(rows) if rows else law
+                yield AND.join(rows) if rows else law
                 continue
             nonzero = (f for use in uses for f in use.facts if isinstance(f, Nonzero))
             facts = _distinct(self._fact(fact, names) for fact in dict.fromkeys(nonzero))
             if 0 < len(facts) <= _MOST_FACTS:
-                law = _words("cancelling") if rule is Law.CANCELLING else law
-                law = Tex(r"%s\text{, as }%s", "%s, as %s").filled(law, _AND.join(facts))
+                law = words("cancelling") if rule is Law.CANCELLING else law
+                law = Tex(r"%s\text{, as }%s", "%s, as %s").filled(law, AND.join(facts))
             yield law
 
     def _fact(self, fact: Nonzero, names: Names) -> Tex:
@@ -133,10 +138,6 @@ class Chains:
 def _unnamed(parts: Iterable[Formula], names: Names) -> list[Index]:
     free = {i for part in parts for i in part.free}
     return sorted(i for i in free if not (i.function or i.name or i in names))
-
-
-def _words(text: str) -> Tex:
-    return Tex(words_latex(text), text)
 
 
 def _distinct(texts: Iterable[Tex]) -> list[Tex]:
@@ -182,9 +183,13 @@ def _divisors(term: Term) -> Iterator[Atom]:
         yield from (divisor for part in atom.parts for divisor in _divisors(part))
 
 
+def _has_indicator(formula: Formula) -> bool:
+    return formula.op is Op.NONZERO or any(map(_has_indicator, formula.operands))
+
+
 def _as_quotients(formula: Formula) -> Formula:
-    """[t ≠ 0] is t / t, which is how a total that is about to cancel came to be there."""
-    if formula.op is Op.NONZERO and not (formula.operands[0].op is Op.ENTRY and formula.free):
+    """[t ≠ 0] is t / t, which is how it came into a formula that had no indicator."""
+    if formula.op is Op.NONZERO:
         return formulas.over(*formula.operands * 2)
     operands = map(_as_quotients, formula.operands)
     return Formula(formula.op, *operands, indices=formula.indices, data=formula.data)

@@ -23,6 +23,8 @@ _WIDEST_FRACTION, _WIDEST_EXPONENT = 22, 14  # in ems: neither can break across 
 # How tightly a formula holds together. A binder reaches to the end of its product.
 _LOOSE, _TERMS, _BINDER, _FACTORS, _POWER, _CLOSED = range(6)
 
+_LAST = {Op.SAME: 1, Op.NONZERO: 1, Op.NONNEGATIVE: 1, Op.LOG: 2}  # among factors, before a Σ
+_LAST |= {Op.SUM: 3, Op.PRODUCT: 3}
 _SPACED = Tex(r"\,", " ")
 
 
@@ -66,7 +68,7 @@ class Writer:
         """A part of the claim's term."""
         return notation.written(term, self._taken, names)
 
-    def fact(self, fact: Fact, names: Names) -> Tex:
+    def fact(self, fact: Fact, names: Names, rows: bool = True) -> Tex:
         """A condition. One that has some of the named variables in it is about their row."""
         free = fact.formula.free.union(*(premise.free for premise in fact.premises))
         variables = tuple(v for v in fact.variables if v in free)
@@ -82,7 +84,7 @@ class Writer:
                 self.relation(p, names) for p in fact.premises
             )
             text = Tex(r"%s \text{ where } %s", "%s where %s").filled(text, premises)
-        if row:
+        if row and rows:
             at = self.indices(tuple(row), row)
             text = Tex(r"%s, \text{ in the row for } %s", "%s, in the row for %s").filled(text, at)
         return text
@@ -150,6 +152,8 @@ class Writer:
     def _power(self, base: Formula, exponent: Formula, names: Names) -> Tex:
         below, above = self.formula(base, names, _CLOSED), self.formula(exponent, names)
         text = f"{below}^{self.formula(exponent, names, _CLOSED)}"
+        if exponent.op is Op.NUMBER and exponent.data.denominator != 1:
+            above, text = Tex(str(exponent.data)), f"{below}^({exponent.data})"
         if width(above.source) > _WIDEST_EXPONENT or width(below.source) > _WIDEST_FRACTION:
             return Tex(rf"\operatorname{{pow}}\bigl({below.source}, {above.source}\bigr)", text)
         base_tex = (
@@ -197,6 +201,7 @@ class Writer:
         return Tex("-%s").filled(_at_least(_BINDER, text, strength)), _TERMS
 
     def _side(self, whole: int, factors: list[Formula], names: Names) -> tuple[Tex, int]:
+        factors = sorted(factors, key=lambda factor: _LAST.get(factor.op, 0))
         parts = [self._formula(factor, names) for factor in factors]
         if whole != 1 or not parts:
             parts.insert(0, (Tex(integer_text(whole)), _CLOSED))

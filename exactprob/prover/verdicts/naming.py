@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 
-from exactprob.display.latex.expressions import symbol_latex
+from exactprob.display.latex.expressions import symbol_latex, words_latex
 from exactprob.display.views import Tex
 from exactprob.prover.algebra.indices import Index
 
 Names = Mapping[Index, Tex]
 
-COMMAS = Tex(", ")
+COMMAS, AND = Tex(", "), Tex(r"\text{ and }", " and ")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def named(name: str) -> Tex:
     """The name of a given, which stays text."""
-    return Tex(symbol_latex(name), name)
+    draws = re.fullmatch(r"M\[([A-Za-z0-9+-]+)\]\(([A-Za-z])\)", name)
+    return Tex(rf"\mathcal{{M}}[{draws[1]}]({draws[2]})" if draws else symbol_latex(name), name)
+
+
+def words(text: str) -> Tex:
+    """Plain words, among mathematics."""
+    return Tex(words_latex(text), text)
 
 
 def numbered(letter: str, n: int) -> Tex:

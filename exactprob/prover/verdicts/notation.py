@@ -78,6 +78,10 @@ _FORMS: dict[tuple[str, int], _Form] = {
     ("power", 2): _RAISED,
     ("iterate", 2): _RAISED,
     ("iid", 2): _Form(r"#0^{\otimes #1}", "#0^⊗#1", SCRIPTED, (CLOSED, CLOSED)),
+    ("multinomial", 2): _Form(r"\mathrm{multinomial}[#1](#0)", "multinomial[#1](#0)"),
+    ("hypergeometric", 2): _Form(r"\mathrm{hypergeometric}[#1](#0)", "hypergeometric[#1](#0)"),
+    ("polya", 2): _Form(r"\mathrm{polya}[#1](#0)", "polya[#1](#0)"),
+    ("multisets", 2): _Form(r"\mathcal{M}[#1](#0)", "M[#1](#0)"),
     ("condition", 2): _GIVEN,
     ("flrn", 2): _Form("#1|_{#0}", "#1|_#0", SCRIPTED, (CLOSED, SCRIPTED), r"\ell(#0, #1)"),
     ("dagger", 2): _Form(
@@ -161,6 +165,8 @@ def _usual(term: Expression) -> Expression:
     match term:
         case Expression("scale", (value, r)):
             return node("multiply", r, value)
+        case Expression("repeat", (step, rounds, first)):
+            return node("at", node("iterate", step, rounds), first)
         case Expression("truth", (_,)):
             return node("truth")
         case Expression("point", (x, _)):

@@ -9,7 +9,7 @@ from sympy import Rational
 
 from exactprob.prover.algebra.formulas import Formula, Op
 from exactprob.prover.algebra.indices import Indices, parts_of
-from exactprob.prover.verdicts.expressions import Expression, at, constant, given, node
+from exactprob.prover.verdicts.expressions import Expression, at, constant, element, given, node
 
 
 class _Factor(NamedTuple):
@@ -35,7 +35,10 @@ def _factors(formula: Formula) -> list[Formula]:
 
 def _read(formula: Formula) -> _Factor | None:
     op, indices = formula.op, formula.indices
-    if op is Op.ENTRY and formula.data.name:
+    if op is Op.ENTRY and not formula.data.name:  # the counts in a draw, which may be a given
+        draw, *colour = indices
+        return None if draw.function or not draw.name else _Factor(element(draw), (), tuple(colour))
+    if op is Op.ENTRY:
         table = formula.data
         inputs, outputs = indices[: table.inputs], indices[table.inputs :]
         return _Factor(given(table.name), inputs, outputs, table.totals_one)

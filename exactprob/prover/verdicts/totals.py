@@ -20,25 +20,22 @@ class Totals:
         self._spellings: dict[object, tuple[Expression, Indices]] = {}  # of sums not read back
 
     def define(self, total: Definition, normal: Formula) -> None:
-        """Name a total. If its normal form is one sum, then that has the same name."""
+        """Name a total. If its normal form is one sum without a name, then that has the same."""
         if total in self._definitions:
             return
         name = self._called.get(total)
-        if name and not set(total.parameters).issuperset(_free(name)):
-            name = None
-        sums = [normal, total.body] if normal.op is Op.SUM else []
-        for read in filter(None, map(read_back, sums)):
-            head, arguments = _split(read)
-            if head in self._heads:
-                name = _joined(self._heads[head], arguments)
-            elif not (name and _split(name)[1] == arguments and not _free(_split(name)[0])):
-                name = read
-            self._heads.setdefault(head, _split(name)[0])
-        if name and sums and not read_back(normal):
-            spelling, variables = _spelling(normal)
-            if set(variables).issuperset(_free(name)):
-                self._spellings.setdefault(spelling, (name, variables))
-        self._definitions[total] = name or read_back(total.body)
+        if not (name and set(total.parameters).issuperset(_free(name))):
+            name = read_back(total.body)
+        self._definitions[total] = name
+        if name is None or normal.op is not Op.SUM:
+            return
+        own, arguments = _split(name)
+        for read in filter(None, map(read_back, (normal, total.body))):
+            if _split(read)[1] == arguments and not _free(own):
+                self._heads.setdefault(head_of(read), own)
+        spelling, variables = _spelling(normal)
+        if not read_back(normal) and set(variables).issuperset(_free(name)):
+            self._spellings.setdefault(spelling, (name, variables))
 
     def admit(self, formula: Formula) -> None:
         """From now on write a sum by its name, if it has one."""

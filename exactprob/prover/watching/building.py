@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import reduce
 from itertools import islice
 from numbers import Number
-from types import CodeType, FrameType, FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 from sympy import Expr, Rational
 
 from exactprob.core.channels import Kernel
+from exactprob.prover.abstract.runs import Run
 from exactprob.prover.abstract.scalars import Element, UnknownNumber
 from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.algebra import formulas
-from exactprob.prover.algebra.formulas import Definition, Fact, Formula, Op
+from exactprob.prover.algebra.formulas import Definition, Formula, Op
+from exactprob.prover.algebra.indices import Sort, variable
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.relations import Relation
 from exactprob.prover.verdicts.expressions import (
@@ -29,8 +31,11 @@ from exactprob.prover.verdicts.expressions import (
     given,
     node,
 )
+from exactprob.spaces.space import Member
+from exactprob.spaces.values import Value
 
 Leaving = Callable[[object], None]
+_Closure = tuple[object, ...]  # the code of a function, and the ids of what it encloses
 
 _OPAQUE = Expression("opaque")  # what has no term, and so leaves the claim without one
 _LARGEST = 400  # parts of one term
@@ -45,31 +50,31 @@ _OPPOSITES = {"at_least": "below", "differs": "same", "same": "differs"}
 
 
 class Builder:
-    """The terms of the values of one run, whose ``facts`` say what it has divided by.
+    """The terms of the values of one run.
 
     ``totals`` has the name of each total that was divided by.
     """
 
-    def __init__(self, facts: Sequence[Fact]) -> None:
+    def __init__(self, run: Run) -> None:
         self.totals: dict[Definition, Expression] = {}
         self._unfolded: dict[Expression, Expression] = {}
-        self._facts = facts
+        self._facts = run.facts
         self._known: dict[int, tuple[object, Expression, int]] = {}  # by id, with its turn
-        self._functions: dict[CodeType, Expression] = {}  # of the latest call of each
+        self._functions: dict[_Closure, Expression] = {}  # from the latest call of each
         self._hypotheses: list[Expression] = []
         self._returned: object = None
-        self._whole = True
+        self._begun = False
 
     def assertion(self) -> Assertion | None:
         """What the claim assumed and returned, if all of that has a term."""
         found = Assertion(tuple(self._hypotheses), tuple(self._relations(self._returned)))
-        whole = self._whole and all(each is not _OPAQUE for part in found for each in part)
+        whole = all(each is not _OPAQUE for part in found for each in part)
         return found if whole and found.conclusions else None
 
     def term(self, value: object) -> Expression | None:
         """The term of a value of the run, if it has one."""
         found = self._term(value)
-        return found if self._whole and found is not _OPAQUE else None
+        return None if found is _OPAQUE else found
 
     def unfold(self, term: Expression) -> Expression:
         """A term with the definitions of the learners put in."""
@@ -81,13 +86,34 @@ class Builder:
         parameters = [self._term(value) for value in _arguments(frame).values()]
         named = [part.operation for p in parameters for part in p.parts()]
         abstracts = "variable" in named and {"variable", "tuple"}.issuperset(named)
+        outermost, self._begun = not self._begun, True
+        closure = frame.f_code, *(id(frame.f_locals.get(v)) for v in frame.f_code.co_freevars)
 
         def leave(result: object) -> None:
-            self._returned = result
+            if outermost:
+                self._returned = result
             if abstracts:
-                self._functions[frame.f_code] = _node("lambda", *parameters, self._term(result))
+                self._functions[closure] = _node("lambda", *parameters, self._term(result))
 
         return leave
+
+    def loop_begins(self, unknowns: Mapping[str, object]) -> None:
+        """Take the values on which a loop's body is run for variables."""
+        for name, value in unknowns.items():
+            self._keep(value, element(variable(Sort("", name))), len(self._known))
+
+    def loop_ends(self, values: Sequence[object], rounds: UnknownNumber, counter: str) -> None:
+        """The values of one variable: at first, before a round, after it, and in the end.
+
+        It has a term if a round reads neither the counter nor another variable of the loop.
+        """
+        first, before, after = map(self._term, values[:3])
+        step = _node("lambda", before, after)
+        alone = given(counter) not in step.parts() and all(
+            v.sort.key or v == before.data for v in step.variables()
+        )
+        term = _node("repeat", step, self._term(rounds), first) if alone else _OPAQUE
+        self._keep(values[3], term, len(self._known))
 
     def inner_call(self, frame: FrameType) -> Leaving | None:
         """Follow a call from the library to itself, if a proof speaks of it."""
@@ -101,10 +127,9 @@ class Builder:
         """Follow a call from the claim to a library."""
         name, module = frame.f_code.co_name, str(frame.f_globals.get("__name__"))
         arguments, turn, facts = _arguments(frame), len(self._known), len(self._facts)
-        self._whole &= name != "__index__"  # a loop of unknown length is no term
         receiver = next(iter(arguments.values()), None)
         for function in (a for a in arguments.values() if isinstance(a, FunctionType)):
-            self._functions.pop(function.__code__, None)
+            self._functions.pop(_closure(function), None)
 
         def leave(result: object) -> None:
             if not module.startswith("exactprob") or module.startswith(_ARITHMETIC):
@@ -122,6 +147,8 @@ class Builder:
                     self._keep(receiver, self._made(type(receiver).__name__, arguments), turn)
             elif (term := self._result(name, arguments, result)) is not None:
                 self._keep(result, term, turn)
+                for field, value in _fields(result):
+                    self._keep(value, _node(field, term), turn)
                 if self._facts[facts:] and self._facts[-1].formula.op is Op.NAMED:
                     self._name_total(self._facts[-1].formula.data, term)
 
@@ -204,12 +231,14 @@ class Builder:
             return self._number(value.formula)
         if isinstance(value, Element):
             return element(value.index)
+        if isinstance(value, Member) and (place := getattr(value, "place", None)):  # a draw
+            return element(place)
         if isinstance(value, AbstractSpace) and value.sorts and not value.is_open:
             sets = (given(sort.name) for sort in value.sorts)
             return reduce(lambda a, b: node("product", a, b), sets)
         if isinstance(value, FunctionType):
             public = str(value.__module__).startswith("exactprob") and value.__name__[0].isalpha()
-            return node(value.__name__) if public else self._functions.get(value.__code__, _OPAQUE)
+            return node(value.__name__) if public else self._functions.get(_closure(value), _OPAQUE)
         if type(value) in (tuple, list, set, frozenset, dict) and len(value) <= _LONGEST:
             items = value.items() if type(value) is dict else value
             kind = {list: "tuple", frozenset: "set"}.get(type(value), type(value).__name__)
@@ -261,6 +290,19 @@ def _node(operation: str, *operands: Expression) -> Expression:
     made = node(operation, *operands)
     too_large = next(islice(made.parts(), _LARGEST, None), None) is not None
     return _OPAQUE if too_large or any(part is _OPAQUE for part in operands) else made
+
+
+def _fields(result: object) -> list[tuple[str, object]]:
+    """The values that a result such as a fit holds, which a claim reads without a call."""
+    held = () if isinstance(result, Value) else getattr(result, "__dict__", {}).items()
+    return [(name, value) for name, value in held if isinstance(value, Value) and name[0] != "_"]
+
+
+def _closure(function: FunctionType) -> _Closure:
+    try:
+        return function.__code__, *(id(cell.cell_contents) for cell in function.__closure__ or ())
+    except ValueError:  # it encloses a variable that has no value yet
+        return ()
 
 
 def _arguments(frame: FrameType) -> dict[str, Any]:
