@@ -8,7 +8,16 @@ from itertools import groupby
 
 from exactprob.display.latex.measuring import width
 from exactprob.display.views import Tex
-from exactprob.prover.algebra.formulas import ONE, Definition, Fact, Formula, Op
+from exactprob.prover.algebra.formulas import (
+    MINUS_ONE,
+    ONE,
+    Definition,
+    Fact,
+    Formula,
+    Op,
+    plus,
+    times,
+)
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.verdicts import notation
 from exactprob.prover.verdicts.expressions import Expression
@@ -185,6 +194,13 @@ class Writer:
                 coefficient *= factor.data if above else 1 / factor.data
             else:
                 sides[above].append(factor)
+        for place, factor in enumerate(sides[True] if coefficient < 0 else []):
+            if factor.op is Op.PLUS and any(
+                map(_is_negative, factor.operands)
+            ):
+                sides[True][place] = plus(*(times(MINUS_ONE, term) for term in factor.operands))
+                coefficient = -coefficient
+                break
         text, strength = self._side(abs(coefficient.numerator), sides[True], names)
         if sides[False] or coefficient.denominator != 1:
             below, holds = self._side(coefficient.denominator, sides[False], names)
@@ -211,6 +227,10 @@ class Writer:
         texts = [_at_least(_FACTORS, *part) for part in first]
         texts.append(_at_least(_BINDER, last, strength))
         return _SPACED.join(texts), _BINDER if strength == _BINDER else _FACTORS
+
+
+def _is_negative(formula: Formula) -> bool:
+    return sum(f.op is Op.NUMBER and f.data < 0 for f, _ in _factors(formula)) % 2 == 1
 
 
 def _factors(formula: Formula, above: bool = True) -> Iterator[tuple[Formula, bool]]:

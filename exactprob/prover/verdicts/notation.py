@@ -98,7 +98,7 @@ _FORMS: dict[tuple[str, int], _Form] = {
     ("uniform", 1): _Form(r"\upsilon_{#0}", "υ_#0", CLOSED, (CLOSED,), r"\upsilon(#0)"),
     ("truth", 0): _Form(r"\mathbf{1}", "𝟏"),
     ("zero", 0): _Form(r"\mathbf{0}", "𝟎"),
-    ("copy", 1): _Form(r"\Delta_{#0}", "Δ_#0", CLOSED, (CLOSED,), r"\Delta(#0)"),
+    ("copy_channel", 1): _Form(r"\Delta_{#0}", "Δ_#0", CLOSED, (CLOSED,), r"\Delta(#0)"),
     ("discard", 1): _Form("{!}_{#0}", "!_#0", CLOSED, (CLOSED,), "{!}(#0)"),
     ("expectation", 2): _under(r"\mathbb{E}", "E", 2),
     ("variance", 2): _under(r"\mathrm{Var}", "Var", 2),
@@ -171,9 +171,7 @@ def _usual(term: Expression) -> Expression:
             return node("truth")
         case Expression("point", (x, _)):
             return node("point", x)
-        case Expression("copy_channel", (space, Expression("constant", _, 2))):
-            return node("copy", space)
-        case Expression("Multiset", (Expression("constant", _, "0"), *_)):
+        case Expression("Multiset", (Expression("keyword", _, "outcomes"),)):
             return node("zero")
         case Expression("Predicate", (Expression("lambda") as function, *_)):
             return function
@@ -183,8 +181,6 @@ def _usual(term: Expression) -> Expression:
             return function
         case Expression("from_function", (function, *_)):
             return node("lift", function)
-        case Expression("disintegrate", (joint, Expression("constant", _, 0))):
-            return node("disintegrate", joint)
         case Expression("at", (head, Expression("tuple", parts))):
             return node("at", head, *parts)
     return term

@@ -128,6 +128,7 @@ class Builder:
         name, module = frame.f_code.co_name, str(frame.f_globals.get("__name__"))
         arguments, turn, facts = _arguments(frame), len(self._known), len(self._facts)
         receiver = next(iter(arguments.values()), None)
+        arguments |= dict.fromkeys(_at_their_defaults(frame, receiver, arguments))
         for function in (a for a in arguments.values() if isinstance(a, FunctionType)):
             self._functions.pop(_closure(function), None)
 
@@ -191,7 +192,7 @@ class Builder:
         """Arguments that say nothing are left out, and those after one keep their names."""
         operands, skipped = [], False
         for name, value in arguments.items():
-            if value is None or value is False or (type(value) is tuple and not value):
+            if value is None or (type(value) is tuple and not value):
                 skipped = True
             elif name != "cls":
                 term = self._term(value)
@@ -303,6 +304,20 @@ def _closure(function: FunctionType) -> _Closure:
         return function.__code__, *(id(cell.cell_contents) for cell in function.__closure__ or ())
     except ValueError:  # it encloses a variable that has no value yet
         return ()
+
+
+def _at_their_defaults(frame: FrameType, receiver: object, arguments: dict[str, Any]) -> list[str]:
+    name = frame.f_code.co_name
+    for function in frame.f_globals.get(name), getattr(type(receiver), name, None):
+        if getattr(function, "__code__", None) is frame.f_code:
+            usual = inspect.signature(function).parameters.values()  # type: ignore[arg-type]
+            plain = (p for p in usual if type(p.default) in (int, str, bool))
+            return [p.name for p in plain if _is(arguments.get(p.name), p.default)]
+    return []
+
+
+def _is(value: object, default: object) -> bool:
+    return type(value) is type(default) and value == default
 
 
 def _arguments(frame: FrameType) -> dict[str, Any]:
