@@ -66,7 +66,7 @@ def al_along_a_composite(given: Given) -> Sides:
     return al(chi, d.after(c)), al(d << chi, c)
 
 
-@refuted("§6.2")
+@refuted()
 def al_is_additive(given: Given) -> Sides:
     """al is additively compositional."""
     X, Y = given.space("X"), given.space("Y")

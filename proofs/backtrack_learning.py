@@ -16,7 +16,7 @@ def dagger_explicit(given: Given) -> Sides:
     return e.dagger(omega)(y)[x], (omega | e ** point(y))[x], omega[x] * e(x)[y] / (e >> omega)[y]
 
 
-@proved("§6.3")
+@proved()
 def dagger_recovers_the_prior(given: Given) -> Sides:
     """The dagger takes the prediction back to the prior."""
     X, Y = given.space("X"), given.space("Y")
@@ -24,7 +24,7 @@ def dagger_recovers_the_prior(given: Given) -> Sides:
     return e.dagger(omega) >> (e >> omega), omega
 
 
-@proved("§6.3")
+@proved()
 def dagger_swaps_the_joint(given: Given) -> Sides:
     """The channel from the prior, and its dagger from the prediction, give one joint."""
     X, Y = given.space("X"), given.space("Y")
@@ -32,7 +32,7 @@ def dagger_swaps_the_joint(given: Given) -> Sides:
     return tupled(identity(X), e) >> omega, tupled(e.dagger(omega), identity(Y)) >> (e >> omega)
 
 
-@proved("§6.3")
+@proved()
 def dagger_is_an_involution(given: Given) -> Sides:
     """The dagger of the dagger is the channel, on the support of the prior."""
     X, Y = given.space("X"), given.space("Y")
@@ -40,7 +40,7 @@ def dagger_is_an_involution(given: Given) -> Sides:
     return e.dagger(omega).dagger(e >> omega), e
 
 
-@proved("§6.3")
+@proved()
 def dagger_reverses_composition(given: Given) -> Sides:
     """The dagger of a composite is the composite of the daggers, reversed."""
     X, Y, Z = given.space("X"), given.space("Y"), given.space("Z")
@@ -59,7 +59,7 @@ def bl_explicit(given: Given) -> Sides:
     )
 
 
-@refuted("§6.3")
+@refuted()
 def bl_is_additive(given: Given) -> Sides:
     """bl is additively compositional."""
     X, Y = given.space("X"), given.space("Y")

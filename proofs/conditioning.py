@@ -32,7 +32,7 @@ def bayes_rule(given: Given) -> Sides:
     return (omega | p).validity(q), (omega | q).validity(p) * omega.validity(q) / omega.validity(p)
 
 
-@proved("Proposition 5.1")
+@proved()
 def uniform_explicit(given: Given) -> Sides:
     """The uniform distribution on n outcomes gives each the probability 1/n."""
     X = given.space("X")
@@ -63,7 +63,7 @@ def flrn_is_multiplicative(given: Given) -> Sides:
     return flrn(phi & psi), flrn(phi) | psi
 
 
-@refuted("§5")
+@refuted()
 def flrn_is_additive(given: Given) -> Sides:
     """Learning from a sum is learning from its terms in turn."""
     X = given.space("X")

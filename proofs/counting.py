@@ -80,7 +80,7 @@ def likelihood_is_a_free_extension(given: Given) -> Sides:
     )
 
 
-@proved("Proposition 4.3")
+@proved()
 def log_is_below_its_tangent() -> Sides:
     """The lemma: the logarithm lies below its tangent at 1."""
     t = Symbol("t", positive=True)

@@ -14,7 +14,7 @@ from proofs.catalogue import Sides, checked, proved
 ORDER = 150
 
 
-@proved("Section 6.3")
+@proved()
 def the_coefficient_of_a_batch_cancels(given: Given) -> Sides:
     """Conditioning on any multiple of a batch's likelihood, as its chance is, gives ml."""
     X, Y, c = given.space("X"), given.space("Y"), given.scalar("c")
@@ -22,7 +22,7 @@ def the_coefficient_of_a_batch_cancels(given: Given) -> Sides:
     return omega | c * (e**psi), ml(psi, e, omega)
 
 
-@proved("Section 6.3")
+@proved()
 def one_observation_needs_no_choice(given: Given) -> Sides:
     """On a single observation y, multiplicative and backtrack learning agree."""
     X, Y = given.space("X"), given.space("Y")
@@ -30,7 +30,7 @@ def one_observation_needs_no_choice(given: Given) -> Sides:
     return ml(point(y, Y), e, omega), bl(point(y, Y), e, omega)
 
 
-@proved("Section 6.3")
+@proved()
 def ml_is_the_dagger_of_a_batch(given: Given) -> Sides:
     """Multiplicative learning from a batch is backtrack learning along the channel of k draws."""
     X, Y, k = given.space("X"), given.space("Y"), given.size("k")
@@ -39,7 +39,7 @@ def ml_is_the_dagger_of_a_batch(given: Given) -> Sides:
     return ml(batch, e, omega), bl(point(batch), multinomial(e, k), omega)
 
 
-@proved("Section 6.3")
+@proved()
 def em_on_observations_is_bl(given: Given) -> Sides:
     """On single observations, EM's new prior is bl, and its new channel is the dagger's dagger.
 
@@ -51,7 +51,7 @@ def em_on_observations_is_bl(given: Given) -> Sides:
     return (fit.prior, fit.channel), (bl(psi, e, omega), e.dagger(omega).dagger(flrn(psi)))
 
 
-@proved("Section 6.3")
+@proved()
 def em_on_batches_is_ml(given: Given) -> Sides:
     """On two batches, EM's new prior is the mean of their ml, which is bl along k draws."""
     X, Y, k = given.space("X"), given.space("Y"), given.size("k")
@@ -61,7 +61,7 @@ def em_on_batches_is_ml(given: Given) -> Sides:
     return em([a, b], e, omega).prior, mean, bl(point(a) + point(b), multinomial(e, k), omega)
 
 
-@proved("Section 6.3")
+@proved()
 def em_counts_batches_by_their_ml(given: Given) -> Sides:
     """On two batches, EM's new channel is learned from their counts, each weighed by its ml."""
     X, Y, k = given.space("X"), given.space("Y"), given.size("k")

@@ -58,7 +58,7 @@ def ml_is_additive(given: Given) -> Sides:
     return ml(phi + psi, e), ml(phi, e) | e**psi
 
 
-@proved("Proposition 6.3")
+@proved()
 def ml_is_additive_with_a_prior(given: Given) -> Sides:
     """From any prior, ml can take the data in two parts."""
     X, Y = given.space("X"), given.space("Y")

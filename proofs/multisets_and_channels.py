@@ -23,7 +23,7 @@ def map_composition(given: Given) -> Sides:
     return phi.map(lambda x: g(f(x))), phi.map(f).map(g)
 
 
-@proved("§2")
+@proved()
 def map_is_a_channel(given: Given) -> Sides:
     """M(f) is pushing along the deterministic channel of f."""
     X, Y = given.space("X"), given.space("Y")
@@ -31,7 +31,7 @@ def map_is_a_channel(given: Given) -> Sides:
     return phi.map(f), Channel.from_function(f, X) >> phi
 
 
-@proved("§2")
+@proved()
 def kleisli_units(given: Given) -> Sides:
     """The identity channel is a unit on both sides."""
     X, Y = given.space("X"), given.space("Y")
@@ -39,7 +39,7 @@ def kleisli_units(given: Given) -> Sides:
     return identity(Y).after(c), c, c.after(identity(X))
 
 
-@proved("§2")
+@proved()
 def kleisli_associativity(given: Given) -> Sides:
     """Composition of channels is associative."""
     W, X, Y, Z = given.space("W"), given.space("X"), given.space("Y"), given.space("Z")
@@ -47,7 +47,7 @@ def kleisli_associativity(given: Given) -> Sides:
     return e.after(d).after(c), e.after(d.after(c))
 
 
-@proved("§2")
+@proved()
 def kleisli_extension(given: Given) -> Sides:
     """Pushing along a composite is pushing twice."""
     X, Y, Z = given.space("X"), given.space("Y"), given.space("Z")
@@ -56,7 +56,7 @@ def kleisli_extension(given: Given) -> Sides:
     return d.after(c) >> omega, d >> (c >> omega)
 
 
-@proved("§2")
+@proved()
 def kleisli_extension_units(given: Given) -> Sides:
     """Pushing a point gives its row, and pushing along the identity changes nothing."""
     X, Y = given.space("X"), given.space("Y")
@@ -146,7 +146,7 @@ def second_marginal(given: Given) -> Sides:
     return omega.marginal(1), disintegrate(omega) >> omega.marginal(0)
 
 
-@proved("§3 (5)")
+@proved()
 def disintegration_recovers_the_joint(given: Given) -> Sides:
     """A joint distribution is its first marginal with its disintegration."""
     X, Y = given.space("X"), given.space("Y")

@@ -7,7 +7,7 @@ from proofs.catalogue import Sides, proved, refuted
 ORDER = 7
 
 
-@proved("§6.3")
+@proved()
 def al_is_pearls_rule(given: Given) -> Sides:
     """al is Pearl's rule: weigh the joint by the evidence, and take the marginal."""
     X, Y = given.space("X"), given.space("Y")
@@ -17,7 +17,7 @@ def al_is_pearls_rule(given: Given) -> Sides:
     return al(psi, e, omega), (joint | Predicate(X) @ psi).marginal(0)
 
 
-@proved("§6.3")
+@proved()
 def bl_is_jeffreys_rule(given: Given) -> Sides:
     """bl is Jeffrey's rule: average the posteriors of the observations by their frequencies."""
     X, Y = given.space("X"), given.space("Y")
@@ -27,7 +27,7 @@ def bl_is_jeffreys_rule(given: Given) -> Sides:
     return bl(psi, e, omega), posterior >> flrn(psi)
 
 
-@proved("§6")
+@proved()
 def learners_agree_on_one_observation(given: Given) -> Sides:
     """On a single observation all three learners give the dagger's row."""
     X, Y = given.space("X"), given.space("Y")

@@ -113,7 +113,7 @@ def test_the_command_selects_lists_and_shows(capsys):
     assert "Proof." in shown and "counterexample" in shown and "bayes_rule" not in shown
     assert shown.endswith("1 proved, 1 refuted; no surprises\n")
     assert command.main(["5.1"]) == 0
-    assert capsys.readouterr().out.endswith("4 proved; no surprises\n")
+    assert capsys.readouterr().out.endswith("3 proved; no surprises\n")
     with pytest.raises(SystemExit):
         command.main(["bayes_rules"])
     assert "Did you mean bayes_rule?" in capsys.readouterr().err

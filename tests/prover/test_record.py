@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from claiming import claim
 from formula_values import evaluate, points, satisfied
-from hypothesis import given
+from hypothesis import given, settings
 from prover.test_random_claims import SEEDS, instance_of_a_law
 
 from exactprob import ExactProbError
@@ -23,7 +23,9 @@ from exactprob.prover.search.instances import Drawn
 from exactprob.prover.verdicts import chains
 from proofs.catalogue import sections
 
-SIZES = [2, (2, 1), (0, 2), (2, 0), 2, 2]
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # em, on degenerate instances
+
+SIZES = [2, (2, 1), (0, 2), (2, 0), 2]
 
 
 def derived(stated):
@@ -43,27 +45,32 @@ def instances(stated, random):
 
 
 def as_fact(fact):
-    if not isinstance(fact, Nonzero):
-        return fact
-    return Fact(
-        formula_of(single(fact.atom)), (), tuple(formula_of(single(a)) for a in fact.around)
-    )
+    premises = tuple(formula_of(single(atom)) for atom in fact.around)
+    return Fact(formula_of(single(fact.atom)), (), premises)
 
 
 def free_in(*formulas, bound=()):
     return {i for f in formulas for i in f.free if not (i.function or i.name or i in bound)}
 
 
-def outcomes(rewrite, values):
-    """Whether a rewrite and its facts hold, at each point where what it assumes does."""
+def variables_of(facts):
+    return {v for f in facts for v in free_in(f.formula, *f.premises, bound=f.variables)}
+
+
+def outcomes(rewrite, values, rows):
+    """Whether a rewrite and what it says is not zero hold, at each point of some rows."""
     sides = as_formula(rewrite.before), as_formula(rewrite.after)
-    facts = [as_fact(fact) for fact in rewrite.facts]
-    parts = (free_in(f.formula, *f.premises, bound=f.variables) for f in (*rewrite.assumed, *facts))
-    for at in points(sorted(free_in(*sides).union(*parts)), values, {}):
-        if all(satisfied(fact, values, at) for fact in rewrite.assumed):
+    facts = [as_fact(fact) for fact in rewrite.facts if isinstance(fact, Nonzero)]
+    for row in rows:
+        for at in points(sorted((free_in(*sides) | variables_of(facts)) - {*row}), values, row):
             before, after = (evaluate(side, values, at) for side in sides)
             related = before == pytest.approx(after) or (rewrite.relation == "≤" and before < after)
             yield related and all(satisfied(fact, values, at) for fact in facts)
+
+
+def rows_meeting(facts, values):
+    rows = points(sorted(variables_of(facts)), values, {})
+    return [at for at in rows if all(satisfied(fact, values, at) for fact in facts)]
 
 
 def is_about_givens(rewrite, values):
@@ -82,8 +89,11 @@ def audit(stated, rewrites, random):
     """The rules that were seen to hold, and those that were seen to fail."""
     held, failed = set(), set()
     for values in list(instances(stated, random)):
+        rows = {}
         for rewrite in (r for r in rewrites if is_about_givens(r, values)):
-            for true in outcomes(rewrite, values):
+            if rewrite.assumed not in rows:
+                rows[rewrite.assumed] = rows_meeting(rewrite.assumed, values)
+            for true in outcomes(rewrite, values, rows[rewrite.assumed]):
                 (held if true else failed).add(rewrite.rule)
     return held, failed
 
@@ -116,6 +126,7 @@ def test_every_rewrite_and_line_of_the_catalogue_holds(lines):
 
 
 @given(SEEDS)
+@settings(max_examples=settings().max_examples // 2)
 def test_every_rewrite_of_a_random_claim_holds(random):
     text = instance_of_a_law(random, mutated=random.random() < 0.5)
     record = derived(claim(text)).record

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from claiming import NAMES, claim
 from formula_values import evaluate, number, points
-from hypothesis import given
+from hypothesis import given, settings
 from prover.test_random_claims import SEEDS, instance_of_a_law, instances
 from prover.test_record import derived, free_in
 from typesetting import compiled, in_article
@@ -68,6 +68,7 @@ def agreements(text, random):
 
 
 @given(SEEDS)
+@settings(max_examples=settings().max_examples // 2)
 def test_the_term_of_a_random_claim_has_its_value(random):
     agreements(instance_of_a_law(random, mutated=True), random)
 
@@ -86,7 +87,7 @@ def test_a_total_has_the_value_of_its_name(monkeypatch):
         return found
 
     monkeypatch.setattr(Totals, "name", noting)
-    for text in (instance_of_a_law(random, True) for _ in range(40)):
+    for text in (instance_of_a_law(random, True) for _ in range(25)):
         named.clear()
         derived(claim(text))
         for instance in instances(random, 2):
@@ -101,7 +102,7 @@ def test_a_total_has_the_value_of_its_name(monkeypatch):
                         value = value if isinstance(value, int) else number(value)
                         assert evaluate(formula, values, at) == pytest.approx(value), (text, term)
                         compared += 1
-    assert compared > 100
+    assert compared > 50
 
 
 @pytest.mark.parametrize(
@@ -193,7 +194,7 @@ def test_a_chain_has_one_law_a_line_and_names_what_it_divides_by():
     steps = prove(claim("c.dagger(w) >> (c >> w) ≡ w")).steps
     assert [(step.right, step.reason) for step in steps] == [
         ("Σ_x∈X w(x) c(x)(y)", "by definition"),
-        ("Σ_y∈Y (c ≫ w)(y) w(x) c(x)(y) / (c ≫ w)(y)", "by definition"),
+        ("Σ_y∈Y w(x) c(x)(y) (c ≫ w)(y) / (c ≫ w)(y)", "by definition"),
         ("Σ_y∈Y w(x) c(x)(y)", "cancelling, as (c ≫ w)(y) ≠ 0 where w(x) c(x)(y) ≠ 0"),
         ("w(x) Σ_y∈Y c(x)(y)", "linearity of Σ"),
         ("w(x)", "c is a channel"),

@@ -195,9 +195,7 @@ class Writer:
             else:
                 sides[above].append(factor)
         for place, factor in enumerate(sides[True] if coefficient < 0 else []):
-            if factor.op is Op.PLUS and any(
-                map(_is_negative, factor.operands)
-            ):
+            if factor.op is Op.PLUS and any(map(_is_negative, factor.operands)):
                 sides[True][place] = plus(*(times(MINUS_ONE, term) for term in factor.operands))
                 coefficient = -coefficient
                 break
