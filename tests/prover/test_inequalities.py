@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import log, oo
 
-from exactprob import UsageError, kl
+from exactprob import UsageError, kl, total_variation
 from exactprob.prover import AtMost, prove
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import Run
@@ -44,6 +44,7 @@ TRUE = lines("""
     0 ≤ sum_over(X, lambda x: a[x] * (p[x] - r) ** 2) + (r - s) ** 2
     r * w.validity(lambda x: p[x] >= r) ≤ w.validity(p)
     r**2 * w.validity(lambda x: abs(p[x] - s) >= r) ≤ w.validity(lambda x: (p[x] - s) ** 2)
+    w.validity(lambda x: p[x] >= r + s) ≤ w.validity(lambda x: p[x] >= r)
     w.validity(p & ~p) ≤ half / 2
     w.validity(~(~p & ~p2)) ≤ w.validity(p) + w.validity(p2)
     tv(w, v) ≤ tv(w, flrn(a)) + tv(flrn(a), v)
@@ -209,7 +210,7 @@ def test_the_steps_of_the_proofs_hold_and_use_every_lemma():
             for values, _ in tried if use.left else ():
                 check_step(use, values)
     names |= check_a_random_walk("r ≤ a.validity(p & p)", random)
-    assert {lemma.name for lemma in lemmas.TABLE} - names == {"a known inequality"}  # cited by name
+    assert {lemma.name for lemma in lemmas.TABLE if "known" not in lemma.name} <= names
 
 
 def test_an_unsound_lemma_is_caught(monkeypatch):
@@ -273,6 +274,23 @@ def test_hypotheses_serve_as_lemmas(hypothesis, conclusion, derived):
 
     sides = [eval(f"lambda w, p, q: ({text})", {"log": log}) for text in (hypothesis, conclusion)]
     assert is_derived(statement) is derived
+
+
+@pytest.mark.parametrize("distance", [kl, total_variation])
+@pytest.mark.parametrize("way", ["nearer", "further", "not stationary"])
+def test_a_step_leads_nearer_to_a_stationary_distribution(distance, way, monkeypatch):
+    def statement(given):
+        X = given.space("X")
+        c, pi, omega = given.channel("c", X, X), *(given.distribution(name, X) for name in "πω")
+        given.assume(c >> (omega if way == "not stationary" else pi), pi)
+        sides = (
+            distance(c >> omega, c >> pi if way == "not stationary" else pi),
+            distance(omega, pi),
+        )
+        return AtMost(*(sides if way == "nearer" else sides[::-1]))
+
+    monkeypatch.setattr(search.proof_of, "__defaults__", (60,))
+    assert is_derived(statement) is (way == "nearer")
 
 
 def contraction(given):

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.formulas import Formula, Op
 from exactprob.prover.algebra.indices import Indices, Renaming, fresh
 from exactprob.prover.algebra.record import Moved
-from exactprob.prover.algebra.terms import Term
-from exactprob.prover.inequalities.gaps import Bound, Gap
+from exactprob.prover.algebra.terms import ONE, Term, formula_of
+from exactprob.prover.inequalities.gaps import Bound, Gap, Reduction
 from exactprob.prover.inequalities.summands import (
     Summand,
     but,
@@ -24,24 +25,56 @@ from exactprob.prover.inequalities.summands import (
 def known_bounds(gap: Gap) -> Iterator[Bound]:
     """Each multiple of a known inequality that takes a summand out of the gap."""
     algebra = gap.algebra
-    for name, (variables, left, _, right, premises) in gap.known:
+    for name, (variables, left, relation, right, premises) in gap.known:
         names = fresh(variables)
-        lesser, greater, where = (
+        a, b, where = (
             algebra.reduce(formula.at(names)).term
             for formula in (left, right, formulas.nonzero(formulas.times(*premises)))
         )
-        slack = algebra.add([greater, lesser.scaled(-1)])
-        seen = set()
-        for part, summand in product(map(flat, algebra.expanded(slack)), gap.summands):
-            for values, bound, weight in _fits(gap, tuple(names.values()), part, summand):
+        for lesser, greater in [(a, b), (b, a)][: 1 + (relation == "=")]:
+            slack, seen = algebra.add([greater, lesser.scaled(-1)]), set()
+            for values, bound, weight in _multiples(gap, tuple(names.values()), slack):
                 weight = algebra.product(weight, algebra.substituted(where, values))
-                key = algebra.summed(
-                    bound, algebra.product(weight, algebra.substituted(slack, values))
-                )
-                if key not in seen:
+                taken = algebra.product(weight, algebra.substituted(slack, values))
+                if (key := algebra.summed(bound, taken)) not in seen:
                     seen.add(key)
-                    sides = Moved(lesser, values), Moved(greater, values)
-                    yield Bound(bound, weight, *sides, name=name)
+                    yield Bound(
+                        bound, weight, Moved(lesser, values), Moved(greater, values), name=name
+                    )
+
+
+def replacements(gap: Gap) -> Iterator[Reduction]:
+    """A term with the other side of an equation in place of a given, and the equation put aside."""
+    for known in gap.known:
+        variables, left, relation, right, premises = known.statement
+        for entry, other in (left, right), (right, left):
+            defines = entry.op is Op.ENTRY and sorted(entry.indices) == sorted(variables)
+            for term in gap.monomials if defines and relation == "=" and not premises else ():
+                new = gap.algebra.reduce(_replaced(formula_of(term), entry, other)).term
+                if new != term:
+                    rest = gap.algebra.add([gap.term, term.scaled(-1), new])
+                    others = tuple(each for each in gap.known if each is not known)
+                    yield Reduction((Gap(gap.algebra, rest, others),), rest)
+
+
+def _replaced(formula: Formula, entry: Formula, other: Formula) -> Formula:
+    if formula.op is Op.ENTRY and formula.data == entry.data:
+        return other.at(dict(zip(entry.indices, formula.indices, strict=True)))
+    operands = (_replaced(operand, entry, other) for operand in formula.operands)
+    return Formula(formula.op, *operands, indices=formula.indices, data=formula.data)
+
+
+def _multiples(
+    gap: Gap, variables: Indices, slack: Term
+) -> Iterator[tuple[Renaming, Indices, Term]]:
+    """Values, variables and weights for a slack. A divisor that is not zero is cleared first."""
+    algebra = gap.algebra
+    divisors = [(atom, -e) for atom, e in slack.factors if e < 0 and algebra.known.nonzero(atom)]
+    for scale in dict.fromkeys([ONE, Term.of(1, divisors)]):
+        parts = map(flat, algebra.expanded(algebra.product(scale, slack)))
+        for part, summand in product(parts, gap.summands):
+            for values, bound, weight in _fits(gap, variables, part, summand):
+                yield values, bound, algebra.product(weight, algebra.substituted(scale, values))
 
 
 def _fits(

@@ -16,16 +16,16 @@ from exactprob.prover.inequalities.summands import Summand, nested, summands
 
 
 class Known(NamedTuple):
-    """An inequality that may be used, under the name that a proof cites."""
+    """An inequality or an equation that may be used, under the name that a proof cites."""
 
     name: str
     statement: Hypothesis
 
-    @property
-    def fact(self) -> Fact:
-        """That the right side less the left is not negative."""
-        variables, left, _, right, premises = self.statement
-        return Fact(minus(right, left), variables, premises, nonzero=False)
+    def facts(self) -> list[Fact]:
+        """That the right side less the left is not negative, and for an equation the converse."""
+        variables, left, relation, right, premises = self.statement
+        gaps = [minus(right, left), minus(left, right)][: 1 + (relation == "=")]
+        return [Fact(gap, variables, premises, nonzero=False, granted=True) for gap in gaps]
 
 
 class Gap:

@@ -110,12 +110,20 @@ def zero_or_not(gap: Gap) -> Iterator[Reduction]:
             yield Reduction((gap.other(gap.term, _nonzero(atom)), gap.other(zero)))
 
 
+def certain_events(gap: Gap) -> Iterator[Reduction]:
+    """[d ≥ 0] is 1 if d is not negative."""
+    algebra = gap.algebra
+    for atom in dict.fromkeys(a for t in gap.monomials for a in t.atoms if a.op is Op.NONNEGATIVE):
+        one = algebra.add(algebra.product(term.without(atom)) for term in gap.monomials)
+        yield Reduction((gap.other(atom.parts[0]), gap.other(one)))
+
+
 def squared(gap: Gap) -> Iterator[Reduction]:
     """b ≤ a if a is not negative and b² ≤ a²."""
     algebra = gap.algebra
     above = [term for term in gap.monomials if algebra.known.nonnegative(term)]
     below = [term for term in gap.monomials if term not in above]
-    rooted = any(e % 1 or is_absolute(a) for term in gap.monomials for a, e in term.factors)
+    rooted = any(e % 1 for term in gap.monomials for _, e in term.factors)
     if rooted and above and len(gap.monomials) <= 3:
         a, b = (algebra.whole_power(algebra.add(side), 2) for side in (above, below))
         yield Reduction((gap.other(algebra.add([a, b.scaled(-1)])),))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count, islice
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from exactprob.prover.algebra.formulas import Fact, Unsupported
 from exactprob.prover.algebra.record import Position, Rewrite, plus, sigma, times
 from exactprob.prover.algebra.terms import ZERO, Term, formula_of
 from exactprob.prover.inequalities import lemmas
-from exactprob.prover.inequalities.gaps import Bound, Gap, Lemma, Reduction
+from exactprob.prover.inequalities.gaps import Bound, Gap, Known, Lemma, Reduction
 from exactprob.prover.inequalities.samples import Sample
 
 EVIDENT = "no term is negative"
@@ -49,10 +50,10 @@ def proof_of(gap: Gap, most: int = _MOST_USES) -> tuple[Use, ...] | None:
 
 
 def _searched(first: Gap, most: int) -> tuple[Use, ...] | None:
-    samples, assumed = list(map(Sample, range(_DRAWN))), [known.fact for known in first.known]
+    samples, facts_of = list(map(Sample, range(_DRAWN))), cache(Known.facts)
 
     def is_false(gap: Gap) -> bool:
-        formula = formula_of(gap.term)
+        formula, assumed = formula_of(gap.term), [f for each in gap.known for f in facts_of(each)]
         fitting = (sample for sample in samples if sample.meets([*assumed, *gap.algebra.facts]))
         return any(sample.refutes(formula) for sample in islice(fitting, _TRIED))
 

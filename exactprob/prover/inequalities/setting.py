@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from exactprob.prover.algebra.formulas import Formula
 from exactprob.prover.algebra.normaliser import Normaliser
@@ -13,25 +13,15 @@ from exactprob.prover.inequalities.signs import evident_facts
 
 def setting_for(algebra: Normaliser, sides: Sequence[Formula], assumed: Iterable[Known]) -> Gap:
     """The gap 0, whose ``other`` gaps know all that is known of some sides."""
-    start, known = len(algebra.record), list(_inequalities(assumed))
+    start, known = len(algebra.record), list(assumed)
     signs = (f for f in algebra.facts if not (f.nonzero or f.granted))
     conditions = [
         known_sign("a condition", f) for f in signs if algebra.reduce(f.formula).term.signed
     ]
-    if granted := [each.fact._replace(granted=True) for each in known]:
+    if granted := [f for each in known if each.statement.relation != "=" for f in each.facts()]:
         algebra = algebra.assuming(*granted)
     if evident := evident_facts(algebra, sides):
         algebra = algebra.assuming(*evident)
     del algebra.record[start:]
     squares = (known_sign("a sum of terms ≥ 0", fact) for fact in evident if not fact.nonzero)
     return Gap(algebra, ZERO, (*known, *conditions, *squares))
-
-
-def _inequalities(statements: Iterable[Known]) -> Iterator[Known]:
-    """An equation is two."""
-    for name, statement in statements:
-        yield Known(name, statement._replace(relation="≤"))
-        if statement.relation == "=":
-            yield Known(
-                name, statement._replace(left=statement.right, relation="≤", right=statement.left)
-            )
