@@ -45,6 +45,7 @@ TRUE = lines("""
     r * w.validity(lambda x: p[x] >= r) ≤ w.validity(p)
     r**2 * w.validity(lambda x: abs(p[x] - s) >= r) ≤ w.validity(lambda x: (p[x] - s) ** 2)
     w.validity(lambda x: p[x] >= r + s) ≤ w.validity(lambda x: p[x] >= r)
+    w.correlation(p, p2) ≤ 1
     w.validity(p & ~p) ≤ half / 2
     w.validity(~(~p & ~p2)) ≤ w.validity(p) + w.validity(p2)
     tv(w, v) ≤ tv(w, flrn(a)) + tv(flrn(a), v)

@@ -51,9 +51,10 @@ class Gap:
 
     @cached_property
     def size(self) -> int:
-        """How much is left to do. Logarithms and unknown powers are the hardest to remove."""
+        """How much is left to do. Logarithms, unknown powers and unused equations count most."""
         atoms = nested(self.term)
-        return sum(6 if atom.op in (Op.LOG, Op.PRODUCT) else 1 for atom in atoms)
+        equations = sum(each.statement.relation == "=" for each in self.known)
+        return 20 * equations + sum(6 if atom.op in (Op.LOG, Op.PRODUCT) else 1 for atom in atoms)
 
     def signed(self, sign: int) -> Iterator[Summand]:
         """The summands that are known to have a sign, without that sign."""

@@ -13,6 +13,7 @@ TABLE = (
     Lemma("the logarithm increases", reductions.through_logarithms),
     Lemma("log t ≤ t − 1", logarithms.tangents),
     Lemma("an indicator is at most 1", order.indicators),
+    Lemma("|d| is d if d ≥ 0", reductions.one_sign),
     Lemma("the square increases", reductions.squared),
     Lemma("|d| is d or −d", reductions.both_signs),
     Lemma("a sum of terms ≥ 0", reductions.pointwise),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice, permutations, product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from exactprob.prover.algebra import formulas
@@ -115,7 +115,7 @@ def _powers_under(gap: Gap, weights: Summand, logs: list[_Weighted]) -> Iterator
     Weights that total less than 1 may take only their share of the logarithm of a constant.
     """
     algebra, (bound, weight) = gap.algebra, weights
-    powers = [power for each in logs for power in islice(_placed(algebra, weights, each), 1)]
+    powers = [power for each in logs for power in _placed(algebra, weights, each)]
     for atom in (atom for atom in weight.atoms if atom.op is Op.PRODUCT):
         whole = algebra.summed(bound, algebra.product(weight, algebra.logarithm(single(atom))))
         if k := _multiple(algebra, whole, gap.term):
@@ -127,12 +127,16 @@ def _powers_under(gap: Gap, weights: Summand, logs: list[_Weighted]) -> Iterator
 
 
 def _placed(algebra: Normaliser, weights: Summand, each: _Weighted) -> Iterator[_Power]:
+    seen = set()
     for placing in placings(each.bound, weights.bound):
         log = renamed(each.log, placing)
         marginal = algebra.summed(but(weights.bound, placing.values()), weights.term)
         sides = marginal, algebra.substituted(each.weight, placing)
         if k := _multiple(algebra, *(algebra.product(side, single(log)) for side in sides)):
-            yield log.parts[0].atoms[0], k
+            whole = algebra.summed(weights.bound, algebra.product(weights.term, single(log)))
+            if whole not in seen:
+                yield log.parts[0].atoms[0], k
+            seen.add(whole)
 
 
 def _multiple(algebra: Normaliser, part: Term, whole: Term) -> Fraction:

@@ -24,6 +24,7 @@ from exactprob.prover.inequalities.summands import (
 )
 
 _MOST_FACTORS = 3  # whose signs are tried
+_MOST_SQUARED = 6  # terms of a gap
 _MOST_PARTS = 12  # of the variables of a sum
 
 
@@ -121,12 +122,23 @@ def certain_events(gap: Gap) -> Iterator[Reduction]:
 def squared(gap: Gap) -> Iterator[Reduction]:
     """b ≤ a if a is not negative and b² ≤ a²."""
     algebra = gap.algebra
-    above = [term for term in gap.monomials if algebra.known.nonnegative(term)]
-    below = [term for term in gap.monomials if term not in above]
-    rooted = any(e % 1 for term in gap.monomials for _, e in term.factors)
-    if rooted and above and len(gap.monomials) <= 3:
-        a, b = (algebra.whole_power(algebra.add(side), 2) for side in (above, below))
-        yield Reduction((gap.other(algebra.add([a, b.scaled(-1)])),))
+    roots = [term for term in gap.monomials if any(e % 1 for _, e in term.factors)]
+    above = list(filter(algebra.known.nonnegative, roots))
+    above = above or [term for term in gap.monomials if term not in roots]
+    if roots and len(gap.monomials) <= _MOST_SQUARED:
+        a, b = algebra.add(above), algebra.add(t for t in gap.monomials if t not in above)
+        squares = algebra.whole_power(a, 2), algebra.whole_power(b, 2).scaled(-1)
+        yield Reduction((gap.other(a), gap.other(algebra.add(squares))))
+
+
+def one_sign(gap: Gap) -> Iterator[Reduction]:
+    """|d| is d if d is not negative."""
+    for atom in dict.fromkeys(a for term in gap.monomials for a in term.atoms if is_absolute(a)):
+        for d in (atom.parts[0], atom.parts[0].scaled(-1)):
+            if not sign_of(gap.algebra, d):
+                yield Reduction(
+                    (gap.other(d), gap.other(gap.term, Fact(formula_of(d), nonzero=False)))
+                )
 
 
 def through_logarithms(gap: Gap) -> Iterator[Reduction]:
