@@ -40,7 +40,7 @@ from exactprob.prover.inequalities.gaps import Gap, Known
 from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
-from exactprob.prover.inequalities.using import usable
+from exactprob.prover.inequalities.using import is_a_law, usable
 from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
@@ -107,10 +107,12 @@ class Derivation:
         return not any(r.relation == AT_MOST or r.rule is Law.LOGARITHMS for r in self.record)
 
     def theorem(self, name: str) -> Theorem:
-        """What has been derived, for another claim to use. A whole number is no weight there."""
-        sized = any(given.kind == "size" for given in self.given.declared.values())
-        conclusions = () if sized else tuple(hypothesis_of(self.run, goal) for goal in self._goals)
-        return Theorem(name, tuple(self.run.facts), tuple(self.run.hypotheses), conclusions)
+        """What has been derived, for another claim to use."""
+        run, declared = self.run, self.given.declared
+        conclusions = tuple(hypothesis_of(run, goal) for goal in self._goals)
+        sizes = {given.name for given in declared.values() if given.kind == "size"}
+        givens = frozenset([*declared, *map(str, run.symbols)]) - sizes
+        return Theorem(name, givens, tuple(run.facts), tuple(run.hypotheses), conclusions)
 
     def assertion(self) -> Assertion | None:
         """The term of the claim, if its run on abstract sets ended and speaks for all values."""
@@ -160,7 +162,7 @@ class Derivation:
         self._chains = Chains(self._writer, self._normaliser, self._explained)
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
-        for fact in self._normaliser.conditions:
+        for fact in (c for c in self._normaliser.conditions if not is_a_law(c, self._normaliser)):
             self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
 
     def _gap(self, name: Tex) -> Tex:

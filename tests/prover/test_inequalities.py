@@ -23,7 +23,7 @@ from exactprob.prover.algebra.terms import ONE, formula_of, single
 from exactprob.prover.claims.deciding import UNDEFINED, holds
 from exactprob.prover.claims.goals import AT_MOST, Goal, runner
 from exactprob.prover.deriving import Derivation
-from exactprob.prover.inequalities import lemmas, search
+from exactprob.prover.inequalities import lemmas, search, theorems
 from exactprob.prover.inequalities.gaps import Bound, Lemma
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.search.instances import Drawn
@@ -243,6 +243,22 @@ def test_infinite_divergences():
     assert prove(spelled("0 ≤ kl(w, v)")).conditions == ("v(x) ≠ 0 for all x where w(x) ≠ 0",)
     verdict = prove(spelled("kl(w, v) ≤ sum_over(v.support, lambda x: w[x] ** 2 / v[x])"))
     assert verdict.counterexample.left == oo and not verdict.reason
+
+
+def test_the_sign_of_an_entropy_is_no_condition():
+    assert not prove(spelled("0 ≤ w.validity(lambda x: c(x).entropy())")).conditions
+    assert "log" in prove(spelled("0 ≤ w.validity(lambda x: log(p[x]))")).conditions[-1]
+
+
+def test_a_lemma_about_a_whole_number_is_not_taken_at_any_number():
+    def scaled(given):
+        n = given.size("n")
+        return AtMost(0, n * given.scalar("r"))
+
+    first = Derivation(lambda: None)
+    first.derive(runner(scaled))
+    value = theorems.Value((), (), lambda _: formula_of(ONE), False)
+    assert not list(theorems.instances(first.theorem("sized"), [value], []))
 
 
 def test_an_unknown_inside_another_function_of_sympy_proves_nothing():

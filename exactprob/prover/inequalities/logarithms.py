@@ -112,7 +112,7 @@ def _logarithms(gap: Gap) -> list[_Weighted]:
 def _powers_under(gap: Gap, weights: Summand, logs: list[_Weighted]) -> Iterator[list[_Power]]:
     """Atoms at the variables of some weights, and how often the gap has their logarithms there.
 
-    Weights that total less than 1 may take only their share of the logarithm of a constant.
+    The weights may take only a share of the logarithm of a constant, and leave the rest to others.
     """
     algebra, (bound, weight) = gap.algebra, weights
     powers = [power for each in logs for power in _placed(algebra, weights, each)]
@@ -124,6 +124,8 @@ def _powers_under(gap: Gap, weights: Summand, logs: list[_Weighted]) -> Iterator
     if not total.factors and total.coefficient < 1 and any(not atom.free for atom, _ in powers):
         yield [(atom, k if atom.free else k * total.coefficient) for atom, k in powers]
     yield powers
+    if any(abs(k) > 1 and not atom.free for atom, k in powers):
+        yield [(atom, k if atom.free else k / abs(k)) for atom, k in powers]
 
 
 def _placed(algebra: Normaliser, weights: Summand, each: _Weighted) -> Iterator[_Power]:

@@ -18,9 +18,13 @@ _MOST_INSTANCES = 150
 
 
 class Theorem(NamedTuple):
-    """The conclusions hold for all sets and tables that meet the facts and the hypotheses."""
+    """The conclusions hold for all sets and tables that meet the facts and the hypotheses.
+
+    That goes for the tables of its ``givens`` only. A whole number or a draw has laws of its own.
+    """
 
     name: str
+    givens: frozenset[str]
     facts: tuple[Fact, ...]
     hypotheses: tuple[Hypothesis, ...]
     conclusions: tuple[Hypothesis, ...]
@@ -45,29 +49,32 @@ def instances(
     statements = (*theorem.hypotheses, *theorem.conclusions)
     own = [f for h in statements for f in (h.left, h.right, *h.premises)]
     own += [f for fact in theorem.facts for f in (fact.formula, *fact.premises)]
-    entries = {f.data: f.indices for each in own for f in _within(each) if f.op is Op.ENTRY}
+    entries = {f.data: f.indices for each in own for f in within(each) if f.op is Op.ENTRY}
     wanted, offered = _functions(own), _functions(context)
     choices = (
         _Instance(sorts, tables, maps)
         for partial, tables in _tables(list(entries.items()), values, {})
         for sorts, maps in _maps(list(wanted.items()), offered, partial)
     )
-    sorts = {i.sort for each in own for f in _within(each) for i in f.indices}
+    sorts = {i.sort for each in own for f in within(each) for i in f.indices}
+    if any(sort.laws for sort in sorts) or any(t.name not in theorem.givens for t in entries):
+        return
     for choice in islice(choices, _MOST_INSTANCES):
         if sorts <= choice.sorts.keys():
             yield choice.of(theorem)
 
 
-def _within(formula: Formula) -> Iterator[Formula]:
+def within(formula: Formula) -> Iterator[Formula]:
+    """A formula, and all that are inside it."""
     yield formula
     for operand in (formula.data.body,) if formula.op is Op.NAMED else formula.operands:
-        yield from _within(operand)
+        yield from within(operand)
 
 
 def _functions(context: Iterable[Formula]) -> dict[Map, Sorts]:
     """The unknown functions, each with the sets of its arguments."""
     indices = (
-        p for each in context for f in _within(each) for i in f.indices for p in sorted(i.parts)
+        p for each in context for f in within(each) for i in f.indices for p in sorted(i.parts)
     )
     return {i.function: _sorts(i.arguments) for i in indices if i.function}
 
@@ -130,9 +137,8 @@ class _Instance:
     def of(self, theorem: Theorem) -> Theorem:
         facts = tuple(map(self._fact, theorem.facts))
         hypotheses = (*self._kinds(), *map(self._statement, theorem.hypotheses))
-        return Theorem(
-            theorem.name, facts, hypotheses, tuple(map(self._statement, theorem.conclusions))
-        )
+        conclusions = tuple(map(self._statement, theorem.conclusions))
+        return theorem._replace(facts=facts, hypotheses=hypotheses, conclusions=conclusions)
 
     def _kinds(self) -> Iterator[Hypothesis]:
         for table, value in self._tables.items():

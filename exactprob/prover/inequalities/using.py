@@ -9,10 +9,12 @@ from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices, outside
-from exactprob.prover.inequalities.gaps import Gap, Known
+from exactprob.prover.algebra.normaliser import Normaliser
+from exactprob.prover.algebra.terms import ZERO
+from exactprob.prover.inequalities.gaps import Gap, Known, known_sign
 from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.summands import nested
-from exactprob.prover.inequalities.theorems import Theorem, Value, instances
+from exactprob.prover.inequalities.theorems import Theorem, Value, instances, within
 
 _MOST_USES = 40  # of lemmas, to show that an instance meets one hypothesis
 
@@ -40,6 +42,15 @@ def usable(
                     yield Known(instance.name, each._replace(variables=free + each.variables))
 
 
+def is_a_law(condition: Fact, algebra: Normaliser) -> bool:
+    """Whether a condition on the sign of logarithms needs no other sign, as for an entropy."""
+    if condition.nonzero or not any(part.op is Op.LOG for part in within(condition.formula)):
+        return False
+    facts = [fact for fact in algebra.facts if fact.nonzero and not fact.evident]
+    setting = Gap(Normaliser(facts, algebra.tick, algebra.record), ZERO)
+    return _follows(known_sign("", condition).statement, setting)
+
+
 def _variables(instance: Theorem) -> Indices:
     """The variables that are left free in an instance. It holds for all their values."""
     statements = (*instance.hypotheses, *instance.conclusions)
@@ -56,9 +67,7 @@ def _applies(instance: Theorem, setting: Gap) -> bool:
         if fact.nonzero and not _is_known(fact, setting):
             return False
         if not fact.nonzero:
-            needed.append(
-                Hypothesis(fact.variables, formulas.ZERO, "≤", fact.formula, fact.premises)
-            )
+            needed.append(known_sign("", fact).statement)
     return all(_follows(each, setting) for each in needed)
 
 
