@@ -206,9 +206,7 @@ class Derivation:
             names = self._writer.naming(line.variables, self._names)
             left, right = (self._writer.formula(side, names) for side in (line.left, line.right))
             self.steps.append(_step(left, line.relation, right, line.reason))
-            self.record.append(
-                Rewrite(line.reason, line.left, line.relation, line.right, assumed=argument.facts)
-            )
+            self.record.append(line.rewrite(argument))
         self.steps.append(_step(_GAP, "=", _ZERO, "combining these"))
         return True
 

@@ -25,18 +25,14 @@ def network(random: Random, outcomes: Sequence[Outcome]) -> Row:
     cells = [components(x) for x in outcomes]
     states = [list(dict.fromkeys(axis)) for axis in zip(*cells, strict=False)]
     numbered = [[s.index(x) for s, x in zip(states, cell, strict=False)] for cell in cells]
-    order, parity = random.sample(range(len(states)), len(states)), random.random() < 0.2
-    parents = {
-        axis: order[:i] * (axis == order[-1])
-        if parity
-        else random.sample(order[:i], random.randint(0, i))
-        for i, axis in enumerate(order)
-    }
+    order = random.sample(range(len(states)), len(states))
+    style = random.choice(("random", "random", "random", "parity", "copies"))
+    parents = {axis: _parents(random, style, order, i) for i, axis in enumerate(order)}
 
     @cache
     def row(axis: int, given: tuple[int, ...]) -> Row:
         count = len(states[axis])
-        if not parity:
+        if style == "random":
             return _row(random, count)
         return _row(random, count, [sum(given) % count]) if given else [Rational(1, count)] * count
 
@@ -45,6 +41,15 @@ def network(random: Random, outcomes: Sequence[Outcome]) -> Row:
         for cell in numbered
     ]
     return [w / sum(weights) for w in weights]
+
+
+def _parents(random: Random, style: str, order: list[int], i: int) -> list[int]:
+    """Those of the i-th axis. In a parity, the last is the sum of the others."""
+    if style == "parity":
+        return order[:i] if i == len(order) - 1 else []
+    return (
+        order[: min(i, 1)] if style == "copies" else random.sample(order[:i], random.randint(0, i))
+    )
 
 
 def blocks(random: Random, height: int, width: int) -> list[Row]:

@@ -11,6 +11,7 @@ from exactprob.prover.algebra.equations import Argument
 from exactprob.prover.algebra.formulas import Formula
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import Term, formula_of
 
 _SUPPORTS = "cancelling what the hypotheses show is not zero"
@@ -24,6 +25,10 @@ class Line(NamedTuple):
     relation: str
     right: Formula
     reason: str
+
+    def rewrite(self, argument: Argument) -> Rewrite:
+        """This line of an argument, for the record of a proof."""
+        return Rewrite(self.reason, self.left, self.relation, self.right, assumed=argument.facts)
 
 
 def lines_in(argument: Argument, *sides: Term) -> Iterator[Line]:
