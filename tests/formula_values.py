@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 from math import log, prod
 
+from exactprob import Multiset
 from exactprob.prover.algebra.formulas import Op
 from exactprob.spaces.outcomes import bare, components
 
@@ -20,6 +21,8 @@ def element(index, values, at):
     value = values[name]
     if index.function:
         value = value(*(element(i, values, at) for i in index.arguments))
+        if isinstance(value, Multiset):  # the row of a deterministic channel
+            [value] = value.support
     return components(value)[int(component or 0)]
 
 

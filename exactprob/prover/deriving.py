@@ -10,19 +10,17 @@ from functools import reduce
 from typing import Any
 
 from exactprob.core import internal
-from exactprob.core.channels import Kernel
-from exactprob.core.weighted import Weighted
 from exactprob.display.views import Tex
 from exactprob.notation.expressions import WeightReader
-from exactprob.prover.abstract.assuming import hypothesis_of
+from exactprob.prover.abstract.assuming import are_channels, common_weights, hypothesis_of
 from exactprob.prover.abstract.givens import AbstractGiven
 from exactprob.prover.abstract.runs import SIGNED, Run
 from exactprob.prover.abstract.scalars import UnknownNumber, formula_for
-from exactprob.prover.abstract.spaces import AbstractSpace
 from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.values import values_among
-from exactprob.prover.abstract.vectors import abstract, sorts_of, variables
+from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
+from exactprob.prover.algebra.consequences import support_facts
 from exactprob.prover.algebra.equations import argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
@@ -33,7 +31,7 @@ from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
-from exactprob.prover.claims.goals import AT_MOST, Goal
+from exactprob.prover.claims.goals import AT_MOST, Goal, parts_of_goal
 from exactprob.prover.induction.tactics import cases_for, round_conditions
 from exactprob.prover.induction.writing import EACH_ROUND, definitions, steps_of
 from exactprob.prover.inequalities.gaps import Gap, Known
@@ -41,6 +39,7 @@ from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.inequalities.using import is_a_law, usable
+from exactprob.prover.restating import restatements
 from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
@@ -50,9 +49,9 @@ from exactprob.prover.verdicts.results import Step, Written
 from exactprob.prover.verdicts.stating import equation
 from exactprob.prover.watching.building import Builder
 from exactprob.prover.watching.tracing import Watch
-from exactprob.prover.watching.unknowns import space_of
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
+_HYPOTHESIS = "the hypothesis"
 _LEFT, _RIGHT = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right"))
 _EXCESS = Tex("%s - %s").filled(_LEFT, _RIGHT)
 _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
@@ -84,7 +83,7 @@ class Derivation:
     def derive(self, claim: Callable[[Given], list[Goal]]) -> None:
         """Prove every goal of a claim."""
         with self.watch.watching():
-            goals = [part for goal in claim(self.given) for part in _parts(goal)]
+            goals = [part for goal in claim(self.given) for part in parts_of_goal(goal)]
         if self.watch.looked:
             raise Unsupported(self.watch.looked)
         if self.run.unasked:
@@ -132,13 +131,12 @@ class Derivation:
             sides = formula_for(self.run, left), formula_for(self.run, right)
             self._begin((), [])
             (self._at_most if relation == AT_MOST else self._equal)(*sides)
-        elif _both(Weighted, left, right):
-            space = left.outcomes.union(right.outcomes)
-            a, b = (abstract(internal.any_weights_on(side, space)) for side in (left, right))
-            x = variables(space.sorts)
+        elif weights := common_weights(left, right):
+            a, b = weights
+            x = variables(a.sorts)
             self._begin(x, [])
             (self._at_most if relation == AT_MOST else self._equal)(a(x), b(x), x)
-        elif relation != AT_MOST and _both(Kernel, left, right):
+        elif relation != AT_MOST and are_channels(left, right):
             self._channels(internal.any_matrix(left), internal.any_matrix(right))
         else:
             raise Unsupported("its sides are not both numbers, or weights or channels on its sets")
@@ -230,15 +228,38 @@ class Derivation:
         setting = self._setting(left, right)
         self._normaliser = setting.algebra
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
-        if not (self._below(setting, a, b) or self._by_cases(a, AT_MOST, b)):
+        if self.run.hypotheses:
+            self._doubt()
+        if not (
+            self._below(setting, a, b)
+            or self._by_cases(a, AT_MOST, b)
+            or self._restated(left, right, a, b)
+        ):
             raise Unsupported("the gap between its sides was not shown to have one sign")
+
+    def _restated(self, left: Formula, right: Formula, *normal: Term) -> bool:
+        """Whether an inequality is shown once a hypothesis is put into its sides."""
+        hypotheses, plain, start = self.run.hypotheses, self._normaliser, len(self.steps)
+        for sides in restatements(hypotheses, left, right):
+            algebra = plain.assuming(*support_facts(plain, hypotheses))
+            setting = setting_for(algebra, sides, self._known(sides))
+            a, b = (setting.algebra.reduce(side).term for side in sides)
+            for old, new in zip(normal, (a, b), strict=True):
+                if old != new:
+                    setting.algebra.note(_HYPOTHESIS, old, new)
+                    before, after = (self._write(formula_of(term)) for term in (old, new))
+                    self.steps.append(_step(before, "=", after, _HYPOTHESIS))
+            if self._below(setting, a, b):
+                return True
+            del self.steps[start:]
+        return False
 
     def _setting(self, *sides: Formula) -> Gap:
         return setting_for(self._normaliser, sides, self._known(sides))
 
     def _known(self, sides: Sequence[Formula]) -> list[Known]:
         """The hypotheses, with the instances of the lemmas that bear on some sides."""
-        known = [Known("the hypothesis", each) for each in self.run.hypotheses]
+        known = [Known(_HYPOTHESIS, each) for each in self.run.hypotheses]
         if self._lemmas:
             start, plain = len(self.record), setting_for(self._normaliser, sides, known)
             known += usable(self._lemmas, values_among(self.watch.met.values()), sides, plain)
@@ -268,19 +289,3 @@ def concrete_steps(goal: Goal) -> Iterator[Step]:
 
 def _step(left: Tex, relation: str, right: Tex, reason: str) -> Step:
     return Step(Written.of(left), relation, Written.of(right), reason)
-
-
-def _both(kind: type[Weighted | Kernel], left: object, right: object) -> bool:
-    """Whether two sides are of a kind, and on abstract sets."""
-    return all(
-        isinstance(s, kind) and isinstance(space_of(s), AbstractSpace) for s in (left, right)
-    )
-
-
-def _parts(goal: Goal) -> list[Goal]:
-    """A goal about two lists, as one for each pair of their parts."""
-    left, relation, right = goal
-    listed = all(type(side) in (list, tuple) for side in (left, right))
-    if not listed or relation == AT_MOST or len(left) != len(right):
-        return [goal]
-    return [part for a, b in zip(left, right, strict=True) for part in _parts(Goal(a, relation, b))]

@@ -30,21 +30,24 @@ from exactprob.prover.search.instances import Drawn
 # MX is a multiset on X, DX a distribution, PX a predicate, CXY a channel, S a number.
 GRAMMAR = {
     "MX": "a; b; $DX; $MX + $MX; $MX & $PX; $S * $MX; $MX ** $E; $MXY.marginal(0); $MX.map(F); "
-    "$CYX >> $MY; $MX & {x0}",
+    "$CYX >> $MY; $MX & {x0}; (identity(X) @ discard(Y)) >> $MXY",
     "MY": "m; n; $DY; $MY + $MY; $MX.map(f); $CXY >> $MX; K >> $MX; $MXY.marginal(1); $MY ** $E",
-    "MXY": "t; $DXY; $MX @ $MY; $MXY + $MXY; $MX.map(lambda x: (x, f(x))); $MXY & ($PX @ $PY)",
+    "MXY": "t; $DXY; $MX @ $MY; $MXY + $MXY; $MX.map(lambda x: (x, f(x))); $MXY & ($PX @ $PY); "
+    "swap(Y, X) >> ($MY @ $MX); (identity(X) @ $CXY) >> (copy_channel(X) >> $MX)",
     "DX": "w; v; uniform(X); point(x0); flrn($MX); $DX | $PX; $CYX >> $DY; al($MY, $CXY, $DX); "
     "bl($MY, $CXY, $DX); ml($MY, $CXY, $DX); uniform($MX.support); $DXY.marginal(0); $CYX(y0)",
     "DY": "u; point(y0, Y); flrn($MY); $CXY >> $DX; $DY | $PY; $DX.map(f); $CXY(x1)",
     "DXY": "j; $DX @ $DY; flrn($MXY); tupled(identity(X), $CXY) >> $DX",
     "PX": "p; p2; Predicate(X); ~$PX; $PX & $PX; $PX + $PX; $CXY << $PY; $CXY ** $MY; $PX ** $E; "
-    "Predicate($MX); Predicate(lambda x: x == x0, X); Predicate(lambda x: $PY[f(x)], X)",
+    "Predicate($MX); Predicate(lambda x: x == x0, X); Predicate(lambda x: $PY[f(x)], X); "
+    "Predicate(lambda x: $PX[x] >= $S, X); Predicate(lambda x: (p[x] < r) | (p2[x] == s), X)",
     "PY": "q; q2; ~q; $PY & $PY; $CYX << $PX; $CYX ** $MX; $S * $PY; Predicate($MY.support)",
     "CXY": "c; c2; lift(f, X, Y); lift(f, X); flrn(K); disintegrate($DXY); $CYX.dagger($DY); "
     "$CXY.after(T); lift(lambda x: $CXY(x) | $PY, X)",
     "CYX": "c.dagger(w); $CXY.dagger($DX); disintegrate($DXY, given=1); T.after($CYX)",
     "S": "r; s; 2; $MX.total; $DX.validity($PX); $DY.validity($PY); $S + $S; $S * $S; $S - $S; "
-    "$S / ($S + 1); $DX.likelihood($MX); $MX[x0]; $S ** $E; sum_over($MX.support, lambda x: p[x])",
+    "$S / ($S + 1); $DX.likelihood($MX); $MX[x0]; $S ** $E; sum_over($MX.support, lambda x: p[x]); "
+    "$DX.variance($PX); $DX.covariance($PX, lambda x: r - p[x]); iid($DX, 2).validity(p @ $PX)",
     "E": "r; s; 0; 2; half; 1 - r; r + s; a.total",
 }
 LAWS = [

@@ -71,12 +71,14 @@ def equations_from(algebra: Normaliser, hypothesis: Hypothesis) -> list[Equation
     left, right = hypothesis.left.at(names), hypothesis.right.at(names)
     where = algebra.reduce(formulas.nonzero(formulas.times(*hypothesis.premises)).at(names)).term
     found, sides = [], [(left, right)]
+    a, b = (algebra.product(where, algebra.reduce(side).term) for side in (left, right))
+    gap = polynomial_of(algebra, [a, b.scaled(-1)])
     if hypothesis.relation == "=":
-        a, b = (algebra.product(where, algebra.reduce(side).term) for side in (left, right))
-        gap = polynomial_of(algebra, [a, b.scaled(-1)])
         found.append(Equation(variables, gap, ASSUMED, hypothesis))
         found += _at_points(algebra, found[0])
         sides.append((right, left))
+    elif not polynomial_of(algebra, (algebra.summed(variables, t) for t in terms_of(gap))):
+        found.append(Equation(variables, gap, _VANISHING, hypothesis))
     for lower, upper in sides:
         for bound, terms in _vanishing(algebra, lower, upper):
             zero = polynomial_of(algebra, (algebra.product(where, term) for term in terms))
@@ -127,13 +129,25 @@ def _vanishing(
         off = [ONE, indicators.scaled(-1)] if b.coefficient else [ONE]
         bound, summand = _one_sum(lower)
         as_written = [(bound, algebra.reduce(summand).term)]
-        for parts in as_written, [flattened(part) for part in algebra.expanded(a)]:
+        multiplied_out = [flattened(part) for part in algebra.expanded(a)]
+        for parts in as_written, multiplied_out, *_as_variance(algebra, a):
             if all(algebra.known.nonnegative(term) for _, term in parts):
                 for bound, term in parts:
                     yield bound, [algebra.product(_radical(term), part) for part in off]
                 break
     elif bool(a.factors) != bool(b.factors):
         yield from _extreme_means(algebra, a, b)
+
+
+def _as_variance(algebra: Normaliser, term: Term) -> Iterator[list[tuple[Indices, Term]]]:
+    """The one summand of Σ w (s - m)², if a term is that: Σ w s² - m², for the mean m = Σ w s."""
+    for mean in (a for t in algebra.expanded(term) for a, e in t.factors if e == 2):
+        bound, summand = flattened(single(mean))
+        for weight, value in summand.peeled(Op.ENTRY):
+            distance = algebra.add([algebra.product(value), single(mean).scaled(-1)])
+            square = algebra.product(single(weight), distance, distance)
+            if algebra.equal(algebra.summed(bound, square), term):
+                yield [(bound, square)]
 
 
 def _extreme_means(algebra: Normaliser, a: Term, b: Term) -> Iterator[tuple[Indices, list[Term]]]:

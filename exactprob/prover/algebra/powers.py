@@ -42,7 +42,13 @@ def power(algebra: Normaliser, bound: Indices, base: Term, exponent: Term) -> Te
     factors = primes(base.coefficient)
     factors += ((atom, 1 if atom.op is Op.SAME else times) for atom, times in base.factors)
     found = []
+    never_zero = (
+        not bound and exponent.coefficient and all(map(algebra.known.nonzero, exponent.atoms))
+    )
     for atom, times in factors:
+        if never_zero and not times:  # a power of an indicator
+            found.append(single(atom, 0))
+            continue
         raised = _raised(algebra, bound, atom, exponent.scaled(abs(Fraction(times)) or 1))
         found.append(
             algebra.whole_power(raised, 1 if times > 0 else -1)

@@ -81,6 +81,5 @@ def settled(goal: Sequent, tick: Callable[[], None], search: bool = True) -> Cas
         return None if bounds is None else case._replace(bounds=bounds)
     if (argument := argument_for(*sides, goal.hypotheses, goal.facts, tick)) is None:
         return None
-    for _, left, relation, right, reason in lines_in(argument, a, b):
-        case.record.append(Rewrite(reason, left, relation, right, assumed=argument.facts))
+    case.record.extend(line.rewrite(argument) for line in lines_in(argument, a, b))
     return case._replace(argument=argument)

@@ -26,7 +26,7 @@ Values = Mapping[str, Any]
 _ROUNDS = 2  # of solving and of guessing, for one instance
 _GUESSES = 8  # in a round
 _MOST_UNKNOWNS = 20
-_PATIENCE = 4  # failures to solve for a given, beyond its successes, after which it is left alone
+_PATIENCE = 3  # failures to solve for a given, beyond its successes, after which it is left alone
 _UNSHAPED = ("random", "random")
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
-from sympy import Expr, Matrix, Poly, Rational, Symbol
+from sympy import QQ, Expr, Matrix, Rational, Symbol, ring
 
 _ORDERS = 12  # of the unknowns, each of which leaves others free
 _SCALES = (1, Rational(1, 2), Rational(1, 6), 0)  # of the numbers that the free ones get
@@ -37,11 +38,12 @@ def solution(
 
 def _linear(symbols: Sequence[Symbol], expressions: Iterable[Expr]) -> Iterator[list[Expr]]:
     """The coefficients and the constant of each numerator that is linear in the symbols."""
+    polynomials, *unknowns = ring(symbols, QQ)
     for top in {e.as_numer_denom()[0]: None for e in expressions if e.free_symbols}:
-        if top.free_symbols <= set(symbols) and top.is_polynomial(*symbols):
-            polynomial = Poly(top, *symbols)
-            if polynomial.is_linear and polynomial.domain.get_field().is_QQ:
-                yield [polynomial.coeff_monomial(monomial) for monomial in (*symbols, 1)]
+        with suppress(ValueError):  # it is no polynomial in the symbols
+            polynomial = polynomials.from_expr(top)
+            if polynomial.is_linear:
+                yield [QQ.to_sympy(polynomial.coeff(monomial)) for monomial in (*unknowns, 1)]
 
 
 def _point(rows: list[list[Expr]], pivots: Sequence[int], random: Random) -> list[Expr] | None:

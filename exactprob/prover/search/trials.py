@@ -143,11 +143,16 @@ class Trials:
         others = [found]
         with budget.optional(0.5, 0.25):
             for turn in range(_RETRIES):
+                sizes = dict(found.sizes)
+                if self.assumes and sizes:  # those are sought at few sizes, so try smaller ones
+                    sizes = dict(min(others, key=_length).sizes)
+                    name = list(sizes)[turn % len(sizes)]
+                    sizes[name] -= sizes[name] > 1 and turn < _RETRIES // 2
                 try:
-                    self.attempt(self.drawn(found.sizes, turn % 2 / 4, 2))
+                    self.attempt(self.drawn(sizes, turn % 2 / 4, 2))
                 except Refuted as refuted:
                     others.append(refuted.counterexample)
-        return min(others, key=lambda each: len(repr(each)))
+        return min(others, key=_length)
 
     def one_sided(self, sizes: Sizes, budget: Budget) -> None:
         """Refute a claim without a witness, if at generic numbers just one side divides by zero."""
@@ -239,6 +244,10 @@ class Trials:
         usual = _PROBABILITIES if self.random.random() < 1 / (1 + self.passed / 8) else _NUMBERS
         allowed = ([n for n in each if fits(n, symbol)] for each in (pool, usual, _NUMBERS))
         return self.random.choice(next(filter(None, allowed), []))
+
+
+def _length(counterexample: Counterexample) -> int:
+    return len(repr(counterexample))
 
 
 def _symbols(goals: Iterable[Goal]) -> set[Symbol]:
