@@ -20,7 +20,6 @@ from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.values import values_among
 from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
-from exactprob.prover.algebra.consequences import support_facts
 from exactprob.prover.algebra.equations import argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
@@ -39,7 +38,6 @@ from exactprob.prover.inequalities.search import proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.inequalities.using import is_a_law, usable
-from exactprob.prover.restating import restatements
 from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
@@ -51,7 +49,6 @@ from exactprob.prover.watching.building import Builder
 from exactprob.prover.watching.tracing import Watch
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
-_HYPOTHESIS = "the hypothesis"
 _LEFT, _RIGHT = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right"))
 _EXCESS = Tex("%s - %s").filled(_LEFT, _RIGHT)
 _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
@@ -230,36 +227,15 @@ class Derivation:
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
         if self.run.hypotheses:
             self._doubt()
-        if not (
-            self._below(setting, a, b)
-            or self._by_cases(a, AT_MOST, b)
-            or self._restated(left, right, a, b)
-        ):
+        if not (self._below(setting, a, b) or self._by_cases(a, AT_MOST, b)):
             raise Unsupported("the gap between its sides was not shown to have one sign")
-
-    def _restated(self, left: Formula, right: Formula, *normal: Term) -> bool:
-        """Whether an inequality is shown once a hypothesis is put into its sides."""
-        hypotheses, plain, start = self.run.hypotheses, self._normaliser, len(self.steps)
-        for sides in restatements(hypotheses, left, right):
-            algebra = plain.assuming(*support_facts(plain, hypotheses))
-            setting = setting_for(algebra, sides, self._known(sides))
-            a, b = (setting.algebra.reduce(side).term for side in sides)
-            for old, new in zip(normal, (a, b), strict=True):
-                if old != new:
-                    setting.algebra.note(_HYPOTHESIS, old, new)
-                    before, after = (self._write(formula_of(term)) for term in (old, new))
-                    self.steps.append(_step(before, "=", after, _HYPOTHESIS))
-            if self._below(setting, a, b):
-                return True
-            del self.steps[start:]
-        return False
 
     def _setting(self, *sides: Formula) -> Gap:
         return setting_for(self._normaliser, sides, self._known(sides))
 
     def _known(self, sides: Sequence[Formula]) -> list[Known]:
         """The hypotheses, with the instances of the lemmas that bear on some sides."""
-        known = [Known(_HYPOTHESIS, each) for each in self.run.hypotheses]
+        known = [Known("the hypothesis", each) for each in self.run.hypotheses]
         if self._lemmas:
             start, plain = len(self.record), setting_for(self._normaliser, sides, known)
             known += usable(self._lemmas, values_among(self.watch.met.values()), sides, plain)

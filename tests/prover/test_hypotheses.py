@@ -304,6 +304,6 @@ def test_what_follows_from_hypotheses_holds_wherever_they_do(first, second, rand
 def test_an_unsound_rule_is_caught(monkeypatch):
     text = "w.validity(p) ≡ 0 ⊢ w.validity(p & p2) ≡ 0"
     assert evaluations(text, Random(0)) > 5
-    monkeypatch.setattr(consequences, "_radical", lambda term: term.without(*term.atoms[:1]))
+    monkeypatch.setattr(consequences, "_radical", lambda term: term.without(*term.atoms[1:]))
     with pytest.raises(AssertionError):
         evaluations(text, Random(0))

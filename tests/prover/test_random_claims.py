@@ -126,7 +126,7 @@ def is_derived(text):
     """Whether the abstract run alone proves a claim, with no instance to catch a mistake."""
     try:
         Derivation(Budget(5).check).derive(runner(claim(text)))
-    except (Unsupported, *UNDEFINED):
+    except (Unsupported, OutOfTime, *UNDEFINED):
         return False
     return True
 
