@@ -44,7 +44,7 @@ def prove(claim: Claim, seconds: float = 10, *, using: Iterable[Claim] = ()) -> 
     >>> verdict.status, verdict.conditions
     ('proved', ('‖φ‖ ≠ 0', 'r ≠ 0'))
     """
-    if callable(using) or isinstance(using, (str, Verdict)):
+    if isinstance(using, str) or not isinstance(using, Iterable):
         raise UsageError("using is a list of claims, as in prove(claim, using=[other_claim])")
     attempt = _Attempt(claim, seconds)
     return attempt.concluded(lambda: attempt.prove_using(using))

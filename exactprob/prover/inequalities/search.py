@@ -76,7 +76,7 @@ def _searched(first: Gap, most: int) -> tuple[Use, ...] | None:
             return path
         heappush(queue, (cost + _TRY, next(order), node))
         if _key(gaps) not in seen and not any(map(is_false, opened)):
-            shrinking = gaps[0].size / node.gaps[0].size - 1 if opened else -1
+            shrinking = gaps[0].size / max(node.gaps[0].size, 1) - 1 if opened else -1
             child = _Node(gaps, path, _uses(gaps[0]))
             heappush(queue, (cost + _STEP + _SIZE * shrinking, next(order), child))
         seen.add(_key(gaps))
