@@ -202,7 +202,7 @@ class Derivation:
             left, right = (self._writer.formula(side, names) for side in (line.left, line.right))
             self.steps.append(_step(left, line.relation, right, line.reason))
             self.record.append(line.rewrite(argument))
-        self.steps.append(_step(_GAP, "=", _ZERO, "combining these"))
+        self.steps.append(_step(self._gap(_GAP), "=", _ZERO, "combining these"))
         return True
 
     def _by_cases(self, a: Term, relation: str, b: Term) -> bool:

@@ -161,7 +161,10 @@ class Theorem(Stack):
         opening += rf"\label{{{label}}}" if label else ""
         blocks = [opening, self.statement.block(style), rf"\end{{{environment}}}"]
         if self.proof.views:
-            blocks.append(f"\\begin{{proof}}\n{self.proof.block(style)}\n\\end{{proof}}")
+            # Without words around a display, "Proof" and the closing box each take a line.
+            first, last = (isinstance(self.proof.views[i], Derivation) for i in (0, -1))
+            proof = "We calculate:\n" * first + self.proof.block(style) + "\nas required." * last
+            blocks.append(f"\\begin{{proof}}\n{proof}\n\\end{{proof}}")
         return "\n".join(blocks)
 
 

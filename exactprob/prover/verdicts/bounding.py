@@ -52,9 +52,11 @@ def bounding_steps(name: Tex, uses: Sequence[Use], writer: Writer, names: Names)
             lesser, greater = (write(side, inner) for side in (how.lesser, how.greater))
             yield step(gap, "≥", texts[left[0]], _BOUND.filled(words(label), lesser, greater))
         elif left:
-            cases = (Tex("") if case(each) == case(gap) else case(each) for each in left)
-            signs = (_SIGN.filled(texts[each], c) for each, c in zip(left, cases, strict=True))
-            needed |= evident.intersection(left)
-            yield step(gap, "≥", _ZERO, _SINCE.filled(words(label), AND.join(signs)))
+            plain = [each for each in left if each in evident]
+            cases = (Tex("") if case(each) == case(gap) else case(each) for each in plain)
+            signs = [_SIGN.filled(texts[each], c) for each, c in zip(plain, cases, strict=True)]
+            reason = words(label + ", and what follows" * (len(plain) < len(left)))
+            needed.update(plain)
+            yield step(gap, "≥", _ZERO, _SINCE.filled(reason, AND.join(signs)) if signs else reason)
         elif gap.term.coefficient and gap not in needed:
             yield step(gap, "≥", _ZERO, words(label))

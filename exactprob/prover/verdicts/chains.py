@@ -35,7 +35,8 @@ class Chains:
             for formula in fact.formula, *fact.premises:
                 self._name_totals(formula)
         for condition in normaliser.conditions:
-            writer.totals.admit(condition.formula)
+            for formula in condition.formula, *condition.premises:
+                writer.totals.admit(formula)
 
     def steps(self, start: Sequence[Tex], formula: Formula, term: Term, names: Names) -> list[Step]:
         """From some lines that each define the last, to a formula, and on to its normal form."""
@@ -71,7 +72,8 @@ class Chains:
         start = self._writer.formula(total.formula, names)
         self._writer.met.clear()
         links = self._links(total.body, term, names, spelled=self._is_one_sum(total))
-        links[0] = self._writer.spelled(total.body, names), DEFINITION
+        if links[1:] or str(links[0][0]) == str(start):
+            links[0] = self._writer.spelled(total.body, names), DEFINITION
         return self._abbreviations() + _steps([(start, ""), *links])
 
     def _abbreviations(self) -> list[Step]:
@@ -88,25 +90,32 @@ class Chains:
 
     def _links(self, formula: Formula, term: Term, names: Names, spelled: bool) -> list[Link]:
         write = self._writer.spelled if spelled else self._writer.formula
-        first, *lines = list(stages(self._normaliser, formula)) or [Line(term, ())]
+        first, *lines = self._lines(formula, term)
         for divisor in (d for line in (first, *lines) for d in _divisors(line.term)):
             self._writer.totals.admit(formula_of(single(divisor)))
-        links: list[Link] = [(write(formula, names), DEFINITION)]
         stood_for = not all(map(self._is_one_sum, _totals(formula, nested=False)))
-        if (lines or [first])[-1].term != term:
-            rest = quiet(self._normaliser)
-            rest.reduce(formula_of((lines or [first])[-1].term))
-            lines.append(Line(term, tuple(rest.record)))
-        lines = [first, *lines] if stood_for or first.rewrites or not lines else lines
+        if not (stood_for or first.rewrites or lines):  # only the order and the names differ
+            return [(write(formula_of(term), names), DEFINITION)]
+        links: list[Link] = [(write(formula, names), DEFINITION)]
+        lines = [first, *lines] if stood_for or first.rewrites else lines
+        why = [words("by the above")] * stood_for
         for line, following in zip(lines, [*lines[1:], None], strict=True):
-            shown = formula_of(line.term)
-            cancels = following and any(r.rule is Law.CANCELLING for r in following.rewrites)
-            if cancels and not _has_indicator(formula):
-                shown = _as_quotients(shown)
-            why = [*self._reasons(line.rewrites, names)]
-            why[:0] = [words("by the above")] if stood_for and line is first else []
-            links.append((write(shown, names), _THEN.join(why) if why else Law.NORMAL_FORM.value))
+            shown, cancels = formula_of(line.term), following and _uses(following, Law.CANCELLING)
+            why += self._reasons(line.rewrites, names)
+            if not (cancels and _uses(line, Law.LOGARITHMS)):  # their indicators go at once
+                shown = _as_quotients(shown) if cancels and not _has_indicator(formula) else shown
+                links.append((write(shown, names), _THEN.join(why or [words("rearranging")])))
+                why = []
         return links
+
+    def _lines(self, formula: Formula, term: Term) -> list[Line]:
+        """The stages of a formula. Where they stop short, one more line has the other laws."""
+        lines = list(stages(self._normaliser, formula))
+        if not lines or lines[-1].term != term:
+            rest = quiet(self._normaliser)
+            rest.reduce(formula_of(lines[-1].term) if lines else formula)
+            lines.append(Line(term, tuple(rest.record)))
+        return lines
 
     def _reasons(self, rewrites: Sequence[Rewrite], names: Names) -> Iterator[Tex]:
         for rule in dict.fromkeys(r.rule for r in rewrites if r.rule is not Law.NORMAL_FORM):
@@ -133,6 +142,10 @@ class Chains:
         names = self._writer.naming(_unnamed(sides, names), names)
         said, where = (self._writer.relation(side, names) for side in sides)
         return Tex(r"%s \text{ where } %s", "%s where %s").filled(said, where) if around else said
+
+
+def _uses(line: Line, law: Law) -> bool:
+    return any(rewrite.rule is law for rewrite in line.rewrites)
 
 
 def _unnamed(parts: Iterable[Formula], names: Names) -> list[Index]:

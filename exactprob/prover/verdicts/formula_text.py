@@ -33,13 +33,19 @@ _WIDEST_FRACTION, _WIDEST_EXPONENT = 22, 14  # in ems: neither can break across 
 _LOOSE, _TERMS, _BINDER, _FACTORS, _POWER, _CLOSED = range(6)
 
 _LAST = {Op.SAME: 1, Op.NONZERO: 1, Op.NONNEGATIVE: 1, Op.LOG: 2}  # among factors, before a Σ
-_LAST |= {Op.SUM: 3, Op.PRODUCT: 3}
 _SPACED = Tex(r"\,", " ")
 
 
 def _at_least(least: int, text: Tex, strength: int) -> Tex:
     """A formula, in brackets if it holds together less tightly than asked."""
     return text if strength >= least else text.bracketed(2 * _WIDEST_FRACTION)
+
+
+def _fenced(left: str, text: Tex, right: str) -> Tex:
+    """Between two marks, which are larger around a binder or a fraction."""
+    tall = any(sign in text.source for sign in (r"\sum", r"\prod", r"\frac"))
+    latex = rf"\bigl{left}%s\bigr{right}" if tall else f"{left}%s{right}"
+    return Tex(latex, f"{left}%s{right}").filled(text)
 
 
 class Writer:
@@ -127,8 +133,8 @@ class Writer:
         if op is Op.ENTRY:
             inputs, name = formula.data.inputs, named(formula.data.name)
             return self.applied(name, names, indices[:inputs], indices[inputs:]), _CLOSED
-        if op in (Op.NAMED, Op.SUM) and (called := self.totals.name(formula)):
-            if op is Op.SUM:
+        if op in (Op.NAMED, Op.SUM, Op.PRODUCT) and (called := self.totals.name(formula)):
+            if formula.binds:
                 self.met.setdefault(called, (formula, names))
             closed = notation.strength(called) == notation.CLOSED
             return self.term(called, names), _CLOSED if closed else _LOOSE
@@ -136,13 +142,14 @@ class Writer:
             n = self._numbers.setdefault(formula.data, len(self._numbers) + 1)
             return self.applied(numbered(self._letter, n), names, indices), _CLOSED
         if op in (Op.SAME, Op.NONZERO):
-            return Tex("[%s]").filled(self.relation((*operands, formula)[0], names)), _CLOSED
+            return _fenced("[", self.relation((*operands, formula)[0], names), "]"), _CLOSED
         if op is Op.NONNEGATIVE:
             return Tex("[%s]").filled(self.relation(operands[0], names, False)), _CLOSED
         if op is Op.ABSOLUTE:
-            return Tex("|%s|").filled(self.formula(operands[0], names)), _CLOSED
+            return _fenced("|", self.formula(operands[0], names), "|"), _CLOSED
         if op is Op.LOG:
-            return Tex(r"\log(%s)", "log(%s)").filled(self.formula(operands[0], names)), _CLOSED
+            inner = self.formula(operands[0], names).bracketed(2 * _WIDEST_FRACTION)
+            return Tex(r"\log%s", "log%s").filled(inner), _CLOSED
         if op is Op.PLUS:
             return self._terms(operands, names), _TERMS
         if op is Op.POWER and operands[1] is ONE:
@@ -216,7 +223,7 @@ class Writer:
 
     def _side(self, whole: int, factors: list[Formula], names: Names) -> tuple[Tex, int]:
         factors = sorted(factors, key=lambda factor: _LAST.get(factor.op, 0))
-        parts = [self._formula(factor, names) for factor in factors]
+        parts = sorted((self._formula(f, names) for f in factors), key=lambda p: p[1] == _BINDER)
         if whole != 1 or not parts:
             parts.insert(0, (Tex(integer_text(whole)), _CLOSED))
         if len(parts) == 1:

@@ -17,9 +17,12 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def named(name: str) -> Tex:
-    """The name of a given, which stays text."""
-    draws = re.fullmatch(r"M\[([A-Za-z0-9+-]+)\]\(([A-Za-z])\)", name)
-    return Tex(rf"\mathcal{{M}}[{draws[1]}]({draws[2]})" if draws else symbol_latex(name), name)
+    """The name of a given, a set of draws or the state of a loop. Any other stays text."""
+    if draws := re.fullmatch(r"M\[([A-Za-z0-9+-]{1,12})\]\(([A-Za-z])\)", name):
+        return Tex(rf"\mathcal{{M}}[{draws[1]}]({draws[2]})", name)
+    if state := re.fullmatch(r"(\w{1,12})\[([A-Za-z0-9+-]{1,12})\]", name):  # after some rounds
+        return Tex(f"{{{symbol_latex(state[1])}}}_{{{state[2]}}}", name)
+    return Tex(symbol_latex(name), name)
 
 
 def words(text: str) -> Tex:

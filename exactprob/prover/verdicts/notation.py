@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sympy import Expr, Symbol
+from sympy import S, sympify
 
 from exactprob.display.latex.expressions import words_latex
 from exactprob.display.latex.measuring import width
@@ -143,17 +143,20 @@ def strength(term: Expression) -> int:
     if form := _FORMS.get((term.operation, len(term.operands))):
         return form.strength
     if term.operation == "constant":
-        bare = not isinstance(term.data, Expr) or term.data.is_Symbol
-        text = "" if bare and not _is_number(term.data) else str(term.data)
-        simple = not text or text.replace(".", "").isdigit()
-        return CLOSED if simple else _FACTORS if text.replace("/", "").isdigit() else _TERMS
+        return _strength_of(term.data)
     if term.operation in ("equal", "lambda", "Independent", "dict"):
         return LOOSE
     return _BINDER if _is_binder(term) else CLOSED
 
 
-def _is_number(value: object) -> bool:
-    return not isinstance(value, (str, range, Symbol))
+def _strength_of(value: Any) -> int:
+    if isinstance(value, (str, range)):
+        return CLOSED
+    number = sympify(value, strict=True) if not isinstance(value, bool) else S.One
+    if number.is_Add or number.could_extract_minus_sign():
+        return _TERMS
+    fraction = number.is_Rational and not number.is_Integer
+    return _FACTORS if fraction or number.is_Mul or number.is_Pow else CLOSED
 
 
 def _is_binder(term: Expression) -> bool:
@@ -302,10 +305,13 @@ class _Printer(NamedTuple):
     def _function(self, term: Expression, names: Names) -> str:
         known = _FUNCTIONS.get(term.operation)
         head = known.written(self.latex) if known else self._word(term.operation)
-        return f"{head}({self._list(term.operands, names)})" if term.operands else head
+        operands = Tex(self._list(term.operands, names)).bracketed().written(self.latex)
+        return head + operands * bool(term.operands)
 
     def _word(self, word: str) -> str:
-        return words_latex(word, "textrm") if self.latex else word
+        plain = word.isascii() and word.isidentifier()
+        upright = r"\mathrm{" + word.replace("_", r"\_") + "}" if plain else words_latex(word)
+        return upright if self.latex else word
 
     def _constant(self, value: Any) -> str:
         if isinstance(value, range):

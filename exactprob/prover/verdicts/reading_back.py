@@ -22,8 +22,8 @@ class _Factor(NamedTuple):
 
 
 def read_back(total: Formula) -> Expression | None:
-    """The name of a sum, if it is made of ≫, ≪, ⋘, ⊨, &, powers, marginals and totals."""
-    found = _read(total) if total.op is Op.SUM else None
+    """The name of a Σ or a Π, if it is made of ≫, ≪, ⋘, ⊨, &, powers, marginals and totals."""
+    found = _read(total) if total.binds else None
     return at(at(found.head, found.inputs), found.outputs) if found else None
 
 

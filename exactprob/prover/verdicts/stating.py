@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from sympy import Expr, Symbol
+
 from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.weighted import Weighted
@@ -36,6 +38,13 @@ _KINDS = {
     "channel": ("channels", Tex(r"%s \colon %s \multimap %s", "%s: %s ⊸ %s")),
     "kernel": ("kernels", Tex(r"%s \colon %s \to \mathcal{M}(%s)", "%s: %s → M(%s)")),
 }
+_SIGNS = {
+    "is_positive": Tex("%s > 0"),
+    "is_negative": Tex("%s < 0"),
+    "is_nonnegative": Tex(r"%s \geq 0", "%s ≥ 0"),
+    "is_nonpositive": Tex(r"%s \leq 0", "%s ≤ 0"),
+    "is_nonzero": Tex(r"%s \neq 0", "%s ≠ 0"),
+}
 _CODE_LETTER = 0.56  # ems, in typewriter type
 
 
@@ -43,7 +52,10 @@ def stated(
     givens: Sequence[Declaration], term: Assertion | None, code: Sequence[str]
 ) -> list[View]:
     """A claim: its givens, and then its term, or else its code."""
-    opening, taken = _givens(givens), [given.name for given in givens]
+    symbols = _symbols(term) if term else []
+    opening, taken = _givens(givens), [each.name for each in (*givens, *symbols)]
+    if symbols:
+        opening += [f"{'; ' if opening else 'For all '}numbers ", COMMAS.join(map(_range, symbols))]
 
     def lines(relations: Sequence[Expression]) -> View:
         return _Lines([written(relation, taken, {}) for relation in relations])
@@ -53,6 +65,21 @@ def stated(
         return [supposing, lines(term.hypotheses), Paragraph("then"), lines(term.conclusions)]
     views: list[View] = [Paragraph(*opening, ":")] if opening else []
     return views + ([lines(term.conclusions)] if term else [Code(code)] if code else [])
+
+
+def _symbols(term: Assertion) -> list[Symbol]:
+    parts = (
+        part for relation in (*term.hypotheses, *term.conclusions) for part in relation.parts()
+    )
+    expressions = (part.data for part in parts if isinstance(part.data, Expr))
+    return sorted({symbol for each in expressions for symbol in each.free_symbols}, key=str)
+
+
+def _range(symbol: Symbol) -> Tex:
+    """A free symbol, with what it assumes of its sign and of being whole."""
+    sign = next((text for fact, text in _SIGNS.items() if getattr(symbol, fact)), Tex("%s"))
+    whole = Tex(r"%s \text{ (whole)}", "%s (whole)") if symbol.is_integer else Tex("%s")
+    return whole.filled(sign.filled(named(symbol.name)))
 
 
 def _givens(givens: Sequence[Declaration]) -> list[Any]:

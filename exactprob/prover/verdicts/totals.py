@@ -27,11 +27,13 @@ class Totals:
         if not (name and set(total.parameters).issuperset(_free(name))):
             name = read_back(total.body)
         self._definitions[total] = name
+        self._admit_products(normal)
         if name is None or normal.op is not Op.SUM:
             return
         own, arguments = _split(name)
         for read in filter(None, map(read_back, (normal, total.body))):
-            if _split(read)[1] == arguments and not _free(own):
+            no_longer = len([*name.parts()]) <= len([*read.parts()])
+            if _split(read)[1] == arguments and no_longer and not _free(own):
                 self._heads.setdefault(head_of(read), own)
         spelling, variables = _spelling(normal)
         if not read_back(normal) and set(variables).issuperset(_free(name)):
@@ -42,9 +44,17 @@ class Totals:
         if formula.op is Op.SUM and (read := read_back(formula)):
             head = _split(read)[0]
             self._heads.setdefault(head, head)
+        self._admit_products(formula)
+
+    def _admit_products(self, formula: Formula) -> None:
+        """A likelihood within a total is written by its name too, which keeps the lines short."""
+        if formula.op is Op.PRODUCT and (read := read_back(formula)):
+            self._heads.setdefault(head_of(read), head_of(read))
+        for operand in formula.operands:
+            self._admit_products(operand)
 
     def name(self, formula: Formula) -> Expression | None:
-        """The name of a NAMED total or a sum."""
+        """The name of a NAMED total, a Σ or a Π."""
         if formula.op is Op.NAMED:
             name = self._definitions.get(formula.data)
             return name and _moved(name, formula.data.parameters, formula.indices)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from fractions import Fraction
 from functools import reduce
 from itertools import islice
-from numbers import Number
 from types import FrameType, FunctionType
 from typing import Any
 
@@ -58,7 +58,7 @@ class Builder:
     def __init__(self, run: Run) -> None:
         self.totals: dict[Definition, Expression] = {}
         self._unfolded: dict[Expression, Expression] = {}
-        self._facts = run.facts
+        self._facts, self._symbols = run.facts, run.symbols
         self._known: dict[int, tuple[object, Expression, int]] = {}  # by id, with its turn
         self._functions: dict[_Closure, Expression] = {}  # from the latest call of each
         self._hypotheses: list[Expression] = []
@@ -245,7 +245,11 @@ class Builder:
             kind = {list: "tuple", frozenset: "set"}.get(type(value), type(value).__name__)
             terms = [self._term(item) for item in items]
             return _node(kind, *(sorted(terms, key=str) if kind == "set" else terms))
-        return constant(value) if isinstance(value, (Number, Expr, str, range)) else _OPAQUE
+        return (
+            constant(value)
+            if isinstance(value, (int, float, Fraction, Expr, str, range))
+            else _OPAQUE
+        )
 
     def _number(self, formula: Formula) -> Expression:
         """Arithmetic is in the formula as it was written, down to the numbers that have a term."""
@@ -255,7 +259,8 @@ class Builder:
         if op is Op.NUMBER:
             return constant(Rational(formula.data))
         if op is Op.ENTRY and not formula.indices:
-            return given(formula.data.name)
+            free = (s for s, t in self._symbols.items() if t == formula.data and not s.is_Dummy)
+            return next(map(constant, free), given(formula.data.name))
         if op is Op.SAME:
             return node("same", *map(element, formula.indices))
         if formula.indices:
