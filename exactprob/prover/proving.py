@@ -318,5 +318,5 @@ class _Attempt:
             findings["reason"] = f"{findings['reason']} {self._obstacle}".strip()
         claim, givens, term = self._claim, tuple(self._trials.declared.values()), self._assertion()
         source = () if term else tuple(source_of(claim))
-        stated = {"term": term, "name": getattr(claim, "__name__", "")}
-        return Verdict(status, title_of(claim), givens, source, **findings | stated)
+        findings |= {"term": term, "name": getattr(claim, "__name__", "")}
+        return Verdict(status, title_of(claim), givens, source, **findings)

@@ -194,7 +194,7 @@ def test_a_chain_has_one_law_a_line_and_names_what_it_divides_by():
     steps = prove(claim("c.dagger(w) >> (c >> w) ≡ w")).steps
     assert [(step.right, step.reason) for step in steps] == [
         ("Σ_x∈X w(x) c(x)(y)", "by definition"),
-        ("Σ_y∈Y w(x) c(x)(y) (c ≫ w)(y) / (c ≫ w)(y)", "by definition"),
+        ("Σ_y∈Y (c ≫ w)(y) w(x) c(x)(y) / (c ≫ w)(y)", "by definition"),
         ("Σ_y∈Y w(x) c(x)(y)", "cancelling, as (c ≫ w)(y) ≠ 0 where w(x) c(x)(y) ≠ 0"),
         ("w(x) Σ_y∈Y c(x)(y)", "linearity of Σ"),
         ("w(x)", "c is a channel"),

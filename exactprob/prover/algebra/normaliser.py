@@ -22,10 +22,10 @@ _PRODUCT_RULES = multiplication.identified, multiplication.without_indicators, p
 
 
 class Reduction(NamedTuple):
-    """The normal form of a formula, and the laws that led to it."""
+    """The normal form of a formula, and the rewrites that led to it."""
 
     term: Term
-    laws: tuple[Law, ...]
+    rewrites: tuple[Rewrite, ...]
 
 
 class Normaliser:
@@ -42,7 +42,6 @@ class Normaliser:
         self.facts, self.record = tuple(facts), [] if record is None else record
         self.position = Position("conditions")
         self.tick, self.known = tick, Knowledge(tick)
-        self._laws: dict[Law, None] = {}  # those used so far, in order
         self._defined: dict[Definition, Term] = {}
         self.conditions = [
             new for f in facts for new in self._assume(f) if not (f.evident or f.granted)
@@ -58,8 +57,8 @@ class Normaliser:
 
     def reduce(self, formula: Formula, side: str = "") -> Reduction:
         """The normal form of a formula. The record has the work from here on under ``side``."""
-        self._laws, self.position = {}, Position(side)
-        found = Reduction(self._normal(formula, {}), tuple(self._laws))
+        start, self.position = len(self.record), Position(side)
+        found = Reduction(self._normal(formula, {}), tuple(self.record[start:]))
         self.note(Law.NORMAL_FORM, formula, found.term)
         return found
 
@@ -80,8 +79,6 @@ class Normaliser:
         relation: str = "=",
     ) -> None:
         """Record that a law, a lemma or a hypothesis gives ``before = after``, or ``≤``."""
-        if isinstance(rule, Law):
-            self._laws[rule] = None
         self.record.append(Rewrite(rule, before, relation, after, self.position, facts, self.facts))
 
     def apply(self, rule: Law | str, before: Piece, after: Piece, *facts: Fact | Nonzero) -> Term:
@@ -216,11 +213,9 @@ class Normaliser:
 
     def _named(self, definition: Definition, indices: Indices) -> Term:
         if definition not in self._defined:
-            laws, self._laws = self._laws, {}  # a definition is a step of its own
             self._defined[definition] = self.apply(
                 Law.UNFOLDING, definition.formula, definition.body
             )
-            self._laws = laws
         renaming = dict(zip(definition.parameters, indices, strict=True))
         return self.substituted(self._defined[definition], renaming)
 

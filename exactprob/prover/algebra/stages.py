@@ -77,12 +77,22 @@ class _Stage(Normaliser):
         return super().product(*terms)
 
     def apply(self, rule: Law | str, before: Piece, after: Piece, *facts: Fact | Nonzero) -> Term:
-        if rule not in self._allowed and len(self._allowed) < self._room:
-            self._allowed.append(rule)
-        if rule not in self._allowed and (standing := _standing(before)) is not None:
-            self.put_off = True
+        if not self._allows(rule) and (standing := _standing(before)) is not None:
             return standing
         return super().apply(rule, before, after, *facts)
+
+    def logarithm(self, term: Term) -> Term:
+        plain = term.coefficient == 1 and [e for _, e in term.factors] == [1]
+        numbers = not term.factors or any(atom.op is Op.NUMBER for atom in term.atoms)
+        if plain or numbers or self._allows(Law.LOGARITHMS):
+            return super().logarithm(term)
+        return single(new_atom(Op.LOG, term))
+
+    def _allows(self, rule: Law | str) -> bool:
+        if rule not in self._allowed and len(self._allowed) < self._room:
+            self._allowed.append(rule)
+        self.put_off |= rule not in self._allowed
+        return rule in self._allowed
 
     def _bound(self, formula: Formula, bound: Indices, names: Renaming) -> Term:
         if formula.op is Op.PRODUCT:

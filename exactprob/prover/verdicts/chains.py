@@ -112,9 +112,8 @@ class Chains:
         """The stages of a formula. Where they stop short, one more line has the other laws."""
         lines = list(stages(self._normaliser, formula))
         if not lines or lines[-1].term != term:
-            rest = quiet(self._normaliser)
-            rest.reduce(formula_of(lines[-1].term) if lines else formula)
-            lines.append(Line(term, tuple(rest.record)))
+            rest = self._normaliser.reduce(formula_of(lines[-1].term) if lines else formula)
+            lines.append(Line(term, rest.rewrites))
         return lines
 
     def _reasons(self, rewrites: Sequence[Rewrite], names: Names) -> Iterator[Tex]:

@@ -242,7 +242,7 @@ class Builder:
             return node(value.__name__) if public else self._functions.get(_closure(value), _OPAQUE)
         if type(value) in (tuple, list, set, frozenset, dict) and len(value) <= _LONGEST:
             items = value.items() if type(value) is dict else value
-            kind = {list: "tuple", frozenset: "set"}.get(type(value), type(value).__name__)
+            kind = type(value).__name__.replace("list", "tuple").removeprefix("frozen")
             terms = [self._term(item) for item in items]
             return _node(kind, *(sorted(terms, key=str) if kind == "set" else terms))
         return (
