@@ -4,6 +4,9 @@ import pytest
 from claiming import claim, lines
 
 from exactprob.prover import prove
+from exactprob.prover.algebra.formulas import Unsupported
+from exactprob.prover.claims.goals import runner
+from exactprob.prover.deriving import Derivation
 
 TRUE = """
     (copy_channel(X) @ identity(X)).after(copy_channel(X)) ≡ copy_channel(X, 3)
@@ -82,3 +85,9 @@ def test_a_test_of_independence_points_to_the_relation():
 def test_a_comparison_cannot_be_tested():
     verdict = prove(claim("(p[x0] if p[x0] >= 0 else 5) ≡ p[x0]"), seconds=60)
     assert verdict.status != "proved"
+
+
+def test_a_float_is_not_taken_to_equal_a_weight():
+    text = "w.validity(lambda x: p[x] == 0.5) ≡ w.validity(lambda x: 2 * p[x] == 1)"
+    with pytest.raises(Unsupported):
+        Derivation(lambda: None).derive(runner(claim(text)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from sympy import Abs, Expr, Symbol, log
+from sympy import Abs, Expr, Float, Symbol, log
 
 from exactprob.display.text import nested_text
 from exactprob.notation.expressions import WeightReader
@@ -76,9 +76,11 @@ def _operators(operation: Operation) -> tuple[Any, Any]:
     return method, lambda self, other: method(self, other, True)
 
 
-def _comparison(truth: Callable[[Formula, Formula], Formula]) -> Any:
+def _comparison(truth: Callable[[Formula, Formula], Formula], equality: bool = False) -> Any:
     def method(self: UnknownNumber, other: Any) -> Truth:
-        if not _is_operand(other):
+        # To sympy, no float and no truth value is equal to a rational.
+        inexact = any(isinstance(side, (Truth, bool, float, Float)) for side in (self, other))
+        if not _is_operand(other) or (equality and inexact):
             self._looked_at()
         return Truth(self.run, truth(self.formula, formula_for(self.run, other)))
 
@@ -122,8 +124,8 @@ class UnknownNumber(Unknown, AbstractScalar):
     __le__ = _comparison(lambda a, b: _at_least(b, a))
     __lt__ = _comparison(lambda a, b: _not(_at_least(a, b)))
     __gt__ = _comparison(lambda a, b: _not(_at_least(b, a)))
-    __eq__ = _comparison(lambda a, b: _not(_differ(a, b)))
-    __ne__ = _comparison(_differ)
+    __eq__ = _comparison(lambda a, b: _not(_differ(a, b)), equality=True)
+    __ne__ = _comparison(_differ, equality=True)
 
     def __neg__(self) -> UnknownNumber:
         return UnknownNumber(self.run, formulas.times(formulas.MINUS_ONE, self.formula))

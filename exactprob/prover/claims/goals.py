@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from exactprob.prover.claims.givens import ClaimError, Given
-from exactprob.prover.claims.relations import AtMost, Relation
+from exactprob.prover.claims.relations import AlmostSurely, AtMost, Independent, Relation
 
 Claim = Callable[..., Any]
 
@@ -44,7 +44,7 @@ def goals_in(returned: Any) -> list[Goal]:
     """The goals in a relation, in several relations, or in a chain of equal sides."""
     if isinstance(returned, AtMost):
         return [Goal(returned.left, AT_MOST, returned.right)]
-    if isinstance(returned, Relation):
+    if isinstance(returned, (Independent, AlmostSurely)):
         left, right = returned.sides()
         return [Goal(left, EQUAL, right)]
     if isinstance(returned, (tuple, list)) and any(isinstance(r, Relation) for r in returned):
