@@ -16,6 +16,15 @@ def powers_of_a_channel_add(given: Given) -> Sides:
 
 
 @proved()
+def a_stationary_distribution_stays(given: Given) -> Sides:
+    """A distribution that one step leaves as it is, any number of steps leave as it is."""
+    X, n = given.space("X"), given.size("n")
+    c, omega = given.channel("c", X, X), given.distribution("ω", X)
+    given.assume(c >> omega, omega)
+    return c.iterate(n) >> omega, omega
+
+
+@proved()
 def repeated_updates_are_one(given: Given) -> Sides:
     """Updating n times with p is updating once with the n-th power of p."""
     X, n = given.space("X"), given.size("n")

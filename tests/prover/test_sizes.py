@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from exactprob import *
+import exactprob
 from exactprob.errors import ExactProbError
-from exactprob.prover import prove, sum_over
+from exactprob.prover import AtMost, prove, sum_over
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.claims.deciding import holds
 from exactprob.prover.claims.goals import runner
@@ -50,11 +50,10 @@ GIVENS = {
 
 def claim_of(left, right):
     """A claim with no source, which asks for the givens that its sides mention."""
-    used = set(compile(f"{left}, {right}", "", "eval").co_names)
     words = set("".join(ch if ch.isalnum() else " " for ch in f"{left} {right}").split())
-    names = [name for name in GIVENS if name in {"X", "Y", "K", "L", *used, *words}]
+    names = [name for name in GIVENS if name in {"X", "Y", "K", "L", *words}]
     lines = [f"{name} = {GIVENS[name]}" for name in names] + [f"return {left}, {right}"]
-    scope = dict(globals())
+    scope = vars(exactprob) | {"repeat": repeat, "add": add, "sum_over": sum_over}
     exec("def claim(g):\n    " + "\n    ".join(lines), scope)
     return scope["claim"]
 
@@ -193,6 +192,51 @@ def test_what_the_stand_ins_cannot_know_is_not_derived(left, right):
     assert not is_derived(claim_of(left, right))
 
 
+def derived_from(hypothesis, conclusion):
+    """Whether a conclusion is derived from a hypothesis, each a function of c, ω, p and n."""
+
+    def claim(g):
+        X = g.space("X")
+        values = g.channel("c", X, X), g.distribution("ω", X), g.predicate("p", X), g.size("n")
+        g.assume(*hypothesis(*values))
+        return conclusion(*values)
+
+    return is_derived(claim)
+
+
+def test_an_induction_uses_hypotheses_and_needs_them_at_every_size():
+    def stays(c, w, p, n):
+        return c.iterate(n) >> w, w
+
+    def once(c, w, p, n):
+        return c >> w, w
+
+    assert derived_from(once, stays)
+    assert not derived_from(stays, once)  # a cycle of length n
+    assert not derived_from(lambda c, w, p, n: (c.iterate(n + 1) >> w, w), stays)
+    assert not derived_from(lambda c, w, p, n: (c.iterate(2) >> w, w), stays)
+
+
+def test_an_inequality_is_proved_by_induction():
+    def falls(c, w, p, n):
+        return (AtMost(c << p, p),)
+
+    assert derived_from(falls, lambda c, w, p, n: AtMost(c.iterate(n) << p, p))
+    assert not derived_from(falls, lambda c, w, p, n: AtMost(c << p, c.iterate(n) << p))
+
+
+def test_conditions_at_one_size_are_not_assumed_at_the_others(monkeypatch):
+    def claim(g):  # the quotient has no value at n = 9, and the sum shows it from there on
+        n, total = g.size("n"), 0
+        for i in range(1, n + 1):
+            total = total + ((i - 9) != 0)
+        return total, n * (n - 9) / (n - 9)
+
+    assert not is_derived(claim)
+    monkeypatch.setattr(inducting.Induction, "_follow", lambda *_: True)
+    assert is_derived(claim)
+
+
 def counting_aside(g):
     n, rounds, total = g.size("n"), [], 0
     for _ in range(n):
@@ -313,7 +357,9 @@ def test_induction_without_its_base_is_caught(monkeypatch):
     monkeypatch.setattr(
         inducting.Induction,
         "cases",
-        lambda self, goal, title="": real(self, goal._replace(left=goal.right) if title else goal),
+        lambda self, goal, title="": real(
+            self, goal._replace(left=goal.right) if title else goal, title
+        ),
     )
     claim = claim_of("repeat(lambda s: s + q, K, q)", "K * q")
     assert is_derived(claim) and fails_somewhere(claim)

@@ -57,6 +57,7 @@ class Case(NamedTuple):
     title: str = ""
     form: str = ""
     supposing: Hypothesis | None = None  # the induction hypothesis
+    laws: tuple[Hypothesis, ...] = ()  # that powers of a channel commute with it
 
 
 def formulas_in(facts: Iterable[Fact]) -> Iterator[Formula]:

@@ -52,8 +52,12 @@ class Induction:
         """
         unfolding = Unfolding(self._run, goal.loops, self._way, self._forms)
         goal, needed = goal.changed(unfolding), [changed(fact, unfolding) for fact in owed or ()]
+        if not (title or unfolding.is_used):  # the claim as it stands has been tried
+            return None
+        is_asked = self._search and goal.relation == "="
+        laws = tuple(unfolding.commuting([goal.left, goal.right])) if is_asked else ()
         facts = *goal.facts, *unfolding.facts
-        goal = goal._replace(facts=(*facts, *needed))
+        goal = goal._replace(facts=(*facts, *needed), hypotheses=goal.hypotheses + laws)
         try:
             if owed is None:
                 case = settled(goal, self._run.tick, self._search)
@@ -61,7 +65,8 @@ class Induction:
                 case = self._inductively(goal) if self._follow(needed, facts) else None
         except Unsupported:
             return None
-        return case and case._replace(title=title, form=self._way.value)
+        form = self._way.value + ", and the closed forms above" * bool(self._forms)
+        return case and case._replace(title=title, form=form, laws=laws)
 
     def _follow(self, needed: list[Fact], facts: tuple[Fact, ...]) -> bool:
         known = [fact._replace(granted=True) for fact in facts]

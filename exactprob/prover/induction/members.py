@@ -109,6 +109,11 @@ class Draw(Unknown, Multiset, Member):
         result = super()._binary(operation, other)
         return internal.make_kets(Draw, result.outcomes, internal.any_weights(result))
 
+    def get(self, outcome: Outcome, default: Any = 0) -> Expr:
+        if self.place is None or type(default) is not int or default:
+            self._looked_at()
+        return self[outcome]
+
     def _depth(self) -> int:
         return 1
 

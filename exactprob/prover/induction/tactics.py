@@ -41,7 +41,7 @@ def cases_for(
 
 def _by_induction(run: Run, goal: Sequent, forms: Forms, search: bool) -> list[Case]:
     has_powers = any(place.recurrence.is_power for place in run.part(Recurrences).places.values())
-    for way in Way if has_powers else [Way.BY_STEPS]:
+    for way in Way if has_powers and not search else [Way.BY_STEPS]:
         if cases := Induction(run, way, forms, search).cases(goal):
             return cases
     return []

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
-from sympy import Expr, total_degree
+from sympy import Expr, Integer, total_degree
 
 from exactprob.prover.abstract.runs import Run
 from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Table
+from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.induction.closed_forms import Form
 from exactprob.prover.induction.recurrences import Loop, Place, Recurrence, Recurrences
 from exactprob.prover.induction.sizes import at_least
-from exactprob.prover.induction.substitution import changed, moved, replaced
+from exactprob.prover.induction.substitution import changed, moved, replaced, tables_in
 
 Forms = dict[tuple[Loop, int], Form]  # for a part of a loop, in each of its rounds
 
@@ -36,14 +37,30 @@ class Unfolding:
         self._recurrences = run.part(Recurrences)
         self._rounds: set[tuple[Recurrence, Expr]] = set()
         self.facts: list[Fact] = []
+        self.is_used = False
 
     def __call__(self, formula: Formula) -> Formula:
         return replaced(formula, self._entry)
 
+    def commuting(self, sides: Iterable[Formula]) -> Iterator[Hypothesis]:
+        """That each power of a channel in some formulas commutes with the channel."""
+        places = self._recurrences.places
+        for table in dict.fromkeys(table for side in sides for table in tables_in(side)):
+            if table in places and places[table].recurrence.is_power:
+                power, once = places[table], places[table]._replace(steps=Integer(1))
+                x = variables(sorts_of(power.recurrence.parts[0].indices))
+                left, right = (
+                    self(self._after(a, b, x)) for a, b in ((power, once), (once, power))
+                )
+                yield Hypothesis(x, left, "=", right)
+
     def _entry(self, table: Table, x: Indices) -> Formula | None:
         self._run.tick()
-        if table not in self._recurrences.places:
-            return None
+        found = self._term(table, x) if table in self._recurrences.places else None
+        self.is_used |= found is not None
+        return found
+
+    def _term(self, table: Table, x: Indices) -> Formula | None:
         recurrence, number, steps = place = self._recurrences.places[table]
         part = recurrence.parts[number]
         if closed := self._closed(place, x):
@@ -104,9 +121,10 @@ class Unfolding:
             return None
         one = max(terms, key=lambda term: (total_degree(term), str(term)))
         first, second = (one, place.steps - one)[:: 1 if self._way is Way.SPLIT else -1]
+        return self._after(place._replace(steps=first), place._replace(steps=second), indices)
+
+    def _after(self, first: Place, second: Place, indices: Indices) -> Formula:
+        """One power and then another."""
         x, z = indices[: len(indices) // 2], indices[len(indices) // 2 :]
-        y = variables(sorts_of(x))
-        halves = place._replace(steps=first), place._replace(steps=second)
-        return formulas.sum_over(
-            y, formulas.times(*map(self._recurrences.entry, halves, (x + y, y + z)))
-        )
+        y, entry = variables(sorts_of(x)), self._recurrences.entry
+        return formulas.sum_over(y, formulas.times(entry(first, x + y), entry(second, y + z)))

@@ -18,6 +18,7 @@ from exactprob.prover.induction.members import Sets
 from exactprob.prover.induction.recurrences import Place, Recurrences
 from exactprob.prover.induction.sizes import sizes_of
 from exactprob.prover.induction.substitution import moved
+from exactprob.prover.induction.unfolding import Way
 from exactprob.prover.verdicts.arguing import Line, lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.formula_text import Names, Writer
@@ -71,6 +72,9 @@ def steps_of(case: Case, writer: Writer, names: Names) -> Iterator[Step]:
 
     if case.supposing:
         yield _step(Line(*case.supposing[:4], "the induction hypothesis"), writer, names)
+    sources = [use.equation.source for use in case.argument.uses] if case.argument else []
+    for law in (law for law in case.laws if any(source is law for source in sources)):
+        yield _step(Line(*law[:4], Way.SPLIT.value), writer, names)
     used = {rewrite.rule for rewrite in case.record}
     notable = (Law.MULTINOMIAL, "the induction hypothesis")
     reason = next((getattr(r, "value", r) for r in notable if r in used), Law.NORMAL_FORM.value)

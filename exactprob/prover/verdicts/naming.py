@@ -46,6 +46,7 @@ def naming(variables: Iterable[Index], names: Names, taken: Collection[str]) -> 
 
 def _candidates(sort: str) -> Iterator[Tex]:
     letter = sort[0].lower() if sort[0].isalpha() else "i"
+    letter = "φ" if sort.startswith("M[") else letter  # for a draw
     for n in count():
         primed = Tex(symbol_latex(letter) + "'" * n, letter + "′" * n)
         yield primed if n < 3 else numbered(letter, n)
