@@ -31,6 +31,7 @@ from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal, parts_of_goal
+from exactprob.prover.induction.cases import Sequent
 from exactprob.prover.induction.tactics import cases_for, round_conditions
 from exactprob.prover.induction.writing import EACH_ROUND, definitions, steps_of
 from exactprob.prover.inequalities.gaps import Gap, Known
@@ -206,7 +207,9 @@ class Derivation:
         return True
 
     def _by_cases(self, a: Term, relation: str, b: Term) -> bool:
-        cases = cases_for(self.run, self._normaliser.facts, formula_of(a), relation, formula_of(b))
+        assumed = self._normaliser.facts, tuple(self.run.hypotheses)
+        goal = Sequent(formula_of(a), relation, formula_of(b), *assumed)
+        cases = cases_for(self.run, goal, self._doubt)
         for case in cases:
             self.record += case.record
             self.steps += steps_of(case, self._writer, self._names)

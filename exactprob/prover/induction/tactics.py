@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from exactprob.prover.abstract.runs import Run
-from exactprob.prover.algebra.formulas import Fact, Formula
+from exactprob.prover.algebra.formulas import Fact
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
@@ -20,18 +20,16 @@ from exactprob.prover.induction.sizes import sizes_of
 from exactprob.prover.induction.unfolding import Forms, Way
 
 
-def cases_for(
-    run: Run, facts: Sequence[Fact], left: Formula, relation: str, right: Formula
-) -> list[Case]:
-    """The cases of a proof that left is "=" or "≤" right; none if no proof was found."""
-    goal = Sequent(left, relation, right, tuple(facts), tuple(run.hypotheses))
+def cases_for(run: Run, goal: Sequent, doubt: Callable[[], None]) -> list[Case]:
+    """The cases of a proof, if one is found. ``doubt`` is called before the longer searches."""
     if run.part(Sets).made:  # a set of draws changes with its size, which induction cannot follow
-        return _by_generating_functions(run, goal) if relation == "=" else []
+        return _by_generating_functions(run, goal) if goal.relation == "=" else []
     if not sizes_of(run):
         return []
     goal = goal._replace(loops=tuple(run.part(Recurrences).loops))
     if cases := _by_induction(run, goal, {}, search=False):
         return cases
+    doubt()
     forms, lemmas = closed_forms(run, goal)
     for search in (False, True) if forms else ():
         if cases := _by_induction(run, goal, forms, search):

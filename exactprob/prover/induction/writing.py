@@ -75,9 +75,9 @@ def steps_of(case: Case, writer: Writer, names: Names) -> Iterator[Step]:
     sources = [use.equation.source for use in case.argument.uses] if case.argument else []
     for law in (law for law in case.laws if any(source is law for source in sources)):
         yield _step(Line(*law[:4], Way.SPLIT.value), writer, names)
-    used = {rewrite.rule for rewrite in case.record}
-    notable = (Law.MULTINOMIAL, "the induction hypothesis")
-    reason = next((getattr(r, "value", r) for r in notable if r in used), Law.NORMAL_FORM.value)
+    used = {r.rule.value if isinstance(r.rule, Law) else r.rule for r in case.record}
+    notable = Law.MULTINOMIAL.value, "the induction hypothesis"
+    reason = next((rule for rule in notable if rule in used), Law.NORMAL_FORM.value)
     for word, side, normal in zip(
         ("left", "right"), (goal.left, goal.right), case.normal, strict=True
     ):
