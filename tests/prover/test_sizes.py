@@ -60,15 +60,10 @@ def claim_of(left, right):
 
 def is_derived(claim, most_work=10**6):
     """Whether the rules alone show a claim, with no instance to correct them."""
-    work = itertools.count()
-
-    def tick():
-        if next(work) > most_work:
-            raise TimeoutError
-
+    tick = ([None] * most_work).pop  # no Python code, which would count as the claim's own
     try:
         Derivation(tick).derive(runner(claim))
-    except (TimeoutError, Unsupported, TypeError, AttributeError, ExactProbError):
+    except (IndexError, Unsupported, TypeError, AttributeError, ExactProbError):
         return False
     return True
 
