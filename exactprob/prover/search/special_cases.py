@@ -108,6 +108,12 @@ class Labelled(Drawn):
         first, self._first = self._first, self._first[self._shift :]
         return list(dict.fromkeys([*first, *super()._labels(name, size)]))[:size]
 
+    def _one_of(self, space: Space) -> Outcome:
+        """Without a shift, the first element is the first label, so that each label has a turn."""
+        is_element = next(reversed(self.declared.values())).kind == "element"
+        is_first = is_element and space and not (self._elements or self._shift)
+        return space[0] if is_first else super()._one_of(space)
+
 
 class Widened(Replayed):
     """Earlier values, but ``point(x)`` knows the rest of its set, and gives that weight 0."""
