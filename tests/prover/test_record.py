@@ -143,6 +143,12 @@ def test_a_rewrite_has_its_position_and_the_fact_that_allowed_it():
     assert sorted(atom.data.name for atom in fact.around) == ["c", "w"]
 
 
+def test_printing_a_proof_takes_nothing_from_its_record():
+    record = prove(claim("w | p | p2 ≡ w | (p & p2)")).record
+    unfolded = [rewrite.position.side for rewrite in record if rewrite.rule is Law.UNFOLDING]
+    assert (unfolded.count("left"), unfolded.count("right")) == (2, 1)
+
+
 def any_row_totals_one(entry, rest, bound, sound=summation._is_whole_row):
     entry.data = entry.data._replace(totals_one=True)
     return sound(entry, rest, bound)

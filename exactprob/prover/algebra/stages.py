@@ -31,7 +31,7 @@ class Line(NamedTuple):
 def quiet(normaliser: Normaliser) -> Normaliser:
     """A Normaliser that knows what another does, and keeps a record of its own."""
     other = copy(normaliser)
-    other.record = []
+    other.record, other._defined = [], dict(normaliser._defined)
     return other
 
 

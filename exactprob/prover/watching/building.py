@@ -148,7 +148,7 @@ class Builder:
                     self._keep(receiver, self._made(type(receiver).__name__, arguments), turn)
             elif (term := self._result(name, arguments, result)) is not None:
                 self._keep(result, term, turn)
-                for field, value in _fields(result):
+                for field, value in _values_held(result):
                     self._keep(value, _node(field, term), turn)
                 if self._facts[facts:] and self._facts[-1].formula.op is Op.NAMED:
                     self._name_total(self._facts[-1].formula.data, term)
@@ -298,7 +298,7 @@ def _node(operation: str, *operands: Expression) -> Expression:
     return _OPAQUE if too_large or any(part is _OPAQUE for part in operands) else made
 
 
-def _fields(result: object) -> list[tuple[str, object]]:
+def _values_held(result: object) -> list[tuple[str, object]]:
     """The values that a result such as a fit holds, which a claim reads without a call."""
     held = () if isinstance(result, Value) else getattr(result, "__dict__", {}).items()
     return [(name, value) for name, value in held if isinstance(value, Value) and name[0] != "_"]
