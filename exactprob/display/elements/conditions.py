@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from sympy import Add, Expr, S
+
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements.kets import kept, more
 from exactprob.display.elements.prose import Paragraph, Stack
@@ -29,6 +31,9 @@ class SideConditions(tuple[Any, ...], Displayable):
     def _view(self, style: Style) -> Inline:
         return _Listed(self)
 
+    def __repr__(self) -> str:
+        return f"({self.text()})"
+
     def text(self) -> str:
         """One line of bounded length, which is empty if nothing is assumed."""
         return _Listed(self).text(BOUNDED) if self else ""
@@ -41,13 +46,9 @@ class _Listed(Inline):
         self.relations = tuple(relations)
 
     def _formula(self, style: Style) -> Inline:
-        shown, skipped = kept(self.relations, style.most)
-        items: list[Any] = [
-            Formula(r.lhs, Tex(f" {_SIGNS.get(r.rel_op, r.rel_op)} ", f" {r.rel_op} "), r.rhs)
-            if getattr(r, "is_Relational", False)
-            else r
-            for r in shown
-        ]
+        items: list[Any]
+        shown, skipped = kept(_chains(self.relations), style.most)
+        items = [Formula(*chain) for chain in shown]
         if skipped:
             items.insert(-1, more(skipped))
         parts = [part for item in items for part in (Tex(r",\quad ", ", "), item)]
@@ -58,6 +59,39 @@ class _Listed(Inline):
 
     def text(self, style: Style) -> str:
         return Exactly(self._formula(style)).text(style)
+
+
+def _sign(operator: str) -> Tex:
+    return Tex(f" {_SIGNS.get(operator, operator)} ", f" {operator} ")
+
+
+def _chains(relations: Iterable[Any]) -> list[list[Any]]:
+    """The parts of each relation as it is read: p ≥ 0 and 1 - p ≥ 0 are one, 0 ≤ p ≤ 1."""
+    chains: list[list[Any]] = []
+    bounds: dict[tuple[Expr, bool], tuple[int, Expr]] = {}  # by term, and whether from below
+    for r in relations:
+        if not getattr(r, "is_Relational", False):
+            chains.append([r])
+        elif r.rel_op != ">=" or r.rhs != 0:
+            chains.append([r.lhs, _sign(r.rel_op), r.rhs])
+        else:
+            term, is_low, bound = _bound(r.lhs)
+            place, other = bounds.pop((term, not is_low), (None, None))
+            if place is None:
+                bounds[term, is_low] = len(chains), bound
+                chains.append([term, _sign(">=" if is_low else "<="), bound])
+            else:
+                low, high = (bound, other) if is_low else (other, bound)
+                chains[place] = [low, _sign("<="), term, _sign("<="), high]
+    return chains
+
+
+def _bound(e: Expr) -> tuple[Expr, bool, Expr]:
+    """``e >= 0`` as a term, whether it is bounded from below, and the bound."""
+    constant, terms = e.as_coeff_add()
+    if constant > 0 and terms and all(term.as_coeff_Mul()[0] < 0 for term in terms):
+        return Add(*(-term for term in terms)), False, constant
+    return (Add(*terms), True, -constant) if constant < 0 else (e, True, S.Zero)
 
 
 class Provided(Stack):

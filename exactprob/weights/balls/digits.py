@@ -13,7 +13,7 @@ from exactprob.weights.balls.precision import precision
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.kinds import ball_at
-from exactprob.weights.scalars.operations import free_symbols, generators
+from exactprob.weights.scalars.operations import as_number, free_symbols, generators
 from exactprob.weights.scalars.power_forms import power_product
 
 Ball = Any  # arb
@@ -30,7 +30,7 @@ _UNDECIDED = (
 
 def ball(w: Scalar) -> Ball:
     """A ball around a constant scalar, at flint's working precision."""
-    return ball_at(w, enclosed)
+    return ball_at(as_number(w), enclosed)
 
 
 def _precisions(w: Scalar, bits: int) -> Iterator[int]:

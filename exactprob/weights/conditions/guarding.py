@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import sympy
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, Ledger, Premise
+from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, Fact, Ledger, Premise
 from exactprob.weights.interface import VectorLike
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.divisors import (
     alike,
-    bounds_symbols,
-    denominator,
-    numerator,
+    denominators_of,
+    is_written_whole,
+    normal_numerator,
+    plain_numerator,
     vanishing_factors,
     without,
 )
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.formulas.formula import shape_key
+from exactprob.weights.scalars.implications import Bounds
 from exactprob.weights.scalars.kinds import AbstractScalar
-from exactprob.weights.scalars.regions import Region, Ways, region_of
+from exactprob.weights.scalars.regions import Region, Ways
 
 
 def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
@@ -61,13 +65,18 @@ class _Divisor:
     """A scalar that was assumed not to be zero. Every later value shares what is found of it."""
 
     def __init__(self, w: Scalar) -> None:
-        self.scalar = numerator(w)
+        self.scalar = w
         self._found: tuple[Region, Ways | None] | None = None
+
+    @cached_property
+    def form(self) -> Scalar | None:
+        """Its numerator in normal form, unless that is too long."""
+        return normal_numerator(self.scalar)
 
     def ways(self, region: Region) -> Ways | None:
         """Its ways of not being zero, or None if it never is."""
         if self._found is None or self._found[0] is not region:
-            ways = region.pattern(self.scalar).ways
+            ways = region.pattern(self.form).ways
             self._found = region, ways if region.can_vanish(ways, ()) else None
         return self._found[1]
 
@@ -77,51 +86,74 @@ class Guard:
 
     def __init__(self, conditions: Conditions) -> None:
         self.divisors: dict[_Divisor, None] = {}
-        self._nonnegative: set[Scalar] = set()
-        self._premises: set[Scalar] = set()
-        self._by_sight: dict[tuple[Scalar | Expr, ...], Boolean] = {}
+        self._facts: dict[Fact, None] = {}  # that weights are not negative, and premises
+        self._by_sight: dict[Hashable, Boolean] = {}
         for step in conditions.history(lambda step: step.guard):
             if step.guard is not None:
                 self.divisors |= step.guard.divisors
-                self._nonnegative |= step.guard._nonnegative
-                self._premises |= step.guard._premises
+                self._facts |= step.guard._facts
                 continue
             for fact in step.own:
-                relation, w = fact
-                if type(fact) is Premise:
-                    self._premises.add(w)
-                elif relation == NONZERO:
-                    self.divisors[_Divisor(w)] = None
-                elif bounds_symbols(w):
-                    self._nonnegative.add(w)
+                if fact.relation == NONZERO and type(fact) is not Premise:
+                    self.divisors[_Divisor(fact.scalar)] = None
+                else:
+                    self._facts[fact] = None
+
+    @cached_property
+    def _bounds(self) -> Bounds:
+        return Bounds(w for relation, w in self._facts if relation != NONZERO)
 
     @cached_property
     def _region(self) -> Region:
-        return region_of(frozenset(self._nonnegative))
+        return self._bounds.region
 
     def around(self, formula: Expr, w: Scalar | Expr) -> Expr:
         """The formula for ``w``, under the conditions that it does not show."""
         if not self.divisors:
             return formula
-        below = denominator(w)
-        plain = below is not None
-        sight = (below,) if plain else tuple(dict.fromkeys(_in_sight(formula)))
-        if sight not in self._by_sight:
-            read = Evaluator(Ledger()).expression
-            self._by_sight[sight] = self._condition(list(sight if plain else map(read, sight)))
-        condition = self._by_sight[sight]
+        sight = denominators_of(w)
+        key: Hashable = tuple(map(shape_key, sight))
+        if key not in self._by_sight:
+            self._by_sight[key] = self._condition(sight)
+        if self._by_sight[key] is not S.true and not is_written_whole(w):
+            key = frozenset(_in_sight(formula))
+            if key not in self._by_sight:
+                read = Evaluator(Ledger()).expression
+                self._by_sight[key] = self._condition(list(map(read, sympy.ordered(key))))
+        condition = self._by_sight[key]
         if condition is S.true:
             return formula
         return sympy.Piecewise((formula, condition), evaluate=False)
 
+    def _hidden(self, sight: list[Scalar]) -> list[_Divisor]:
+        """The divisors that the shapes alone do not settle. One that a later one implies goes."""
+        seen = set(map(shape_key, sight))
+        for earlier, later in pairwise(list(self.divisors)):
+            implied = shape_key(earlier.scalar) not in seen
+            if implied and self._bounds.follows(earlier.scalar, later.scalar):
+                del self.divisors[earlier]
+        unseen = (d for d in self.divisors if shape_key(d.scalar) not in seen)
+        return [d for d in unseen if not self._bounds.shows(d.scalar, sight)]
+
     def _condition(self, sight: list[Scalar]) -> Boolean:
-        shown = [numerator(w) for w in [*sight, *self._premises] if not isinstance(w, RATIONAL)]
-        hidden = [d for d in self.divisors if not any(alike(d.scalar, w) for w in shown)]
-        doubtful = [(d.scalar, ways) for d in hidden if (ways := d.ways(self._region))]
-        if not doubtful:
+        sight = [*sight, *(w for relation, w in self._facts if relation == NONZERO)]
+        hidden = self._hidden(sight)
+        too_long = [plain_numerator(d.scalar) for d in hidden if d.form is None]
+        doubtful = [(d.form, ways) for d in hidden if d.form and (ways := d.ways(self._region))]
+        needed = too_long + (self._vanishing(doubtful, sight) if doubtful else [])
+        if not needed:
             return S.true
+        condition = sympy.And(*(sympy.Ne(to_sympy(w), 0) for w in needed))
+        sample = sympy.Piecewise((sympy.Dummy(), condition))  # sympy has its own form for it
+        return sample.args[0].cond if sample.is_Piecewise else condition
+
+    def _vanishing(self, doubtful: list[tuple[Scalar, Ways]], sight: list[Scalar]) -> list[Scalar]:
+        """The factors of some divisors that can be zero while those in sight are not."""
+        forms = map(normal_numerator, sight)
+        shown = [w for w in forms if w is not None and not isinstance(w, RATIONAL)]
+        doubtful = [(w, ways) for w, ways in doubtful if not any(alike(w, s) for s in shown)]
         region = self._region
-        given = [ways for w in shown for ways in self._consequences(w)]
+        given = [ways for w in shown if doubtful for ways in self._consequences(w)]
         kept: dict[Ways, Scalar] = {}
         for w, whole in doubtful:
             if region.can_vanish(whole, [*given, *kept]):
@@ -132,9 +164,7 @@ class Guard:
         for ways in reversed(list(kept)):  # a later factor may make an earlier one needless
             if not region.can_vanish(ways, [*given, *(kept.keys() - {ways})]):
                 del kept[ways]
-        condition = sympy.And(*(sympy.Ne(to_sympy(w), 0) for w in kept.values()))
-        sample = sympy.Piecewise((sympy.Dummy(), condition))  # sympy has its own form for it
-        return sample.args[0].cond if sample.is_Piecewise else condition
+        return list(kept.values())
 
     def _consequences(self, w: Scalar) -> list[Ways]:
         """What follows from ``w != 0``."""

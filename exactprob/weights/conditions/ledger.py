@@ -10,6 +10,7 @@ from sympy import Symbol
 from exactprob.errors import SymbolClashError
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
+from exactprob.weights.scalars.formulas.formula import shape_key, small_normal
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.operations import is_constant
 
@@ -18,12 +19,23 @@ if TYPE_CHECKING:
 
 NONNEGATIVE, NONZERO = ">=", "!="
 
+_STATED_SIZE = 200
+
 
 class Fact(NamedTuple):
     """That a scalar is not negative, or not zero."""
 
     relation: str
     scalar: Scalar
+
+    def __hash__(self) -> int:
+        return hash((self.relation, shape_key(self.scalar)))
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two are written alike. Comparing their values could take far longer."""
+        if not isinstance(other, Fact) or self.relation != other.relation:
+            return False
+        return shape_key(self.scalar) == shape_key(other.scalar)
 
 
 class Premise(Fact):
@@ -119,6 +131,10 @@ def with_symbols(known: dict[str, Symbol], more: Iterable[Symbol]) -> dict[str, 
     return known
 
 
+def _stated(scalars: Iterable[Scalar]) -> set[Scalar]:
+    return {form for w in scalars if (form := small_normal(w, _STATED_SIZE)) is not None}
+
+
 class Ledger:
     """Collects the conditions of one operation, on top of those that it inherits."""
 
@@ -149,7 +165,7 @@ class Ledger:
             return sign(w) >= 0 if relation == NONNEGATIVE else sign(w) != 0
         self._facts[Fact(relation, w)] = None
         if self._known is not None and relation == NONNEGATIVE:
-            self._known.add(w)
+            self._known.update(_stated([w]))
         return True
 
     def require(self, w: Scalar) -> bool:
@@ -159,10 +175,10 @@ class Ledger:
         return self.assume(NONZERO, w)
 
     def nonnegative(self) -> set[Scalar]:
-        """The scalars assumed so far not to be negative."""
+        """The normal forms of the short scalars that are assumed so far not to be negative."""
         if self._known is None:
             facts = [*self._facts, *(f for c in self._inherited for f in c.facts())]
-            self._known = {w for relation, w in facts if relation == NONNEGATIVE}
+            self._known = _stated(w for relation, w in facts if relation == NONNEGATIVE)
         return self._known
 
     def close(self) -> Conditions:

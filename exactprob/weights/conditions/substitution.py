@@ -19,9 +19,10 @@ from exactprob.weights.conditions.ledger import (
 )
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar
-from exactprob.weights.scalars.divisors import plain_numerator
+from exactprob.weights.scalars.divisors import plain_numerator, unscaled
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
-from exactprob.weights.scalars.expressions.to_sympy import to_display
+from exactprob.weights.scalars.expressions.to_sympy import Writer, to_display
+from exactprob.weights.scalars.implications import needed_nonnegative, needed_nonzero
 from exactprob.weights.scalars.operations import divide, is_constant
 from exactprob.weights.scalars.signs import evident_sign
 
@@ -127,16 +128,21 @@ def assume_nonnegative(w: Scalar, ledger: Ledger) -> bool:
 
 
 def relations(conditions: Conditions) -> tuple[Relational, ...]:
-    """The facts that are not evident, as sympy relations."""
-    found: dict[Fact, None] = {}
-    for relation, w in conditions.facts():
-        evident, strict = evident_sign(w)
-        if relation == NONZERO and not (evident and strict):
-            found[Fact(relation, plain_numerator(w))] = None
-        elif relation == NONNEGATIVE and evident != 1:
-            found[Fact(relation, w)] = None
-    kinds = {NONZERO: sympy.Ne, NONNEGATIVE: sympy.Ge}
-    return tuple(kinds[relation](to_display(w), 0, evaluate=False) for relation, w in found)
+    """The facts that are not evident and that no others imply, as sympy relations."""
+    facts = conditions.facts()
+    nonnegative = [w for relation, w in facts if relation == NONNEGATIVE]
+    nonzero = [w for relation, w in facts if relation == NONZERO]
+    needed = {Fact(NONNEGATIVE, w) for w in needed_nonnegative(nonnegative)}
+    needed |= {Fact(NONZERO, w) for w in needed_nonzero(nonzero, nonnegative)}
+    writer = Writer(display=True)
+    written = (
+        sympy.Ne(writer.scalar(plain_numerator(w)), 0, evaluate=False)
+        if relation == NONZERO
+        else sympy.Ge(writer.scalar(unscaled(w)), 0, evaluate=False)
+        for relation, w in facts
+        if Fact(relation, w) in needed
+    )
+    return tuple(dict.fromkeys(written))
 
 
 def _short(w: Scalar) -> str:

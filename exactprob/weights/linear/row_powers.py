@@ -10,7 +10,8 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.grids import Grid
 from exactprob.weights.linear.vectors import SMOOTH, Vector
 from exactprob.weights.numbers.integers import ZERO, Scalar, common_multiple, shared_with
-from exactprob.weights.scalars.exponentiation import EXPANDED_BITS, power_of_numbers
+from exactprob.weights.scalars.exponentiation import power_of_numbers
+from exactprob.weights.scalars.normal_forms import EXPANDED_BITS
 
 _COMMON_DIVISORS = 5000  # with more distinct divisors, rows stay separate fractions
 _CANCELLED_BITS = 20_000  # over a longer common denominator, it pays to cancel each row first

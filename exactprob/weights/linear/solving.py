@@ -19,6 +19,7 @@ from exactprob.weights.numbers.integers import (
     common_multiple,
 )
 from exactprob.weights.scalars.factorials import Tally
+from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
 from exactprob.weights.scalars.operations import divide
 
 _CHEAP_FILL = 9  # an unknown that fills in more entries than this is left to flint
@@ -31,8 +32,22 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Entr
     ``equations[i][j]`` is the coefficient of x[j] in x[i]. An index with no equation is a known.
     Unknowns with few neighbours are eliminated one by one, and flint solves what remains.
     """
+    weights = [w for row in equations.values() for w in row.values()]
+    if all(isinstance(w, RATIONAL) for w in weights):
+        return _eliminated(equations, numeric=True)[0], {}
+    # Elimination nests its fractions, so it works on normal forms.
+    forms = {i: {j: normal(w) for j, w in row.items()} for i, row in equations.items()}
+    solved, pivots = _eliminated(forms, numeric=False)
+    simplices = simplices_in(weights)
+
+    def reshaped(row: Entries) -> Entries:
+        return {j: shaped(w, simplices) for j, w in row.items()}
+
+    return {i: reshaped(row) for i, row in solved.items()}, reshaped(pivots)
+
+
+def _eliminated(equations: dict[int, Entries], numeric: bool) -> tuple[dict[int, Entries], Entries]:
     system = _System(equations)
-    numeric = all(isinstance(w, RATIONAL) for row in equations.values() for w in row.values())
     pending = [(system.fill(i), i) for i in equations]
     heapify(pending)
     steps, pivots = [], {}
@@ -53,7 +68,7 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Entr
         tally.add(solved[i].values())
         bits += _bits(solved[i])
         limits.check("total_digits", digits_in(bits), _WHAT)
-    return solved, {} if numeric else pivots
+    return solved, pivots
 
 
 class _System:

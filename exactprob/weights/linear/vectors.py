@@ -32,7 +32,13 @@ from exactprob.weights.scalars.exponentiation import power, power_of_all, powers
 from exactprob.weights.scalars.expressions.logarithms import log_sum
 from exactprob.weights.scalars.expressions.to_sympy import Writer, to_sympy
 from exactprob.weights.scalars.kinds import scalar_hash
-from exactprob.weights.scalars.operations import cleared, divide, is_constant, reciprocal, total
+from exactprob.weights.scalars.operations import (
+    divide,
+    is_constant,
+    reciprocal,
+    shared_factor,
+    total,
+)
 
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
@@ -176,11 +182,10 @@ class Vector:
         if all(isinstance(w, RATIONAL) for w in values):
             signed = _scaled(self.entries, -1 if values and values[0] < 0 else 1)
             return Vector.of(signed, common=True).normalised()
-        whole = total(values)
-        if not whole:
-            return self, whole
-        scale = cleared(values, whole)
-        return Vector.of(_scaled(self.entries, scale), whole * scale), whole
+        shared = shared_factor(values)
+        entries = _scaled(self.entries, reciprocal(shared))
+        whole = total(list(entries.values()))
+        return (Vector.of(entries, whole), whole * shared) if whole else (self, whole)
 
     def reindexed(self, places: Places) -> Vector:
         """Move entry i to ``places[i]``, adding up the entries that meet."""
@@ -288,14 +293,12 @@ class Vector:
         if self.divisor is ONE and {fmpq}.issuperset(map(type, self.entries.values())):
             return {i: coprime(int(w.p), int(w.q)) for i, w in self.entries.items()}.__getitem__
         writer = Writer(display)
-        if totals_one:
-            writer.share(list(self.entries.values()), self.divisor)
-        return lambda i: writer.quotient(self.entries[i], self.divisor)
+        return lambda i: writer.scalar(self.at(i))
 
 
 def _scaled(entries: Entries, r: Scalar) -> Entries:
-    if r == 1:
-        return entries
     if isinstance(r, RATIONAL):
+        if r == 1:
+            return entries
         limits.check_bits(bit_size(r), "this result", len(entries))
     return {i: w * r for i, w in entries.items()}

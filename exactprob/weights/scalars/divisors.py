@@ -2,38 +2,56 @@
 
 from __future__ import annotations
 
+from flint import fmpq
+
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
 from exactprob.weights.scalars.cancelling import common_content
-from exactprob.weights.scalars.operations import divide, is_constant, is_rational
+from exactprob.weights.scalars.formulas.formula import Formula, from_factors, shaped, small_normal
+from exactprob.weights.scalars.formulas.nodes import factors_of
+from exactprob.weights.scalars.formulas.shortening import shortest
+from exactprob.weights.scalars.formulas.values import cheap_normal
+from exactprob.weights.scalars.formulas.vanishing import denominators, has_powers, zero_with
+from exactprob.weights.scalars.operations import divide, is_constant
 from exactprob.weights.scalars.power_forms import PowerForm, power_product, quotient
 from exactprob.weights.scalars.rational_functions import (
     RationalFunction,
-    content,
     polynomial_gcd,
-    primitive,
 )
 
+_MOST_TERMS = 20_000
+_COMPARED_SIZE = 200
 
-def numerator(w: Scalar) -> Scalar:
-    """A scalar without a denominator that is zero just where ``w`` is."""
-    return w if isinstance(w, RATIONAL) else w.top
+
+def normal_numerator(w: Scalar) -> Scalar | None:
+    """The numerator of a scalar's normal form, or None if that is too long to look into."""
+    form = cheap_normal(w.node, _MOST_TERMS) if type(w) is Formula else w
+    return form if form is None or isinstance(form, RATIONAL) else form.top
+
+
+def unscaled(w: Scalar) -> Scalar:
+    """A formula without its positive constant factor."""
+    w = shortest(shaped(w))
+    return w * (1 / abs(w.coefficient)) if type(w) is Formula else w
 
 
 def plain_numerator(w: Scalar) -> Scalar:
     """The numerator without its constant factor, as a condition shows it."""
-    if type(w) is RationalFunction and not w.num.is_constant():
-        return RationalFunction(w.ring, primitive(w.num)[1])
-    if type(w) is PowerForm and len(w.num) > 1:
-        scale = content([c for c in w.num.values() if is_rational(c)] or [ONE])
-        return PowerForm(w.num) * (1 / scale)
-    return w
+    w = shortest(shaped(w))
+    if type(w) is not Formula:
+        return w
+    above = {part: 1 for part, k in factors_of(w.node).items() if k > 0}
+    return from_factors(fmpq(1), above) if above else w
 
 
 def vanishes_with(w: Scalar, divisor: Scalar) -> bool:
     """Whether ``w`` is a multiple of a divisor, so that it is zero wherever that is."""
     if is_constant(w):
         return False
-    ratio = divide(numerator(w), numerator(divisor))
+    if type(divisor) is Formula and zero_with(divisor, [w], lambda _: False, 2):
+        return True
+    if small_normal(w, _COMPARED_SIZE) is None or small_normal(divisor, _COMPARED_SIZE) is None:
+        return False
+    ratio = divide(normal_numerator(w), normal_numerator(divisor))
     return is_constant(ratio) or (type(ratio) is RationalFunction and ratio.den is None)
 
 
@@ -63,11 +81,12 @@ def vanishing_factors(w: Scalar) -> list[Scalar]:
     return [f for f in (*vanishing_factors(common), *powers, rest) if not is_constant(f)]
 
 
-def bounds_symbols(w: Scalar) -> bool:
-    """Whether ``w >= 0`` is a fact that ``regions`` can use."""
-    return type(w) is RationalFunction and len(w.num) <= 100
+def denominators_of(w: object) -> list[Scalar]:
+    """The factors that a formula is written over. Anything else has none that show."""
+    written = shortest(w)
+    return list(denominators(written)) if type(written) is Formula else []
 
 
-def denominator(w: object) -> Scalar | None:
-    """The one denominator that a scalar is written with, if it is of a kind that has one."""
-    return w.bottom if type(w) is RationalFunction else None
+def is_written_whole(w: object) -> bool:
+    """Whether ``denominators_of`` gives all of them: no power or function can hold another."""
+    return type(w) is Formula and not has_powers(w.node)

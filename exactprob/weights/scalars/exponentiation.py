@@ -18,64 +18,63 @@ from exactprob.weights.numbers.integers import (
     prime_powers,
     product,
 )
-from exactprob.weights.scalars.cancelling import common_content, split_sum
+from exactprob.weights.scalars.formulas.formula import Formula, normal, shaped, simplices_in
 from exactprob.weights.scalars.monomials import (
     EULER,
-    Base,
-    Powers,
-    Terms,
     Vanishing,
-    is_short,
     linear_parts,
 )
-from exactprob.weights.scalars.operations import divide, is_constant
+from exactprob.weights.scalars.normal_forms import (
+    EXPANDED_BITS,
+    Factors,
+    distributed,
+    factorise,
+    normal_power,
+)
+from exactprob.weights.scalars.operations import divide, generators, is_constant
 from exactprob.weights.scalars.power_forms import (
-    EXPANDED_POWER,
     PowerForm,
-    parts,
     power_product,
     written_out,
 )
 from exactprob.weights.scalars.rational_functions import RationalFunction, content
 from exactprob.weights.scalars.signs import evident_sign, may_be_negative, usual_sign
 
-# A power of a rational that is longer than this stays a power.
-EXPANDED_BITS = 2**20
-
-Factors = list[tuple[Base, Scalar]]
-
 
 def power(w: Scalar, exponent: Scalar, ledger: Ledger) -> Scalar:
     """``w ** exponent``. Unless the exponent is an integer, ``w`` must not be negative."""
+    if type(exponent) is Formula:
+        exponent = normal(exponent)
     if not exponent:
         return ONE
     exponent = written_out(exponent)
-    if not w:
-        return _power_of_zero(exponent, ledger)
     if isinstance(exponent, RATIONAL):
         if exponent == 1:
             return w
         limits.check("degree", bit_size(exponent), "the logarithm of this exponent")
+    if type(w) is Formula and is_integer(exponent):
+        n = int(exponent.numerator)
+        return Formula(fmpq(1), w.node) ** n * normal_power(w.coefficient, n)
+    value = _normal_power(normal(w), exponent, ledger)
+    return value if _is_number(w) and _is_number(exponent) else shaped(value, simplices_in([w]))
+
+
+def _is_number(w: Scalar) -> bool:
+    """Whether a scalar is a rational or a radical, which stay in normal form."""
+    return type(w) is not Formula and not list(generators(w))
+
+
+def _normal_power(w: Scalar, exponent: Scalar, ledger: Ledger) -> Scalar:
+    if not w:
+        return _power_of_zero(exponent, ledger)
     if isinstance(w, RATIONAL) and w == 1:
         return ONE
     _check_nesting([w, exponent])
     if is_integer(exponent):
-        n = int(exponent.numerator)
-        if isinstance(w, RATIONAL) and abs(n) * bit_size(w) <= EXPANDED_BITS:
-            return fmpq(w) ** n
-        if type(w) is RationalFunction and is_short({w: n}):
-            return w**n
-        constant, factors = factorise(w, split=abs(n) > EXPANDED_POWER)
-        scale = -1 if constant < 0 and n % 2 else 1
-    else:
-        (constant, factors), scale = _oriented(w, ledger), 1
-    powers: Powers = {}
-    for base, times in [*_primes(abs(constant)), *factors]:
-        powers[base] = powers.get(base, 0) + (ONE if type(base) is Vanishing else times * exponent)
-    value = power_product(
-        fmpq(scale), {b: e for b, e in powers.items() if type(b) is not Vanishing}
-    )
-    for base in powers:
+        return normal_power(w, int(exponent.numerator))
+    constant, factors = _oriented(w, ledger)
+    value = distributed(ONE, constant, factors, exponent)
+    for base, _ in factors:
         if type(base) is Vanishing:  # (0^a)^r is 0^(a r)
             value = value * _power_of_zero(base.exponent * exponent, ledger)
     return value
@@ -97,7 +96,7 @@ def powers_of(values: dict[int, Scalar], exponent: Scalar, ledger: Ledger) -> di
     if not is_integer(exponent):
         for w in values.values():
             if not isinstance(w, RATIONAL):
-                _oriented(w, ledger)
+                _oriented(normal(w), ledger)
     return {i: power(w, exponent, ledger) for i, w in values.items()}
 
 
@@ -119,47 +118,6 @@ def power_of_numbers(pairs: list[tuple[Scalar, int]]) -> Scalar:
         for base, k in prime_powers(int(number)):
             powers[base] = powers.get(base, 0) + k * n
     return power_product(ONE, {base: fmpq(n) for base, n in powers.items()})
-
-
-def factorise(w: Scalar, split: bool = True) -> tuple[fmpq, Factors]:
-    """A non-zero scalar as a rational times powers of bases. Sums of powers ``split`` too."""
-    if isinstance(w, RATIONAL):
-        return fmpq(w), []
-    if type(w) is RationalFunction:
-        constant, found = w.factors()
-        return constant, [(base, fmpq(k)) for base, k in found]
-    num, den = parts(w)
-    of_sum = _split_sum if split else _factorise_sum
-    constant, factors = of_sum(num)
-    if den is not None:
-        scale, below = of_sum(den)
-        constant, factors = constant / scale, factors + [(base, -k) for base, k in below]
-    return constant, factors
-
-
-def _split_sum(terms: Terms) -> tuple[fmpq, Factors]:
-    found = split_sum(terms) if len(terms) > 1 else None
-    if found is None:
-        return _factorise_sum(terms)
-    constant, factors = _factorise_sum(dict([found[0]]))
-    for part, k in found[1]:
-        scale, inner = _factorise_sum(part)
-        constant, factors = constant * scale**k, factors + [(b, e * k) for b, e in inner]
-    return constant, factors
-
-
-def _factorise_sum(terms: Terms) -> tuple[fmpq, Factors]:
-    if len(terms) == 1:
-        [(monomial, coefficient)] = terms.items()
-        constant, factors = factorise(coefficient)
-        return constant, [*factors, *monomial.powers.items()]
-    shared = common_content(list(terms.values()))
-    constant, factors = factorise(shared)
-    return constant, [*factors, (PowerForm({m: divide(c, shared) for m, c in terms.items()}), ONE)]
-
-
-def _primes(r: fmpq) -> Factors:
-    return [*prime_powers(int(r.p)), *((base, -k) for base, k in prime_powers(int(r.q)))]
 
 
 def _oriented(w: Scalar, ledger: Ledger) -> tuple[fmpq, Factors]:

@@ -8,6 +8,7 @@ from flint import fmpz, fmpz_poly
 
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
+from exactprob.weights.scalars.formulas.formula import normal
 from exactprob.weights.scalars.monomials import write_out
 from exactprob.weights.scalars.operations import total
 from exactprob.weights.scalars.power_forms import PowerForm
@@ -21,7 +22,7 @@ _WORKING_ROOM = 4  # flint multiplies in several times the room of the result
 
 def counts_of(w: Scalar) -> Counts | None:
     """A scalar that is a polynomial in a symbol named y with natural coefficients; else None."""
-    w = _multiplied_out(w)
+    w = _multiplied_out(normal(w))
     if isinstance(w, RATIONAL):
         terms = {0: w} if w else {}
     elif type(w) is RationalFunction and w.den is None and list(map(str, w.generators())) == ["y"]:

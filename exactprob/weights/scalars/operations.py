@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from operator import add
 
 from flint import fmpq, fmpz
 from sympy import Expr, Symbol
 
-from exactprob.weights.numbers.integers import ONE, RATIONAL, ZERO, Scalar, fold
-from exactprob.weights.scalars.cancelling import common_content
+from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
+from exactprob.weights.scalars.formulas.formula import (
+    Formula,
+    add_all,
+    from_factors,
+    normal,
+    shaped,
+    varies,
+)
+from exactprob.weights.scalars.formulas.nodes import factors_of
+from exactprob.weights.scalars.formulas.shortening import shortest
 from exactprob.weights.scalars.kinds import Symbolic
-from exactprob.weights.scalars.power_forms import PowerForm, add_forms, parts
-from exactprob.weights.scalars.rational_functions import RationalFunction
+from exactprob.weights.scalars.normal_forms import normal_quotient, normal_total
+from exactprob.weights.scalars.rational_functions import RationalFunction, content
 
 
 def rational(numerator: int, denominator: int = 1) -> Scalar:
@@ -29,21 +37,16 @@ def divide(a: Scalar, b: Scalar) -> Scalar:
     """``a / b``. The caller has recorded that ``b`` is not zero."""
     if isinstance(b, RATIONAL):
         return a if b == 1 else fmpq(a, b) if type(a) is type(b) is fmpz else a * (1 / fmpq(b))
-    if type(b) is PowerForm and b.den is None and parts(a)[1] is None:
-        return b.under(parts(a)[0])
-    return a * b.inverse()
+    if type(a) is Formula or type(b) is Formula:
+        return a * b.inverse() if type(b) is Formula else a * shaped(b).inverse()
+    return normal_quotient(a, b)
 
 
 def total(values: Sequence[Scalar]) -> Scalar:
     """The sum of scalars."""
-    if len(values) < 3:
-        return values[0] + values[1] if len(values) == 2 else values[0] if values else ZERO
-    kinds = set(map(type, values))
-    if kinds == {fmpz}:
-        return sum(values)
-    if PowerForm in kinds and all(parts(w)[1] is None for w in values):
-        return add_forms(list(values))
-    return fold(add, values)
+    if len(values) > 2 and Formula in map(type, values):
+        return add_all(values)
+    return normal_total(values)
 
 
 def reciprocal(w: Scalar) -> Scalar:
@@ -51,16 +54,20 @@ def reciprocal(w: Scalar) -> Scalar:
     return divide(ONE, w)
 
 
-def cleared(values: list[Scalar], whole: Scalar) -> Scalar:
-    """What to multiply some values and their total by, so that shared factors cancel."""
-    if PowerForm in map(type, values):
+def shared_factor(values: Sequence[Scalar]) -> Scalar:
+    """The factor that shows in all of some scalars, to cancel from them and from their total."""
+    if not all(type(w) is Formula or isinstance(w, RATIONAL) for w in values):
         return ONE
-    scale = whole.bottom if type(whole) is RationalFunction else ONE
-    return scale * reciprocal(common_content([w * scale for w in values]))
+    first, *others = (factors_of(w.node) if type(w) is Formula else {} for w in values)
+    exponents = {base: [k, *(each.get(base, 0) for each in others)] for base, k in first.items()}
+    shared = {b: min(ks, key=abs) for b, ks in exponents.items() if min(ks) > 0 or max(ks) < 0}
+    numbers = [w.coefficient if type(w) is Formula else w for w in values]
+    return from_factors(content(numbers), shared)
 
 
 def row_denominator(row: Sequence[Scalar]) -> tuple[object, int, int]:
     """Something that rows with the same denominator share, and its bits and degree."""
+    row = list(map(normal, row))
     below = max((w.denominator for w in row if isinstance(w, RATIONAL)), default=1)
     functions = [w for w in row if type(w) is RationalFunction]
     if not functions:
@@ -76,11 +83,23 @@ def generators(w: Scalar) -> Iterable[Expr]:
 
 def free_symbols(w: Scalar) -> set[Symbol]:
     """The symbols that a scalar depends on."""
+    found = _symbols(w)
+    return _symbols(shortest(w)) if found and type(w) is Formula else found
+
+
+def _symbols(w: Scalar) -> set[Symbol]:
     return {symbol for g in set(generators(w)) for symbol in g.free_symbols}
+
+
+def as_number(w: Scalar) -> Scalar:
+    """A constant, without any symbols that cancel from it."""
+    return shortest(w) if type(w) is Formula and _symbols(w) else w
 
 
 def is_constant(w: Scalar) -> bool:
     """Whether a scalar is a number."""
+    if type(w) is Formula:
+        return not varies(w)
     if type(w) is RationalFunction and w.ring.only_symbols:
         return False
     return isinstance(w, RATIONAL) or not any(g.free_symbols for g in generators(w))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
+from math import prod
 
 from sympy import Expr
 
@@ -10,6 +11,9 @@ from exactprob.weights.balls.digits import sign
 from exactprob.weights.balls.enclosures import delicate_parts
 from exactprob.weights.caches import cached
 from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.scalars.formulas.formula import Formula
+from exactprob.weights.scalars.formulas.nodes import Node, Op, evaluated
+from exactprob.weights.scalars.formulas.values import cheap_normal
 from exactprob.weights.scalars.monomials import EULER, Base, Terms
 from exactprob.weights.scalars.operations import is_constant
 from exactprob.weights.scalars.rational_functions import RationalFunction, generator
@@ -19,15 +23,41 @@ from exactprob.weights.scalars.rings import Polynomial, Ring
 Sign = tuple[int, bool]
 UNKNOWN: Sign = (0, False)
 
+_SMALL = 100  # a part of a formula up to this size is looked at in normal form too
+
 
 def evident_sign(w: Scalar, nonnegative: Container[Scalar] = ()) -> Sign:
     """The sign that shows in a scalar's terms, given some generators that are not negative."""
     if is_constant(w):
         found = sign(w)
         return (found, True) if found else (1, False)
+    if type(w) is Formula:
+        found, strict = node_sign(w.node, nonnegative, {})
+        return found if w.coefficient > 0 else -found, strict
     if type(w) is RationalFunction:
         return _of_quotient(lambda p: _of_polynomial(p, w.ring, nonnegative), w.num, w.den)
     return _of_quotient(lambda terms: _of_sum(terms, nonnegative), w.num, w.den)
+
+
+def node_sign(root: Node, nonnegative: Container[Scalar], known: dict[Node, Sign]) -> Sign:
+    """The same for a node. The signs of nodes that are ``known`` are used, and added to."""
+
+    def value(node: Node, signs: dict[Node, Sign]) -> Sign:
+        if not node.parts:
+            return evident_sign(node.normal, nonnegative)
+        pairs = [(*signs[part], k) for part, k in node.parts.items()]
+        if node.op is Op.PRODUCT:
+            side = prod(s for s, _, k in pairs if k % 2)
+            found = side, bool(side) and all(strict or k < 0 for _, strict, k in pairs)
+        else:
+            found = _agreed([(s if c > 0 else -s, strict) for s, strict, c in pairs])
+        form = None if found[0] or node.size > _SMALL else cheap_normal(node, 10 * _SMALL)
+        if form is None:
+            return found if found[0] else UNKNOWN
+        stated = (form in nonnegative) - (-form in nonnegative) if nonnegative else 0
+        return (stated, False) if stated else evident_sign(form, nonnegative)
+
+    return evaluated(root, value, known)
 
 
 def _of_quotient(of: Callable[[Scalar], Sign], num: Scalar, den: Scalar) -> Sign:

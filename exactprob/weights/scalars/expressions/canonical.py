@@ -7,11 +7,8 @@ from typing import Any
 
 from sympy import Add, Basic, Expr, Mul, Pow, S
 
-from exactprob.weights.caches import cached
-from exactprob.weights.numbers.lowest_terms import coprime
-from exactprob.weights.scalars.rings import Polynomial, Ring
-
 _CANONICAL = cmp_to_key(Basic.compare)
+_FEW_TERMS = 8
 
 
 def raised(base: Expr, k: Any) -> Expr:
@@ -19,12 +16,6 @@ def raised(base: Expr, k: Any) -> Expr:
     if k == 1:
         return base
     return Pow(base, k, evaluate=not (base.is_Add or base.is_Symbol) or k == 0)
-
-
-def inverse(factor: Expr) -> Expr:
-    """``1 / factor``."""
-    base, k = factor.args if factor.is_Pow and factor.exp.is_Integer else (factor, 1)
-    return raised(base, -k)
 
 
 def multiplied(number: Expr, factors: list[Expr], distribute: bool) -> Expr:
@@ -45,37 +36,18 @@ def _is_plain(factor: Expr) -> bool:
     return bool(exponent.is_Integer and (base.is_Symbol or base.is_Add))
 
 
-_generator_power = cached(65536)(raised)
+def added(terms: list[Expr]) -> Expr:
+    """The sum of terms that are not alike.
 
-
-@cached(65536)
-def _monomial(ring: Ring, exponents: tuple[int, ...]) -> tuple[list[Expr], list[tuple[int, ...]]]:
-    """A monomial's factors in sympy's order, and a cheap key that mostly sorts as they do."""
-    used = sorted((n > 1, i, n) for i, n in enumerate(exponents) if n)
-    factors = [_generator_power(ring.generators[i], n) for _, i, n in used]
-    return sorted(factors, key=_CANONICAL), list(used)
-
-
-def expanded(p: Polynomial, ring: Ring) -> Expr:
-    """A polynomial, term by term.
-
-    sympy's comparison of terms is slow, so they are first put in nearly its order; the sort
-    with the real comparison then has only to confirm each neighbour.
+    sympy's comparison of terms is slow, so many are first put in nearly its order; the sort with
+    the real comparison then has only to confirm each neighbour.
     """
-    keyed: list[tuple[Any, Expr]] = []
-    constant = []
-    for exponents, c in zip(p.monoms(), p.coeffs(), strict=True):
-        factors, key = _monomial(ring, tuple(map(int, exponents)))
-        above = int(c.p)
-        number = coprime(above, int(c.q))
-        if not factors:
-            constant.append(number)
-        elif number is S.One:
-            keyed.append(((len(key), 2, 0, key), Mul._from_args(factors, True)))
-        else:
-            term = Mul._from_args([number, *factors], True)
-            keyed.append(((len(key) + 1, above != -1, above, key), term))
-    terms = [term for _, term in sorted(keyed, key=lambda pair: pair[0])]
-    if not ring.only_symbols:
-        return Add(*constant, *(Mul(*Mul.make_args(term)) for term in terms))
-    return Add._from_args(constant + sorted(terms, key=_CANONICAL), True)
+    parts = {factor for term in terms for factor in Mul.make_args(term)}
+    if not all(part.is_Rational or _is_plain(part) for part in parts):
+        return Add(*terms)
+    if len(terms) > _FEW_TERMS:
+        ranks = {part: i for i, part in enumerate(sorted(parts, key=_CANONICAL))}
+        terms = sorted(terms, key=lambda t: (len(t.args), [ranks[f] for f in Mul.make_args(t)]))
+    constant = [term for term in terms if term.is_Rational]
+    others = sorted((term for term in terms if not term.is_Rational), key=_CANONICAL)
+    return Add._from_args(constant + others, True)

@@ -31,12 +31,14 @@ from exactprob.weights.numbers.integers import (
 from exactprob.weights.numbers.literals import decimal_value, exact_float, exact_number
 from exactprob.weights.scalars.exponentiation import power
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display, to_sympy
+from exactprob.weights.scalars.formulas.formula import Formula, atom, multiply_all, normal, shaped
+from exactprob.weights.scalars.formulas.nodes import Node, Op, evaluated
+from exactprob.weights.scalars.formulas.shortening import shortest
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.monomials import EULER, linear_parts
-from exactprob.weights.scalars.operations import divide, is_constant, total
-from exactprob.weights.scalars.power_forms import power_product, written_out
-from exactprob.weights.scalars.rational_functions import RationalFunction, generator
-from exactprob.weights.scalars.rings import height
+from exactprob.weights.scalars.operations import as_number, divide, generators, is_constant, total
+from exactprob.weights.scalars.power_forms import PowerForm, power_product, written_out
+from exactprob.weights.scalars.rational_functions import RationalFunction
 from exactprob.weights.scalars.signs import evident_sign
 
 _LONG_BITS = 4096
@@ -67,6 +69,8 @@ class Evaluator:
     def __init__(self, ledger: Ledger, values: Mapping[Symbol, Scalar] | None = None) -> None:
         self.ledger = ledger
         self.values = values or {}
+        self._read: dict[Expr, Scalar] = {}
+        self._substituted: dict[Node, Scalar] = {}
         self._bits = 0  # in the long numbers that have been made
 
     def value(self, value: Any) -> Scalar:
@@ -89,6 +93,11 @@ class Evaluator:
             return fmpq(e.p, e.q)
         if e.is_Symbol:
             return self.symbol(e)
+        if e not in self._read:  # the weights of a row mostly repeat their total
+            self._read[e] = self._compound(e, depth)
+        return self._read[e]
+
+    def _compound(self, e: Expr, depth: int) -> Scalar:
         if e.is_Float:
             return _float(e)
         if e is sympy.E:
@@ -118,7 +127,7 @@ class Evaluator:
         if not symbol.is_commutative or symbol.is_real is False:
             raise WeightError(f"the symbol {symbol} is declared not to be a real number")
         self.ledger.meet([symbol])
-        return generator(symbol)
+        return atom(symbol)
 
     def counted(self, w: Scalar) -> Scalar:
         """``w``, unless it and the long numbers before it pass the limits together."""
@@ -137,7 +146,11 @@ class Evaluator:
         """The product, refused first if it is too long."""
         if len(factors) > 2:
             limits.check_bits(sum(map(_height, factors)) // 2, "this product")  # half may cancel
-        return product(factors)
+        return (
+            multiply_all(factors)
+            if Formula in map(type, factors) and all(factors)
+            else product(factors)
+        )
 
     def quotient(self, a: Scalar, b: Scalar) -> Scalar:
         """``a / b``, assuming that b is not zero."""
@@ -153,6 +166,7 @@ class Evaluator:
 
     def raised(self, base: Scalar, exponent: Scalar) -> Scalar:
         """``base ** exponent``, assuming that base ≥ 0 unless the exponent is an integer."""
+        exponent = as_number(exponent) if is_constant(exponent) else exponent
         if is_constant(exponent) and sign(exponent) < 0:
             self.divisor(base)
         if is_integer(exponent) or self.ledger.assume(NONNEGATIVE, base):
@@ -165,20 +179,21 @@ class Evaluator:
                 "only whole powers of a negative number are"
             )
         self._defined(whole_only := _unevaluated(sympy.Pow, [base, exponent]))
-        return generator(whole_only)
+        return atom(whole_only)
 
     def exponential(self, exponent: Scalar) -> Scalar:
         """``e ** exponent``."""
-        exponent, factors = written_out(exponent), []
+        exponent, factors = written_out(normal(exponent)), []
         for part, c in linear_parts(exponent).items():
             inner = to_sympy(part) if type(part) is RationalFunction else None
             if isinstance(inner, sympy.log):
                 factors.append(self.raised(Evaluator(self.ledger).expression(inner.args[0]), c))
                 exponent = exponent - part * c
-        return product([*factors, power_product(ONE, {EULER: exponent})])
+        return product([*factors, shaped(power_product(ONE, {EULER: exponent}))])
 
     def call(self, function: Callable[..., Expr], args: Sequence[Scalar]) -> Scalar:
         """A sympy function of scalars."""
+        args = list(map(shortest, args))
         if function is sympy.exp:
             return self.exponential(*args)
         if function is sympy.log and len(args) == 1 and isinstance(args[0], RATIONAL):
@@ -208,12 +223,12 @@ class Evaluator:
 
         The fact atan(e)² + 1 ≥ 0 says so: it is evident, and can only fail for want of a value.
         """
-        self.ledger.assume(NONNEGATIVE, generator(sympy.atan(e, evaluate=False)) ** 2 + 1)
+        self.ledger.assume(NONNEGATIVE, atom(sympy.atan(e, evaluate=False)) ** 2 + 1)
 
     def recheck(self, fact: Scalar) -> bool:
         """If a fact only says that something has a value, check that with the values put in."""
-        inner = fact.generators() if type(fact) is RationalFunction and len(fact.num) == 2 else []
-        if len(inner) != 1 or inner[0].func != sympy.atan or fact != generator(inner[0]) ** 2 + 1:
+        inner = list(generators(fact))
+        if len(inner) != 1 or inner[0].func != sympy.atan or fact != atom(inner[0]) ** 2 + 1:
             return False
         e = inner[0].args[0]
         if e.is_Pow:
@@ -257,33 +272,39 @@ class Evaluator:
         if not e.is_commutative or (not e.free_symbols and e.has(AppliedUndef)):
             raise WeightError(f"{e} has no numerical value: use a symbol for an unknown number")
         self.ledger.meet(e.free_symbols)
-        return generator(e)
+        return atom(e)
 
     def substituted(self, w: Scalar) -> Scalar:
         """A scalar with this evaluator's values put in, all at once."""
         if isinstance(w, RATIONAL):
             return w
-        if type(w) is not RationalFunction:
+        if type(w) is PowerForm:
             return self.expression(to_display(w))
+        w = shaped(w)
+        try:
+            return evaluated(w.node, self._substituted_node, self._substituted) * w.coefficient
+        except ZeroProbabilityError:
+            if not w.node.parts:
+                raise
+            return self.substituted(normal(w))  # the divisor that is zero may cancel
+
+    def _substituted_node(self, node: Node, known: dict[Node, Scalar]) -> Scalar:
+        if node.op is Op.SUM:
+            return self.added([known[part] * c for part, c in node.parts.items()])
+        if node.op is Op.PRODUCT:
+            powers = [self.raised(known[part], fmpq(k)) for part, k in node.parts.items()]
+            return self.multiplied(powers)
+        w = node.normal
+        if node.op is Op.ATOM:
+            return self.expression(w.generators()[0])
+        if type(w) is not RationalFunction:
+            return self.expression(to_display(Formula(fmpq(1), node)))
         used = set(w.generators())
         point = [self.expression(g) if g in used else ONE for g in w.ring.generators]
-        if all(isinstance(x, RATIONAL) for x in point):
-            limits.check_bits(w.degree * max(map(bit_size, point)), "the substituted value")
-            above, below = (p(*map(fmpq, point)) if p else ONE for p in (w.num, w.den))
-        else:
-            above, below = (self._polynomial(p, point) if p else ONE for p in (w.num, w.den))
-        return self.quotient(above, below)
-
-    def _polynomial(self, p: Any, point: list[Scalar]) -> Scalar:
-        powers: dict[tuple[int, int], Scalar] = {}
-        terms = []
-        for exponents, coefficient in p.terms():
-            used = [(i, int(n)) for i, n in enumerate(exponents) if n]
-            for i, n in used:
-                if (i, n) not in powers:
-                    powers[i, n] = power(point[i], fmpq(n), self.ledger)
-            terms.append(product([coefficient, *(powers[key] for key in used)]))
-        return total(terms)
+        if not all(isinstance(x, RATIONAL) for x in point):
+            return self.substituted(shortest(Formula(fmpq(1), node)))
+        limits.check_bits(w.degree * max(map(bit_size, point)), "the substituted value")
+        return self.quotient(*(p(*map(fmpq, point)) if p else ONE for p in (w.num, w.den)))
 
 
 def _assumed_nonzero(e: sympy.Piecewise) -> list[Expr]:
@@ -308,8 +329,8 @@ def _may_divide_by_zero(base: Scalar, exponent: Scalar) -> bool:
 
 
 def _height(w: Scalar) -> int:
-    if type(w) is RationalFunction:
-        return height(w.num)
+    if type(w) is Formula:
+        return bit_size(w.coefficient)
     return bit_size(w) if isinstance(w, RATIONAL) else 0
 
 
@@ -323,8 +344,7 @@ def _logarithm(r: fmpq) -> Scalar:
     if r <= 0:
         raise WeightError(f"log({r}) is not a finite real number")
     above, below = (
-        total([k * generator(sympy.log(base)) for base, k in prime_powers(int(n))])
-        for n in (r.p, r.q)
+        total([k * atom(sympy.log(base)) for base, k in prime_powers(int(n))]) for n in (r.p, r.q)
     )
     return above - below
 

@@ -24,6 +24,9 @@ from exactprob.weights.numbers.integers import (
 )
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
+from exactprob.weights.scalars.formulas.formula import Formula, shaped
+from exactprob.weights.scalars.formulas.nodes import Node
+from exactprob.weights.scalars.formulas.shortening import shortest
 from exactprob.weights.scalars.operations import divide, is_constant, total
 
 _SHORT_BITS = 256
@@ -119,15 +122,25 @@ def log_sum(
     if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
         raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
     rationals, others = [], []
+    gathered: dict[Node, list[Scalar]] = defaultdict(list)
     for w, a, b in terms:
         if not b and is_constant(a):
             return S.Infinity
         if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
             rationals.append((w, divide(a, b)))
         elif finite:
-            others.append(to_sympy(w) * WeightedLog(to_sympy(divide(a, b))))
+            ratio = shortest(shaped(divide(a, b)))
+            if isinstance(ratio, RATIONAL):
+                rationals.append((w, ratio))
+            elif ratio.coefficient > 0:
+                rationals.append((w, ratio.coefficient))
+                gathered[ratio.node].append(w)
+            else:
+                others.append(to_sympy(w) * WeightedLog(to_sympy(ratio)))
         elif a != b:
             others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
+    for node, weights in gathered.items():
+        others.append(to_sympy(total(weights)) * WeightedLog(to_sympy(Formula(fmpq(1), node))))
     primes = _by_prime(rationals)
     whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
     logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import inf
-
 import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
@@ -12,8 +10,18 @@ from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.numbers.lowest_terms import coprime
-from exactprob.weights.scalars.expressions.canonical import expanded, inverse, multiplied, raised
-from exactprob.weights.scalars.expressions.layouts import Product, Sum, layout
+from exactprob.weights.scalars.expressions.canonical import added, multiplied, raised
+from exactprob.weights.scalars.formulas.formula import Formula, shaped
+from exactprob.weights.scalars.formulas.nodes import (
+    NO_SIMPLICES,
+    UNIT,
+    Node,
+    Op,
+    factors_of,
+    simplices_of,
+)
+from exactprob.weights.scalars.formulas.shaping import shape_of
+from exactprob.weights.scalars.formulas.shortening import has_fractions, shortest
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.monomials import (
     EULER,
@@ -24,12 +32,10 @@ from exactprob.weights.scalars.monomials import (
     linear_parts,
     write_out,
 )
-from exactprob.weights.scalars.operations import divide
 from exactprob.weights.scalars.power_forms import PowerForm, written_out
 from exactprob.weights.scalars.rational_functions import RationalFunction, content
-from exactprob.weights.scalars.rings import Ring
 
-_SUMMED_PARTS = 64
+_FLOAT_BITS = 900  # a sum with longer coefficients is scaled down, so that floats can hold them
 _ROOTED_BITS = 2000
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
 
@@ -53,113 +59,78 @@ def to_display(w: Scalar) -> Expr:
 
 
 class Writer:
-    """Writes scalars, and the entries of one vector, which share the work on their divisor."""
+    """Writes scalars, such as the entries of one vector. A part that they share is written once."""
 
     def __init__(self, display: bool = False) -> None:
         self.display = display
         self._divisors: list[tuple[Terms, Expr]] = []
-        self._shared: tuple[Scalar, list[Expr], fmpq] | None = None
-        self._below: tuple[Scalar, fmpq, list[Expr]] | None = None
-        self._layouts: dict[int, tuple[Scalar, Product]] = {}  # holds each scalar, so ids last
-        self._written: dict[int, tuple[fmpq, list[Expr]]] = {}
+        self._written: dict[Node, tuple[fmpq, Expr]] = {}
+        self._simplices = NO_SIMPLICES  # those of the power that is being written
 
     def scalar(self, w: Scalar) -> Expr:
         """One scalar."""
-        return self._finished(self._scalar(w))
-
-    def _finished(self, e: Expr) -> Expr:
-        return e if self.display else printable(e)
+        written = self._scalar(w)
+        return written if self.display else printable(written)
 
     def _scalar(self, w: Scalar) -> Expr:
-        if type(w) is PowerForm and not self.display:
-            w = written_out(w, _UNEXPANDED)
+        if type(w) is not PowerForm:
+            w = shortest(shaped(w, self._simplices))
+        if type(w) is not Formula:
+            return self._number_or_powers(w)
+        if w.node.op is Op.SUM and (not self.display or has_fractions(w.node)):
+            return self._terms(w.node, w.coefficient)
+        return self._product(*self._factors(w))
+
+    def _factors(self, w: Scalar) -> tuple[fmpq, list[Expr]]:
+        """A rational or a formula, as a constant and written factors.
+
+        A minus sign moves into a difference: n - 1, and not -(1 - n).
+        """
         if isinstance(w, RATIONAL):
-            return to_sympy(w)
-        if type(w) is RationalFunction:
-            return self._product(*self._factors(w))
+            return fmpq(w), []
+        constant, factors = w.coefficient, []
+        for base, k in sorted(factors_of(w.node).items(), key=lambda pair: pair[1] < 0):
+            scale, written = self._node(base)
+            if constant < 0 and k % 2 and base.op is Op.SUM and min(base.parts.values()) < 0:
+                scale, written = -scale, self._terms(base, -1 / scale)
+            constant = constant if scale == 1 else constant * scale**k
+            factors.append(raised(written, k))
+        return constant, factors
+
+    def _node(self, node: Node) -> tuple[fmpq, Expr]:
+        """A sum or a leaf, as a constant times an expression."""
+        if node not in self._written:
+            scale = fmpq(1)
+            if node.op is Op.ATOM:
+                written = node.normal.generators()[0]
+            elif node.op is Op.SUM:
+                bits = max(node.parts.values()).bit_length()
+                scale = fmpq(2) ** bits if bits > _FLOAT_BITS else scale
+                written = self._terms(node, 1 / scale)
+            else:
+                outer, self._simplices = self._simplices, simplices_of(node)
+                written, self._simplices = self._number_or_powers(node.normal), outer
+            self._written[node] = scale, written
+        return self._written[node]
+
+    def _terms(self, node: Node, scale: fmpq) -> Expr:
+        terms = (scale * c if n is UNIT else Formula(scale * c, n) for n, c in node.parts.items())
+        return added([self._product(*self._factors(term)) for term in terms])
+
+    def _product(self, constant: Scalar, factors: list[Expr]) -> Expr:
+        return multiplied(to_sympy(constant), factors, distribute=not self.display)
+
+    def _number_or_powers(self, w: Scalar) -> Expr:
+        w = w if self.display else written_out(w, _UNEXPANDED)
+        if type(w) is not PowerForm:
+            return to_sympy(w) if isinstance(w, RATIONAL) else self._scalar(w)
         if w.den is None:
             return self._sum(w.num)
-        below = next(
-            (written for den, written in self._divisors if den is w.den or den == w.den), None
-        )
+        below = next((e for den, e in self._divisors if den is w.den or den == w.den), None)
         if below is None:
             below = self._sum(w.den)
             self._divisors = [*self._divisors[-3:], (w.den, below)]
         return self._sum(w.num) / below
-
-    def share(self, parts: list[Scalar], whole: Scalar) -> None:
-        """Let quotients by ``whole`` write it as the sum of ``parts``, where that is shorter."""
-        if not _is_polynomial(whole) or isinstance(whole, RATIONAL):
-            return
-        summed = 1 < len(parts) <= _SUMMED_PARTS and all(map(_is_polynomial, parts))
-        cost = sum(self._layout(part).cost for part in parts) if summed else inf
-        if cost > len(whole.num) and cost > self._layout(whole).cost + 1:
-            constant, factors = self._factors(whole)
-            self._shared = whole, [inverse(f) for f in factors], constant
-        else:
-            below = Add(*(self._product(*self._factors(part)) for part in parts))
-            self._shared = whole, [raised(below, -1)], fmpq(1)
-
-    def quotient(self, a: Scalar, b: Scalar) -> Expr:
-        """``a / b``."""
-        value = divide(a, b)
-        if self._shared is None or self._shared[0] is not b or type(value) is not RationalFunction:
-            return self.scalar(value)
-        if value.den is None or value.den.total_degree() != b.degree or getattr(a, "den", None):
-            return self.scalar(value)
-        constant, factors = self._factors(a)
-        return self._finished(
-            self._product(constant / self._shared[2], [*factors, *self._shared[1]])
-        )
-
-    def _layout(self, w: Scalar) -> Product:
-        """The layout of a numerator."""
-        if isinstance(w, RATIONAL):
-            return Product(1, fmpq(w), ())
-        if id(w) not in self._layouts:
-            self._layouts[id(w)] = w, layout(w.num)
-        return self._layouts[id(w)][1]
-
-    def _factors(self, w: Scalar) -> tuple[fmpq, list[Expr]]:
-        """A rational or a rational function, as a constant and written factors."""
-        if isinstance(w, RATIONAL):
-            return fmpq(w), []
-        if id(w) not in self._written:
-            above = self._layout(w)
-            scale, bottom = (fmpq(1), []) if w.den is None else self._denominator(w.bottom)
-            constant, top = self._signed(above.constant / scale, list(above.factors), w.ring)
-            if constant < 0 and bottom and _is_difference(bottom[0]):
-                constant, bottom = -constant, [-bottom[0], *bottom[1:]]
-            self._written[id(w)] = constant, top + list(map(inverse, bottom))
-        return self._written[id(w)]
-
-    def _denominator(self, monic: RationalFunction) -> tuple[fmpq, list[Expr]]:
-        """Entries in a row mostly have one denominator, which is written once."""
-        if self._below is None or self._below[0] != monic:
-            laid = layout(monic.num)
-            bottom = [raised(self._polynomial(f, monic.ring), k) for f, k in laid.factors]
-            self._below = monic, laid.constant, bottom
-        return self._below[1:]
-
-    def _signed(
-        self, constant: fmpq, factors: list[tuple[Sum, int]], ring: Ring
-    ) -> tuple[fmpq, list[Expr]]:
-        """Write factors, moving a minus sign into one of them: n - 1, not -(1 - n)."""
-        written = []
-        for f, k in factors:
-            if constant < 0 and k % 2 and not f.parts and min(f.polynomial.coeffs()) < 0:
-                constant, f = -constant, Sum(f.cost, -f.polynomial)
-            written.append(raised(self._polynomial(f, ring), k))
-        return constant, written
-
-    def _polynomial(self, laid: Sum, ring: Ring) -> Expr:
-        if not laid.parts:
-            return expanded(laid.polynomial, ring)
-        parts = [self._signed(part.constant, list(part.factors), ring) for part in laid.parts]
-        return Add(*(self._product(*part) for part in parts))
-
-    def _product(self, constant: Scalar, factors: list[Expr]) -> Expr:
-        return multiplied(to_sympy(constant), factors, distribute=not self.display)
 
     def _sum(self, terms: Terms) -> Expr:
         return Add(*(self._term(monomial, c) for monomial, c in terms.items()))
@@ -172,7 +143,7 @@ class Writer:
                 if base in powers:
                     powers[base] = powers[base] + k
                     coefficient = coefficient * base**-k
-        constant, written = self._factors(coefficient)
+        constant, written = self._factors(shape_of(coefficient, self._simplices).value)
         factors = list(written)
         numbers: dict[Scalar, dict[int, fmpq]] = {}
         for base, exponent in powers.items():
@@ -216,11 +187,3 @@ class Writer:
             "degree", 2 * base.bit_length(), "sympy's root of so long a number", _UNEXPANDED
         )
         return to_sympy(base)
-
-
-def _is_polynomial(w: Scalar) -> bool:
-    return isinstance(w, RATIONAL) or (type(w) is RationalFunction and w.den is None)
-
-
-def _is_difference(e: Expr) -> bool:
-    return bool(e.is_Add) and any(term.as_coeff_Mul()[0].is_negative for term in e.args)

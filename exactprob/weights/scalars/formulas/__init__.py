@@ -1,0 +1,1 @@
+"""Scalars that keep the sums, products and quotients by which they were made."""

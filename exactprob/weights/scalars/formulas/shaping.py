@@ -1,0 +1,245 @@
+"""A formula for a normal form: factored, and as sums of terms ≥ 0 where that can be had.
+
+1 - 3p + 3p² loses digits in floats, and (1 - p)² - p(1 - p) + p² still would. Raised to a common
+degree in p and 1 - p, a probability mostly has no negative term: (1 - p)³ + p³.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import comb
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_poly
+from sympy import Expr, Symbol
+
+from exactprob.errors import TooLargeError
+from exactprob.weights.caches import cached
+from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
+from exactprob.weights.scalars.formulas.formula import (
+    Formula,
+    add_all,
+    atom,
+    from_factors,
+    multiply_all,
+    shaped,
+)
+from exactprob.weights.scalars.formulas.nodes import UNIT, Node, Op, Simplices, evaluated
+from exactprob.weights.scalars.formulas.values import combined_normally
+from exactprob.weights.scalars.rational_functions import (
+    RationalFunction,
+    factor,
+    generator,
+    primitive,
+)
+from exactprob.weights.scalars.rings import Polynomial, Ring, context_of
+
+_MOST_TERMS = 20_000
+_EXTRA_DEGREES = (0, 1, 2, 4)
+_FACTORED_PARTS = 64  # more coefficients than this are not factored one by one
+
+
+class Shape(NamedTuple):
+    """A formula, and whether floats are ``safe`` in it: only its linear sums subtract."""
+
+    value: Scalar
+    safe: bool
+
+
+def size_of(w: Scalar) -> int:
+    """The operations that it takes to write a formula or a rational."""
+    return w.size if type(w) is Formula else 0
+
+
+def shape_of(w: Scalar, simplices: Simplices) -> Shape:
+    """A short formula for a normal form, around the complements of some simplices."""
+    if type(w) is not RationalFunction:
+        return Shape(shaped(w, simplices), True)
+    above = _of_polynomial(w.ring, w.num, simplices)
+    if w.den is None:
+        return above
+    below = _of_polynomial(w.ring, w.den, simplices)
+    return Shape(above.value * below.value**-1, above.safe and below.safe)
+
+
+def _of_polynomial(ring: Ring, p: Polynomial, simplices: Simplices) -> Shape:
+    if p.is_constant():
+        return Shape(p.leading_coefficient(), True)
+    scale, whole = primitive(p)
+    value, safe = _of_primitive(RationalFunction(ring, whole), simplices)
+    return Shape(value * scale, safe)
+
+
+@cached(256)  # the entries of a distribution repeat their denominator
+def _of_primitive(w: RationalFunction, simplices: Simplices) -> Shape:
+    return _Shaper(w.ring, simplices).polynomial(w.num)
+
+
+def in_pieces(root: Node, terms: int) -> Scalar | None:
+    """A node multiplied out, with each difference such as 1 - p kept whole; None if too long."""
+    pieces: dict[Expr, Node] = {}
+
+    def piece(node: Node) -> Scalar:
+        name = Symbol(f"{len(pieces):06}")
+        pieces[name] = node
+        return generator(name)
+
+    def value(node: Node, known: dict[Node, Scalar]) -> Scalar:
+        if not node.parts:
+            return ONE if node is UNIT else piece(node)
+        parts = dict(node.parts)
+        linear = {n: c for n, c in parts.items() if not n.parts} if node.op is Op.SUM else {}
+        if min(linear.values(), default=0) >= 0 or len(linear) < 2:
+            return combined_normally(node.op, parts, known.__getitem__)
+        whole = add_all([c if n is UNIT else Formula(fmpq(c), n) for n, c in linear.items()])
+        if whole.node not in known:
+            known[whole.node] = piece(whole.node)
+        rest = {n: c for n, c in parts.items() if n not in linear}
+        return (
+            combined_normally(Op.SUM, rest, known.__getitem__)
+            + known[whole.node] * whole.coefficient
+        )
+
+    try:
+        with limits.set(terms=terms):
+            found = evaluated(root, value, {})
+    except TooLargeError:
+        return None
+    if type(found) is not RationalFunction:
+        return None
+    nodes = [pieces[name] for name in found.ring.generators]
+    above = _expanded(found.num, nodes)
+    return above if found.den is None else above * _expanded(found.den, nodes) ** -1
+
+
+def _expanded(p: Polynomial, nodes: list[Node]) -> Scalar:
+    terms = (
+        from_factors(c, {nodes[i]: int(n) for i, n in enumerate(exponents) if n})
+        for exponents, c in p.terms()
+    )
+    return add_all(list(terms))
+
+
+def complement_of(w: Scalar, simplices: Simplices) -> Scalar | None:
+    """A polynomial as a constant less one product of chances, as 1 - (1 - p)⁴ is; or None."""
+    if type(w) is not RationalFunction or w.den is not None or not simplices:
+        return None
+    for corner in 0, 1:
+        whole = w.at((fmpq(corner),) * len(w.ring.generators))
+        scale, factors = factor(whole - w.num) if whole else (0, [])
+        if scale * whole > 0 and all(f.total_degree() == 1 and len(f) <= 2 for f, _ in factors):
+            shaper = _Shaper(w.ring, simplices)
+            return whole - multiply_all([scale, *(shaper.expanded(f) ** k for f, k in factors)])
+    return None
+
+
+class _Shaper:
+    """Shapes the polynomials of one ring."""
+
+    def __init__(self, ring: Ring, simplices: Simplices) -> None:
+        self._ring, self._atoms = ring, [atom(g) for g in ring.generators]
+        places = {g: i for i, g in enumerate(ring.generators)}
+        groups = {tuple(sorted(places[g] for g in s if g in places)) for s in simplices}
+        self._groups: list[tuple[int, ...]] = []
+        for group in sorted(groups, key=lambda g: (-len(g), g)):
+            if group and all(set(group).isdisjoint(other) for other in self._groups):
+                self._groups.append(group)
+
+    def expanded(self, p: Polynomial) -> Scalar:
+        """Term by term."""
+        return _expanded(p, [each.node for each in self._atoms])
+
+    def polynomial(self, p: Polynomial) -> Shape:
+        """The shortest safe form of those found, or else the factored one."""
+        if len(p) == 1 or p.total_degree() == 1:
+            return Shape(self.expanded(p), True)
+        scale, factors = factor(p)
+        safe = [self._safely(f) for f, _ in factors]
+        values = [s or self.expanded(f) for s, (f, _) in zip(safe, factors, strict=True)]
+        for v, (f, _) in zip(values, factors, strict=True):
+            v.node.normal = v.node.normal or RationalFunction(self._ring, f / v.coefficient)
+        factored = multiply_all([scale, *(v**k for v, (_, k) in zip(values, factors, strict=True))])
+        if factors[1:] or factors[0][1] > 1:
+            whole = self._safely(p) if len(p) < factored.size or not all(safe) else None
+            if whole and (not all(safe) or whole.size < factored.size):
+                return Shape(whole, True)
+        return Shape(factored, all(safe))
+
+    def _safely(self, p: Polynomial) -> Scalar | None:
+        """A form whose terms have one sign, or that is linear."""
+        if p.total_degree() <= 1 or len({c > 0 for c in p.coeffs()}) == 1:
+            return self.expanded(p)
+        degrees = p.degrees()
+        used = {i for i, d in enumerate(degrees) if d > 0}
+        group = next((g for g in self._groups if not used.isdisjoint(g)), None)
+        if group is None:
+            return None
+        for extra in _EXTRA_DEGREES if used <= set(group) else (0,):
+            found = self._around(p, group, extra)
+            if found is not None:
+                return found
+        return None
+
+    def _around(self, p: Polynomial, group: tuple[int, ...], extra: int) -> Scalar | None:
+        """A sum of products of the group's generators and their complement, all of one degree."""
+        coefficients = _homogeneous(p, group, extra)
+        chances = [self._atoms[i] for i in group]
+        chances.append(add_all([ONE, *(-chance for chance in chances)]))
+        terms, signs = [], set()
+        for exponents, c in coefficients.items():
+            if isinstance(c, RATIONAL):
+                value = c
+            elif len(coefficients) > _FACTORED_PARTS:
+                value = self._safely(c)
+            else:
+                value, safe = self.polynomial(c)
+                value = value if safe else None
+            if value is None:
+                return None
+            signs.add(value > 0 if isinstance(value, RATIONAL) else value.coefficient > 0)
+            if len(signs) > 1:
+                return None
+            terms.append(
+                multiply_all([value, *(x**n for x, n in zip(chances, exponents, strict=True) if n)])
+            )
+        return add_all(terms) if terms else None
+
+
+def _homogeneous(
+    p: Polynomial, group: tuple[int, ...], extra: int
+) -> dict[tuple[int, ...], Scalar]:
+    """The coefficient of each product of the group's generators and, last, their complement.
+
+    It is empty if there would be too many.
+    """
+    layers: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
+    for exponents, c in p.terms():
+        rest = tuple(0 if i in group else int(n) for i, n in enumerate(exponents))
+        layers[rest][tuple(int(exponents[i]) for i in group)] = c
+    degree = extra + max(sum(own) for layer in layers.values() for own in layer)
+    if len(layers) * comb(degree + len(group), len(group)) > _MOST_TERMS:
+        return {}
+    found: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
+    for rest, layer in layers.items():
+        for own, c in _raised_to(layer, degree).items():
+            found[own][rest] = c
+    polynomials = {own: p.context().from_dict(terms) for own, terms in found.items()}
+    return {
+        own: q.leading_coefficient() if q.is_constant() else q for own, q in polynomials.items()
+    }
+
+
+def _raised_to(terms: dict[tuple[int, ...], fmpq], degree: int) -> dict[tuple[int, ...], fmpq]:
+    """Each term times the power of (the generators + their complement) that gives it a degree."""
+    width = len(next(iter(terms)))
+    if width == 1:  # that is a shift of the reversed polynomial, which flint does at once
+        backwards = fmpq_poly([terms.get((degree - k,), 0) for k in range(degree + 1)])
+        shifted = backwards(fmpq_poly([1, 1])).coeffs()
+        return {(degree - k, k): c for k, c in enumerate(shifted) if c}
+    context = context_of(width + 1)
+    one, whole = sum(context.gens()), context.constant(0)
+    for n in range(degree + 1):
+        layer = {(*own, 0): c for own, c in terms.items() if sum(own) == n}
+        whole = whole * one + context.from_dict(layer)
+    return {tuple(map(int, own)): c for own, c in whole.terms()}
