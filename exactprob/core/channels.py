@@ -451,7 +451,7 @@ class Kernel(Value):
         self, backend: str = "pandas", weight: str = "weight", floats: bool = False
     ) -> Any:
         """A dataframe with a row for each non-zero entry: the two outcomes, and the ``weight``."""
-        return rows_frame(self._rows(), self._row_type._totals_one, backend, weight, floats)
+        return rows_frame(self._rows(), backend, weight, floats)
 
 
 class Channel(Kernel):

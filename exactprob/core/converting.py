@@ -21,18 +21,18 @@ from exactprob.weights.numbers.exact_floats import ExactFloat
 _BACKENDS = ("pandas", "polars", "pyarrow")
 
 
-def kets_frame(state: State, totals_one: bool, backend: str, weight: str, floats: bool) -> Any:
+def kets_frame(state: State, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each outcome: a column for each axis, and the weight."""
-    space, read = state.space, entry_reader(state.weights, ALWAYS, totals_one)
+    space, read = state.space, entry_reader(state.weights, ALWAYS)
     places = range(len(space))
     weights = _weight_column(list(map(read, places)), floats)
     return _frame([*_label_columns(space, places, "outcome"), (weight, weights)], backend)
 
 
-def rows_frame(rows: Rows, stochastic: bool, backend: str, weight: str, floats: bool) -> Any:
+def rows_frame(rows: Rows, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each non-zero entry: the two outcomes, and the weight."""
     vectors = {i: rows.matrix.row(i) for i in rows.defined()}
-    readers = {i: row.reader(totals_one=stochastic) for i, row in vectors.items()}
+    readers = {i: row.reader() for i, row in vectors.items()}
     places = [(i, j) for i, row in vectors.items() for j in sorted(row.entries)]
     columns = [
         *_label_columns(rows.domain, [i for i, _ in places], "given"),

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 from exactprob.errors import UsageError
 
 
-def refusal(message: str) -> Callable[..., NoReturn]:
-    """A method that raises a UsageError with the message."""
+def refusal(message: str) -> object:
+    """A method that raises a UsageError with the message. To a type checker it is not callable."""
 
     def refuse(*_: Any) -> NoReturn:
         raise UsageError(message)

@@ -61,7 +61,7 @@ class ShownKets(NamedTuple):
     def text(self) -> str:
         """Ket text that reads back."""
         weights = self.state.weights
-        read = weights.reader(True, self.totals_one)
+        read = weights.reader(True)
         return self._written(lambda i: coefficient_text(read(i)) if i in weights.entries else "0")
 
     def decimal(self, places: int) -> str:

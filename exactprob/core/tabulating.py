@@ -24,7 +24,7 @@ def weights_of(vector: Vector, totals_one: bool = False) -> Cells:
     if vector.integral:
         parts = list(entries.values()) if totals_one and len(entries) <= MOST_PARTS else []
         return lambda i: Weight(vector.at(i), parts=parts)
-    read = cache(lambda: vector.reader(True, totals_one))
+    read = cache(lambda: vector.reader(True))
     return cache(lambda i: Weight(vector.at(i), (lambda: read()(i)) if i in entries else None))
 
 

@@ -93,7 +93,7 @@ class Weighted(Value):
 
     def _read(self) -> Callable[[int], Expr]:
         if self._reader is None:
-            self._reader = entry_reader(self._weights, self._conditions, self._totals_one)
+            self._reader = entry_reader(self._weights, self._conditions)
         return self._reader
 
     def __getitem__(self, outcome: Outcome) -> Expr:
@@ -357,7 +357,7 @@ class Weighted(Value):
 
         Weights are integers if all are, and otherwise exact text, unless ``floats`` is asked for.
         """
-        return kets_frame(self._state(), self._totals_one, backend, weight, floats)
+        return kets_frame(self._state(), backend, weight, floats)
 
 
 declare(Weighted, Kind.WEIGHTS)

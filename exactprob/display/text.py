@@ -21,8 +21,13 @@ from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
 
-def positive_first(terms: Iterable[Expr]) -> list[Expr]:
-    """The terms of a sum with the subtracted ones last, so that 1 - p reads as it should."""
+@cached(256)
+def ordered_terms(expr: Expr) -> list[Expr]:
+    """The terms of a sum in sympy's order, but the subtracted ones last, so that it is 1 - p."""
+    try:
+        terms = expr.as_ordered_terms()
+    except (ValueError, OverflowError):  # that order cannot take very long integers
+        terms = expr.args
     return sorted(terms, key=lambda term: bool(term.as_coeff_Mul()[0].is_negative))
 
 
@@ -30,7 +35,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     """sympy's printer, with integers of any length and only spellings that we read back."""
 
     def _as_ordered_terms(self, expr: Expr, order: Any = None) -> list[Expr]:
-        return positive_first(super()._as_ordered_terms(expr, order))
+        return ordered_terms(expr)
 
     def _print_Add(self, expr: Expr, order: Any = None) -> str:
         return _sum_text(expr)
@@ -64,7 +69,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
 
 
-@cached(8)  # the entries of a distribution repeat their denominator
+@cached(256)  # the entries of a distribution repeat their denominator
 def _sum_text(expression: Expr) -> str:
     return str(StrPrinter._print_Add(_Printer(), expression))
 

@@ -35,7 +35,7 @@ class VectorLike(Protocol):
     def at(self, position: Position) -> Scalar:
         """One weight."""
 
-    def reader(self, display: bool = ..., totals_one: bool = ...) -> Callable[[Position], Expr]:
+    def reader(self, display: bool = ...) -> Callable[[Position], Expr]:
         """A function from a position with a weight to that weight as users get it."""
 
     def total(self) -> Scalar:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from exactprob.display.latex.measuring import broken, width
@@ -87,7 +88,7 @@ class Derivations(Aligned):
                         rows += [rf"&\qquad {line}" for line in broken(reason, room - 2.3, 0)]
             return rows
 
-        return _two_sided([(d.left, d.steps) for d in self.derivations], right, style)
+        return list(_two_sided([(d.left, d.steps) for d in self.derivations], right, style))
 
     def block(self, style: Style) -> str:
         return displayed(self.rows(style, tags=True))
@@ -95,18 +96,19 @@ class Derivations(Aligned):
 
 def _two_sided(
     pairs: Sequence[tuple[Inline, T]], right: Callable[[T, float], list[str]], style: Style
-) -> list[str]:
+) -> Iterator[str]:
     """Left sides in a margin, each before the rows of its right side in the room that is left."""
     lefts = [left.tex(style.within(style.width * (1 - _LEFT_SHARE))) for left, _ in pairs]
     margin = max((w for w in map(width, lefts) if w <= _LEFT_SHARE * style.width), default=0)
-    room, rows = style.width - margin - _BEFORE_RELATION, []
+    room = style.width - margin - _BEFORE_RELATION
     for left, (_, side) in zip(lefts, pairs, strict=True):
         own = right(side, room)
         if own and width(left) <= margin:
-            rows += [f"{left} {own[0]}", *own[1:]]
+            yield from (f"{left} {own[0]}", *own[1:])
         else:
-            rows += [*continued(left, room), *own]
-    return rows or [r"&\emptyset"]
+            yield from (*continued(left, room), *own)
+    if not pairs:
+        yield r"&\emptyset"
 
 
 class Equations(Aligned):
@@ -128,12 +130,15 @@ class Equations(Aligned):
         return "\n".join(f"{left.text(style)} {right.text(style)}" for left, right in self.pairs)
 
     def math(self, style: Style) -> str:
-        rows = self.rows(style)
-        if self.compact and style.most is None and len(rows) > _ROWS_ON_A_PAGE:
-            return self.compact().math(style)
-        return aligned(rows)
+        if self.compact and style.most is None:
+            rows = list(islice(self._rows(style), _ROWS_ON_A_PAGE + 1))
+            return self.compact().math(style) if len(rows) > _ROWS_ON_A_PAGE else aligned(rows)
+        return aligned(self.rows(style))
 
     def rows(self, style: Style) -> list[str]:
+        return list(self._rows(style))
+
+    def _rows(self, style: Style) -> Iterator[str]:
         return _two_sided(
             self.pairs, lambda right, room: continued(right.tex(style.within(room)), room), style
         )

@@ -15,7 +15,8 @@ from exactprob.display.latex.escaping import MATH, text_latex
 from exactprob.display.latex.measuring import width
 from exactprob.display.numerals.shortening import as_powers
 from exactprob.display.style import PLAIN, Style
-from exactprob.display.text import positive_first
+from exactprob.display.text import ordered_terms
+from exactprob.weights.caches import cached
 from exactprob.weights.numbers.integers import integer_text
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
@@ -53,6 +54,7 @@ def letter_latex(text: str) -> str | None:
     return text if text.isascii() else MATH.get(text)
 
 
+@cached(4096)
 def symbol_latex(name: str) -> str:
     r"""A symbol's name. Greek names and one index are typeset, and the rest is as typed.
 
@@ -124,8 +126,7 @@ class Printer(LatexPrinter):  # type: ignore[misc]
     _print_Dummy = _print_Symbol
 
     def _print_Add(self, expr: Expr, order: Any = None) -> str:
-        first, *rest = (str(self._print(term)) for term in positive_first(ordered_terms(expr)))
-        return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
+        return _sum_latex(self, expr)
 
     def _print_Mul(self, expr: Expr) -> str:
         number, factors = expr.as_coeff_mul()
@@ -181,12 +182,15 @@ class Printer(LatexPrinter):  # type: ignore[misc]
         return f"{self._print(expr.lhs)} {relation} {self._print(expr.rhs)}"
 
 
-def ordered_terms(expr: Expr) -> list[Expr]:
-    """The terms of a sum in sympy's order of printing, which cannot take very long integers."""
-    try:
-        return list(expr.as_ordered_terms())
-    except (ValueError, OverflowError):
-        return list(expr.args)
+@cached(16)
+def _printer(room: float, labels: frozenset[tuple[Any, str]]) -> Printer:
+    return Printer(Style(width=room, labels=dict(labels)))
+
+
+@cached(256)  # the entries of a table repeat their denominators
+def _sum_latex(printer: Printer, expr: Expr) -> str:
+    first, *rest = (str(printer._print(term)) for term in ordered_terms(expr))
+    return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
 
 
 def _place_in_product(factor: Expr) -> tuple[int, Any]:
@@ -207,4 +211,4 @@ def expression_latex(expression: Any, style: Style = PLAIN) -> str:
     >>> print(expression_latex(p**h * (1 - p) / 2))
     \frac{p^{h} (1 - p)}{2}
     """
-    return str(Printer(style)._print(expression))
+    return str(_printer(style.width, frozenset(style.labels.items()))._print(expression))

@@ -7,11 +7,15 @@ and cut, so a command that is not known here costs accuracy and nothing else.
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from exactprob.weights.caches import cached
+
 _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|[0-9]{1,12}|.", re.DOTALL)
+_JOINT = re.compile(r"(?<= )(?=\+ |\\big/ )")
+_GROUPING = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _SCRIPT = 0.82
 
 RELATION, SUM, QUOTIENT, PRODUCT, COMMA, FACTOR, ANYWHERE = range(7)
@@ -166,14 +170,31 @@ def width(tex: str) -> float:
     >>> width(r"\frac{1}{1000}")
     2.24
     """
-    return _short_width(tex) if len(tex) < 200 else _width(tex)
+    return sum([size for _, size in map(_measured, _terms(tex))])
 
 
-def _width(tex: str) -> float:
-    return sum(atom.width for atom in _Reader(tex).atoms())
+def _terms(tex: str) -> Iterator[str]:
+    """The source cut before each + and / outside a group. A long formula repeats most of these."""
+    pieces, depth = [], 0
+    for piece in _JOINT.split(tex):
+        pieces.append(piece)
+        depth += _groups_opened(piece)
+        if depth == 0:
+            yield "".join(pieces)
+            pieces.clear()
+    if pieces:
+        yield "".join(pieces)
 
 
-_short_width = lru_cache(maxsize=4096)(_width)
+@cached(4096)
+def _groups_opened(tex: str) -> int:
+    return sum(_GROUPING.get(token, 0) for token in _TOKEN.findall(tex))
+
+
+@cached(4096)
+def _measured(tex: str) -> tuple[list[Atom], float]:
+    atoms = _Reader(tex).atoms()
+    return atoms, sum(atom.width for atom in atoms)
 
 
 def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
@@ -182,16 +203,16 @@ def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
     >>> broken("(a + b) + (c + d) + e", 7)
     ['(a + b)', '+ (c + d)', '+ e']
     """
-    atoms = _Reader(tex).atoms()
-    if sum(atom.width for atom in atoms) <= room:
+    if width(tex) <= room:
         return [tex]
-    ranks = _ranks(atoms)
+    atoms = [atom for term in _terms(tex) for atom in _measured(term)[0]]
+    ranks, widths = _ranks(atoms), [atom.width for atom in atoms]
     lines: list[list[Atom]] = [[]]
     left = room
 
     def place(start: int, end: int) -> None:
         nonlocal left
-        size = sum(atom.width for atom in atoms[start:end])
+        size = sum(widths[start:end])
         if size > max(left, room - indent) and end - start > 1:
             best = min(ranks[start + 1 : end])
             cuts = [start, *(i for i in range(start + 1, end) if ranks[i] == best), end]

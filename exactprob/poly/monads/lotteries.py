@@ -79,15 +79,13 @@ class Lottery(Value):
 
     def _formulas(self) -> tuple[Expr, ...]:
         vector = self._tickets.weights
-        read = vector.reader(display=True, totals_one=True)
+        read = vector.reader(display=True)
         return tuple(read(i) if i in vector.entries else S.Zero for i in range(len(self)))
 
     @property
     def weights(self) -> tuple[Expr, ...]:
         """The weight of each ticket, in lowest terms."""
-        return tuple(
-            map(entry_reader(self._tickets.weights, self._conditions, True), range(len(self)))
-        )
+        return tuple(map(entry_reader(self._tickets.weights, self._conditions), range(len(self))))
 
     def __len__(self) -> int:
         """The number of tickets, those of weight 0 too."""

@@ -78,9 +78,7 @@ class AbstractVector(VectorLike):
     def at(self, position: Indices) -> UnknownNumber:
         return UnknownNumber(self.run, self(position))
 
-    def reader(
-        self, display: bool = False, totals_one: bool = False
-    ) -> Callable[[Indices], UnknownNumber]:
+    def reader(self, display: bool = False) -> Callable[[Indices], UnknownNumber]:
         return self.at
 
     def total(self) -> UnknownNumber:

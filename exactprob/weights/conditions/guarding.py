@@ -30,6 +30,8 @@ from exactprob.weights.scalars.implications import Bounds
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.regions import Region, Ways
 
+_MOST_GENERATORS = 12  # the search for a divisor's zeros is exponential in them
+
 
 def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
     """A scalar or a formula as a sympy value that is no number where the conditions fail.
@@ -48,13 +50,11 @@ def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
     return _guard(conditions).around(formula, w)
 
 
-def entry_reader(
-    weights: VectorLike, conditions: Conditions, totals_one: bool
-) -> Callable[[int], Expr]:
+def entry_reader(weights: VectorLike, conditions: Conditions) -> Callable[[int], Expr]:
     """A function from any position of a vector to its entry, as ``guarded`` gives it."""
     if type(weights) is not Vector:
         return weights.reader()
-    read, entries = weights.reader(totals_one=totals_one), weights.entries
+    read, entries = weights.reader(), weights.entries
     guard = None if conditions is ALWAYS else _guard(conditions)
     if guard is None or not guard.divisors:
         return lambda i: read(i) if i in entries else S.Zero
@@ -70,7 +70,9 @@ class _Divisor:
 
     @cached_property
     def form(self) -> Scalar | None:
-        """Its numerator in normal form, unless that is too long."""
+        """Its numerator in normal form, unless that is too long or has too many symbols."""
+        if len(list(self.scalar.generators())) > _MOST_GENERATORS:
+            return None
         return normal_numerator(self.scalar)
 
     def ways(self, region: Region) -> Ways | None:

@@ -286,7 +286,7 @@ class Vector:
         """Some non-zero entries of an integral vector, as sympy rationals."""
         return lowest_terms(map(self.entries.__getitem__, positions), self.divisor, self.smooth)
 
-    def reader(self, display: bool = False, totals_one: bool = False) -> Callable[[int], Any]:
+    def reader(self, display: bool = False) -> Callable[[int], Any]:
         """A function from a position with an entry to that entry as a sympy value."""
         if self.integral:
             return dict(zip(self.entries, self.rationals(self.entries), strict=True)).__getitem__

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from sympy import Expr
 
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.formulas.formula import Formula, small_normal
-from exactprob.weights.scalars.formulas.nodes import Node
+from exactprob.weights.scalars.formulas.nodes import Node, factors_of
 from exactprob.weights.scalars.formulas.shortening import shortest
 from exactprob.weights.scalars.formulas.vanishing import zero_with
 from exactprob.weights.scalars.operations import generators
@@ -42,7 +43,8 @@ class Bounds:
 
     def shows(self, w: Scalar, sight: Sequence[Scalar]) -> bool:
         """Whether ``w != 0`` follows from the shape of some denominators that are written."""
-        return self._zero_with(shortest(w), sight, _SIGHT_DEPTH)
+        made = type(w) is Formula and any(part.parts for part in factors_of(w.node))
+        return self._zero_with(shortest(w) if made else w, sight, _SIGHT_DEPTH)
 
     def _zero_with(self, w: Scalar, others: Sequence[Scalar], depth: int) -> bool:
         def is_nonnegative(node: Node) -> bool:
@@ -81,7 +83,7 @@ def needed_nonzero(facts: Sequence[Scalar], nonnegative: Sequence[Scalar]) -> li
     if not facts:
         return []
     bounds = Bounds(nonnegative)
-    steps = [w for w, later in zip(facts, facts[1:], strict=False) if not bounds.follows(w, later)]
+    steps = [w for w, later in pairwise(facts) if not bounds.follows(w, later)]
     left = [w for w in (*steps, facts[-1]) if not all(evident_sign(w, bounds.known))]
     if len(left) > _COMPARED:
         return left

@@ -28,6 +28,7 @@ Ways = frozenset[frozenset[Hashable]]
 SURE: Ways = frozenset([frozenset()])
 
 _REWRITTEN_TERMS = 200_000
+_REWRITTEN_NAMES = 16  # with several simplices, the terms are exponential in these
 _SHORT_TERMS = 200
 _EXTRA_DEGREE = 8  # this shows that 1 - 3p + 3p², say, is positive
 _SEARCHED_WAYS = 500_000
@@ -119,7 +120,7 @@ class Region:
         free = [places[g] for g in used if not self._range(g)[0].direction]
         p, ones = self._shifted(w, places), []
         for simplex in simplices:
-            if _sign(p, free):
+            if _sign(p, free) or (simplices[1:] and len(names) > _REWRITTEN_NAMES):
                 break
             shares = {places[g]: share for g, share in simplex.shares}
             slack = places[simplex]

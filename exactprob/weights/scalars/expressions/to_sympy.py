@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
 import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
@@ -40,6 +42,10 @@ _ROOTED_BITS = 2000
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
 
 
+# Each node as it was written, for display and not, for as long as the node lives.
+_WRITTEN = {display: WeakKeyDictionary[Node, tuple[fmpq, Expr]]() for display in (False, True)}
+
+
 class LongExponent(Symbol):  # type: ignore[misc]
     """An integer in a power, held as a symbol named by its digits so that sympy leaves it be."""
 
@@ -59,12 +65,12 @@ def to_display(w: Scalar) -> Expr:
 
 
 class Writer:
-    """Writes scalars, such as the entries of one vector. A part that they share is written once."""
+    """Writes scalars, such as the entries of one vector."""
 
     def __init__(self, display: bool = False) -> None:
         self.display = display
         self._divisors: list[tuple[Terms, Expr]] = []
-        self._written: dict[Node, tuple[fmpq, Expr]] = {}
+        self._written = _WRITTEN[display]
         self._simplices = NO_SIMPLICES  # those of the power that is being written
 
     def scalar(self, w: Scalar) -> Expr:
@@ -78,7 +84,8 @@ class Writer:
         if type(w) is not Formula:
             return self._number_or_powers(w)
         if w.node.op is Op.SUM and (not self.display or has_fractions(w.node)):
-            return self._terms(w.node, w.coefficient)
+            scale, written = self._node(w.node) if w.coefficient == 1 else (0, None)
+            return written if scale == 1 else self._terms(w.node, w.coefficient)
         return self._product(*self._factors(w))
 
     def _factors(self, w: Scalar) -> tuple[fmpq, list[Expr]]:

@@ -139,7 +139,7 @@ def shaped(w: Scalar, simplices: Simplices = NO_SIMPLICES) -> Scalar:
     simplices = NO_SIMPLICES if is_atom else simplices
 
     def make() -> Node:
-        value = rest.ball(probe)
+        value = rest.ball(probe) if is_atom else arb()  # a long form is probed only if need be
         sign = 1 if value > 0 else -1 if value < 0 else 0
         node = Node(Op.ATOM if is_atom else Op.NORMAL, {}, written_size(rest), sign)
         node.normal, node.simplices = rest, simplices

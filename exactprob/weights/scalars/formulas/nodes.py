@@ -39,7 +39,7 @@ class Node:
 
     __slots__ = (
         *("op", "parts", "size", "depth", "sign", "__weakref__"),
-        *("normal", "refused", "probes", "generators", "simplices", "short", "true_sign"),
+        *("normal", "refused", "probes", "generators", "simplices", "short"),
     )
 
     def __init__(self, op: Op, parts: dict[Node, int], size: int, sign: int) -> None:
@@ -51,7 +51,6 @@ class Node:
         self.generators: frozenset[Expr] | None = None
         self.simplices: Simplices | None = None
         self.short: Scalar = None  # the shortest formula found, or True if that is this one
-        self.true_sign: int | None = None  # of a constant
 
 
 UNIT = Node(Op.PRODUCT, {}, 0, 1)

@@ -1,4 +1,4 @@
-"""The form of a formula that is written: its own, but for the parts whose normal form is shorter."""
+"""The form in which a formula is written: its own, but where a normal form is shorter."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import RATIONAL, Scalar
+from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
 from exactprob.weights.scalars.formulas.formula import (
     Formula,
     add_all,
@@ -29,7 +29,7 @@ from exactprob.weights.scalars.formulas.nodes import (
 from exactprob.weights.scalars.formulas.shaping import complement_of, in_pieces, shape_of, size_of
 from exactprob.weights.scalars.formulas.values import cheap_normal, normal_of, sums_below
 from exactprob.weights.scalars.formulas.vanishing import has_powers
-from exactprob.weights.scalars.rational_functions import RationalFunction
+from exactprob.weights.scalars.rational_functions import RationalFunction, polynomial_gcd
 
 _ONE = fmpq(1)
 _SMALL = 200  # a deeper formula than _SHALLOW is compared with its normal form only up to this size
@@ -38,6 +38,7 @@ _SPRAWLING = 600
 _UNWIELDY = 20_000
 _DEEP = 50
 _FEW_GENERATORS = 2
+_FEW_TERMS = 400
 _COMMON_DENOMINATOR_TERMS = 64
 
 
@@ -119,7 +120,7 @@ def _shortened(node: Node) -> Scalar:
         own = multiply_all([_short(part) ** k for part, k in node.parts.items()])
     if type(own) is not Formula or not _may_shorten(own.node):
         return own
-    found = cheap_normal(node, max(10 * own.size, 400))
+    found = cheap_normal(node, max(10 * own.size, _FEW_TERMS))
     return own if found is None else _better(own, found, node)
 
 
@@ -130,15 +131,28 @@ def _may_shorten(node: Node) -> bool:
     terms = node.parts if node.op is Op.SUM else [node]
     bases = [base for term in terms for base in factors_of(term)]
     powers = sum(base.op is Op.NORMAL for base in bases)
-    if not powers and sum(len(generators_of(base)) for base in bases) == len(generators_of(node)):
+    apart = sum(len(generators_of(base)) for base in bases) == len(generators_of(node))
+    if apart and not powers and not any(map(_has_quotients, bases)):
         return False  # no two parts have a symbol in common
     if node.op is Op.SUM:
         below = {n for term in terms for n, _ in sums_below(term)}
         return len(below) < 2 or prod(len(n.parts) for n in below) <= _COMMON_DENOMINATOR_TERMS
-    has_quotient = min(node.parts.values(), default=0) < 0 and len(bases) > 1
     sums = [base for base in bases if base.op is Op.SUM]
-    of_quotients = any(len({sums_below(term) for term in s.parts}) > 2 for s in sums)
-    return not of_quotients and (powers > 1 or (has_quotient and bool(sums)))
+    if any(len({sums_below(term) for term in s.parts}) > 2 for s in sums):
+        return False
+    above, below = ([n for n, k in node.parts.items() if k * side > 0] for side in (1, -1))
+    return powers > 1 or not all(_coprime(a, b) for a in above or [UNIT] for b in below)
+
+
+@cached(4096)
+def _coprime(a: Node, b: Node) -> bool:
+    """Whether nothing can cancel in a / b, as shows at once or in two short polynomials."""
+    if Op.SUM not in (a.op, b.op):
+        return True
+    forms = [cheap_normal(node, max(10 * node.size, _FEW_TERMS)) for node in (a, b)]
+    if not all(w is ONE or (type(w) is RationalFunction and w.den is None) for w in forms):
+        return False
+    return a is UNIT or isinstance(polynomial_gcd(*forms), RATIONAL)
 
 
 def _better(own: Formula, found: Scalar, node: Node) -> Scalar:
@@ -153,6 +167,8 @@ def _better(own: Formula, found: Scalar, node: Node) -> Scalar:
     risky, size = _is_risky(own.node), size_of(value)
     if own.node.op is Op.SUM and len({sums_below(term) for term in own.node.parts}) > 1:
         size *= 2  # a sum of fractions says more than one fraction does
+    elif any(k < 0 and _has_quotients(base) for base, k in factors_of(own.node).items()):
+        size -= 3  # q/(p + q), and not 1/(p/q + 1)
     if safe:
         wins = size < own.size or (risky and size <= 2 * own.size)
     else:
@@ -171,6 +187,10 @@ def _has_cancelled(node: Node, found: Scalar) -> bool:
     if any(type(p) is not RationalFunction or p.den is not None for p, _ in parts):
         return True
     return bool(found.den.total_degree() < sum(-k * p.degree for p, k in parts if k < 0))
+
+
+def _has_quotients(node: Node) -> bool:
+    return node.op is Op.SUM and any(k < 0 for t in node.parts for k in factors_of(t).values())
 
 
 def _is_risky(root: Node) -> bool:
