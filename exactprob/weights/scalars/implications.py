@@ -42,8 +42,12 @@ class Bounds:
         return self._zero_with(w, [later], _STEP_DEPTH)
 
     def shows(self, w: Scalar, sight: Sequence[Scalar]) -> bool:
-        """Whether ``w != 0`` follows from the shape of some denominators that are written."""
-        made = type(w) is Formula and any(part.parts for part in factors_of(w.node))
+        """Whether ``w != 0`` is evident, or follows from the shape of some written denominators."""
+        if type(w) is not Formula:
+            return False
+        if all(node_sign(w.node, self.known, self._signs)):
+            return True
+        made = any(part.parts for part in factors_of(w.node))
         return self._zero_with(shortest(w) if made else w, sight, _SIGHT_DEPTH)
 
     def _zero_with(self, w: Scalar, others: Sequence[Scalar], depth: int) -> bool:

@@ -10,9 +10,9 @@ from sympy import Expr
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.balls.enclosures import delicate_parts
 from exactprob.weights.caches import cached
-from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.formulas.formula import Formula
-from exactprob.weights.scalars.formulas.nodes import Node, Op, evaluated
+from exactprob.weights.scalars.formulas.nodes import UNIT, Node, Op, evaluated
 from exactprob.weights.scalars.formulas.values import cheap_normal
 from exactprob.weights.scalars.monomials import EULER, Base, Terms
 from exactprob.weights.scalars.operations import is_constant
@@ -51,6 +51,7 @@ def node_sign(root: Node, nonnegative: Container[Scalar], known: dict[Node, Sign
             found = side, bool(side) and all(strict or k < 0 for _, strict, k in pairs)
         else:
             found = _agreed([(s if c > 0 else -s, strict) for s, strict, c in pairs])
+            found = found if found[0] else _with_complements(node, signs, nonnegative)
         form = None if found[0] or node.size > _SMALL else cheap_normal(node, 10 * _SMALL)
         if form is None:
             return found if found[0] else UNKNOWN
@@ -58,6 +59,17 @@ def node_sign(root: Node, nonnegative: Container[Scalar], known: dict[Node, Sign
         return (stated, False) if stated else evident_sign(form, nonnegative)
 
     return evaluated(root, value, known)
+
+
+def _with_complements(node: Node, signs: dict[Node, Sign], nonnegative: Container[Scalar]) -> Sign:
+    """The sign of a sum such as 3 - 2p + ..., in which only symbols up to 1 are subtracted."""
+    least, found = node.parts.get(UNIT, 0), []
+    for part, c in node.parts.items():
+        if c < 0 and part.op is Op.ATOM and ONE - part.normal in nonnegative:
+            least += c
+        elif part is not UNIT:
+            found.append((signs[part][0] * (1 if c > 0 else -1), signs[part][1]))
+    return _agreed([*found, (1, least > 0)]) if least >= 0 else UNKNOWN
 
 
 def _of_quotient(of: Callable[[Scalar], Sign], num: Scalar, den: Scalar) -> Sign:

@@ -43,7 +43,7 @@ def added(terms: list[Expr]) -> Expr:
     the real comparison then has only to confirm each neighbour.
     """
     parts = {factor for term in terms for factor in Mul.make_args(term)}
-    if not all(part.is_Rational or _is_plain(part) for part in parts):
+    if any(t.is_Add for t in terms) or not all(p.is_Rational or _is_plain(p) for p in parts):
         return Add(*terms)
     if len(terms) > _FEW_TERMS:
         ranks = {part: i for i, part in enumerate(sorted(parts, key=_CANONICAL))}

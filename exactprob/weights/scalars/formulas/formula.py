@@ -42,6 +42,7 @@ from exactprob.weights.scalars.rational_functions import generator
 
 _ONE = fmpq(1)
 _HASHED_TERMS = 5000
+_MERGED_DEPTH = 16  # a deeper sum stays whole in a sum, or each step of a filter would copy it
 
 
 class Formula(Symbolic):
@@ -136,16 +137,16 @@ def shaped(w: Scalar, simplices: Simplices = NO_SIMPLICES) -> Scalar:
     if type(w) is Formula or isinstance(w, RATIONAL):
         return w
     coefficient, rest, key, is_atom = leaf_parts(w)
-    simplices = NO_SIMPLICES if is_atom else simplices
+    simplices, size = NO_SIMPLICES if is_atom else simplices, written_size(rest)
 
     def make() -> Node:
         value = rest.ball(probe) if is_atom else arb()  # a long form is probed only if need be
         sign = 1 if value > 0 else -1 if value < 0 else 0
-        node = Node(Op.ATOM if is_atom else Op.NORMAL, {}, written_size(rest), sign)
+        node = Node(Op.ATOM if is_atom else Op.NORMAL, {}, size, sign)
         node.normal, node.simplices = rest, simplices
         return node
 
-    return Formula(coefficient, leaf_node((key, simplices), make))
+    return Formula(coefficient, leaf_node((size, key, simplices), make))
 
 
 def simplices_in(values: Iterable[Scalar]) -> Simplices:
@@ -206,7 +207,8 @@ def add_all(values: Sequence[Scalar]) -> Scalar:
             c, node = w.coefficient, w.node
         if c:
             signs.add(node.sign if c > 0 else -node.sign)
-            for part, k in node.parts.items() if node.op is Op.SUM else ((node, 1),):
+            merges = node.op is Op.SUM and node.depth <= _MERGED_DEPTH
+            for part, k in node.parts.items() if merges else ((node, 1),):
                 terms[part] = terms[part] + c * k if part in terms else c * k
     terms = {part: c for part, c in terms.items() if c}
     if len(terms) < 2:

@@ -188,6 +188,7 @@ class _Shaper:
         chances.append(add_all([ONE, *(-chance for chance in chances)]))
         terms, signs = [], set()
         for exponents, c in coefficients.items():
+            value: Scalar
             if isinstance(c, RATIONAL):
                 value = c
             elif len(coefficients) > _FACTORED_PARTS:

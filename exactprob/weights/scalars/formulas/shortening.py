@@ -135,8 +135,8 @@ def _may_shorten(node: Node) -> bool:
     if apart and not powers and not any(map(_has_quotients, bases)):
         return False  # no two parts have a symbol in common
     if node.op is Op.SUM:
-        below = {n for term in terms for n, _ in sums_below(term)}
-        return len(below) < 2 or prod(len(n.parts) for n in below) <= _COMMON_DENOMINATOR_TERMS
+        under = {n for term in terms for n, _ in sums_below(term)}
+        return len(under) < 2 or prod(len(n.parts) for n in under) <= _COMMON_DENOMINATOR_TERMS
     sums = [base for base in bases if base.op is Op.SUM]
     if any(len({sums_below(term) for term in s.parts}) > 2 for s in sums):
         return False
