@@ -17,9 +17,9 @@ from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import NONZERO, Conditions, Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix, collected
-from exactprob.weights.linear.solving import fixed_point
+from exactprob.weights.linear.solving import cancelled_product, fixed_point
 from exactprob.weights.linear.vectors import Entries, Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, product
+from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.operations import is_constant
 
@@ -128,12 +128,12 @@ def _solved(
     if not pivots:
         return solved, None
     before = ledger.close()
-    ledger.assume(NONZERO, product(list(pivots.values())))
+    ledger.assume(NONZERO, cancelled_product(list(pivots.values())))
     edges = [[j for j in equations.get(i, ()) if j in pivots] for i in range(max(pivots) + 1)]
 
     @cache
     def leaving(states: frozenset[int]) -> Conditions:
-        return before.nonzero(product([pivots[i] for i in states])) or before
+        return before.nonzero(cancelled_product([pivots[i] for i in states])) or before
 
     return solved, lambda i: leaving(frozenset(reach(edges, {i}, set()))) if i in pivots else before
 
@@ -158,8 +158,9 @@ def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Ent
             arrivals[j][i] = w
     del arrivals[root]
     solved, pivots = fixed_point(arrivals)
-    scale = product(list(pivots.values()))
-    return {root: scale} | {i: row.get(root, ZERO) * scale for i, row in solved.items()}
+    scale = cancelled_product(list(pivots.values()))
+    weights = {i: cancelled_product([row.get(root, ZERO), scale]) for i, row in solved.items()}
+    return {root: scale} | weights
 
 
 def _recurrent(steps: list[Entries], ledger: Ledger) -> list[int]:

@@ -31,6 +31,7 @@ from exactprob.notation.expressions import WeightReader
 from exactprob.weights.balls.digits import scientific
 from exactprob.weights.balls.enclosures import enclosure
 from exactprob.weights.balls.precision import precision
+from exactprob.weights.scalars.formulas.formula import normal
 
 ONE = "log(1+exp(-200))*exp(200)"  # 1 - e^-200/2 + ..., which evalf takes for 0
 k = Symbol("k")
@@ -269,18 +270,33 @@ def test_a_sum_of_logarithms_does_not_depend_on_the_order():
 @pytest.mark.parametrize(
     "weight",
     [
-        "(p^100-1)(q^100-1)(r^100-1)/((p-1)(q-1)(r-1))",
-        "(2^(100p)-1)(2^(100q)-1)(2^(100r)-1)/((2^p-1)(2^q-1)(2^r-1))",
-        "*".join(["(p+9^2000)"] * 30),
         "+".join(["1e9000-1e9000"] * 100),
         "+".join(f"1/(9^2000+{i})-1/(9^2000+{i})" for i in range(30)),
         "binomial(1/10^2000, 39)",
     ],
-    ids=range(6),
+    ids=range(3),
 )
 def test_short_text_for_a_huge_weight_is_refused_before_it_is_built(weight):
     with limits.set(digits=10_000, total_digits=10**6), pytest.raises(TooLargeError):
         WeightReader().weight(weight)
+
+
+@pytest.mark.parametrize(
+    "weight",
+    [
+        "(p^100-1)(q^100-1)(r^100-1)/((p-1)(q-1)(r-1))",
+        "(2^(100p)-1)(2^(100q)-1)(2^(100r)-1)/((2^p-1)(2^q-1)(2^r-1))",
+        "*".join(["(p+9^2000)"] * 30),
+        "*".join(f"(a{i} + b{i} + 1)" for i in range(40)),
+    ],
+    ids=range(4),
+)
+def test_a_formula_with_a_huge_expansion_is_read_but_never_expanded(weight):
+    with limits.set(digits=10_000, total_digits=10**6):
+        w = WeightReader().weight(weight)
+        assert w != w + 1
+        with pytest.raises(TooLargeError):
+            normal(w)
 
 
 def test_sparse_polynomials_of_high_degree_still_cancel():

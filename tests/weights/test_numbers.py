@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sympy import Rational as R
 from sympy import exp, log, pi, sqrt, symbols
 
-from exactprob import Multiset, Predicate, TooLargeError, WeightError, flrn, limits, uniform
+from exactprob import Multiset, Predicate, TooLargeError, WeightError, limits, uniform
 
 p, q, r, s, n, k, x = symbols("p q r s n k x")
 
@@ -151,8 +151,6 @@ def test_long_integers_print_and_read_back():
         lambda: one("1/3").decimal(10**9),
         lambda: uniform(range(10**12)),
         lambda: uniform(range(2000)) @ uniform(range(2000)),
-        lambda: one("*".join(f"(a{i} + b{i} + 1)" for i in range(40))),
-        lambda: flrn({i: f"1/(a{i} + b{i})" for i in range(40)}),
     ],
 )
 def test_oversized_requests_are_refused(attempt):

@@ -17,6 +17,7 @@ from exactprob.weights.numbers.integers import (
     Scalar,
     bit_size,
     common_multiple,
+    product,
 )
 from exactprob.weights.scalars.factorials import Tally
 from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
@@ -44,6 +45,11 @@ def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Entr
         return {j: shaped(w, simplices) for j, w in row.items()}
 
     return {i: reshaped(row) for i, row in solved.items()}, reshaped(pivots)
+
+
+def cancelled_product(values: list[Scalar]) -> Scalar:
+    """The product of pivots and solutions, without the divisors that only elimination brought."""
+    return shaped(product(list(map(normal, values))), simplices_in(values))
 
 
 def _eliminated(equations: dict[int, Entries], numeric: bool) -> tuple[dict[int, Entries], Entries]:

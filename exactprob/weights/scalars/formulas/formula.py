@@ -42,6 +42,7 @@ from exactprob.weights.scalars.rational_functions import generator
 
 _ONE = fmpq(1)
 _HASHED_TERMS = 5000
+_AGREED_BITS = 10
 _MERGED_DEPTH = 16  # a deeper sum stays whole in a sum, or each step of a filter would copy it
 
 
@@ -215,6 +216,8 @@ def add_all(values: Sequence[Scalar]) -> Scalar:
         [(node, c)] = terms.items() or [(UNIT, ZERO)]
         return fmpq(c) if node is UNIT else Formula(fmpq(c), node)
     limits.check("terms", len(terms), "this sum")
+    if len(terms) > limits.symbols:
+        limits.check("symbols", sum(part.op is Op.ATOM for part in terms), "this sum")
     below = math.lcm(*[int(c.denominator) for c in terms.values()])
     wholes = [int((c * below).numerator) for c in terms.values()]
     limits.check_bits(below.bit_length(), "the common denominator", len(terms))
@@ -239,7 +242,7 @@ def _sign_at_probe(parts: dict[Node, int]) -> int:
 
 
 def varies(w: Formula) -> bool:
-    """Whether a formula really depends on a symbol."""
+    """Whether a formula really depends on a symbol, or may and is too long to tell."""
     node = w.node
     if not any(g.free_symbols for g in generators_of(node)):
         return False
@@ -248,8 +251,11 @@ def varies(w: Formula) -> bool:
     first, second = probed(node)
     if first.is_finite() and second.is_finite() and not first.overlaps(second):
         return True
-    found = normal_of(node)
-    return not isinstance(found, RATIONAL) and any(g.free_symbols for g in found.generators())
+    agreed = min(first.rel_accuracy_bits(), second.rel_accuracy_bits()) > _AGREED_BITS
+    found = normal_of(node) if agreed else cheap_normal(node, _HASHED_TERMS)
+    if found is None or isinstance(found, RATIONAL):
+        return found is None
+    return any(g.free_symbols for g in found.generators())
 
 
 def _rebuilt(coefficient: fmpq, steps: list[tuple[Op, Any]]) -> Scalar:

@@ -32,9 +32,9 @@ class Op(Enum):
 class Node:
     """A function of the symbols that is not zero everywhere.
 
-    A sum has coprime integers and only deep sums among its parts, and a product has no product. ``size``
-    counts the operations of the tree that is written, and ``sign`` is that at the probe, or 0 if
-    unknown. The fields from ``normal`` on are worked out when first needed.
+    A sum has coprime integers and only deep sums among its parts, and a product has no product.
+    ``size`` counts the operations of the tree that is written, and ``sign`` is that at the probe,
+    or 0 if unknown. The fields from ``normal`` on are worked out when first needed.
     """
 
     __slots__ = (

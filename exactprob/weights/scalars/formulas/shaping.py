@@ -25,7 +25,15 @@ from exactprob.weights.scalars.formulas.formula import (
     multiply_all,
     shaped,
 )
-from exactprob.weights.scalars.formulas.nodes import UNIT, Node, Op, Simplices, evaluated
+from exactprob.weights.scalars.formulas.nodes import (
+    UNIT,
+    Node,
+    Op,
+    Simplices,
+    evaluated,
+    factors_of,
+    simplices_of,
+)
 from exactprob.weights.scalars.formulas.values import combined_normally
 from exactprob.weights.scalars.rational_functions import (
     RationalFunction,
@@ -36,6 +44,7 @@ from exactprob.weights.scalars.rational_functions import (
 from exactprob.weights.scalars.rings import Polynomial, Ring, context_of
 
 _MOST_TERMS = 20_000
+_FEW_TERMS = 8
 _EXTRA_DEGREES = (0, 1, 2, 4)
 _FACTORED_PARTS = 64  # more coefficients than this are not factored one by one
 
@@ -178,8 +187,18 @@ class _Shaper:
         for extra in _EXTRA_DEGREES if used <= set(group) else (0,):
             found = self._around(p, group, extra)
             if found is not None:
-                return found
+                return min(filter(None, [found, self._beside_constant(p)]), key=size_of)
         return None
+
+    def _beside_constant(self, p: Polynomial) -> Scalar | None:
+        """A short polynomial as a constant plus a product of chances, as 1 + 4p(1 - p) is."""
+        constant = p(*[fmpq()] * p.context().nvars()) if len(p) <= _FEW_TERMS else 0
+        scale, factors = factor(p - constant) if constant else (0, [])
+        if not factors or any(f.total_degree() > 1 for f, _ in factors):
+            return None
+        rest = multiply_all([scale, *(self.expanded(f) ** k for f, k in factors)])
+        chances = all(not n.parts or simplices_of(n) for n in factors_of(rest.node))
+        return constant + rest if chances and rest.coefficient * constant > 0 else None
 
     def _around(self, p: Polynomial, group: tuple[int, ...], extra: int) -> Scalar | None:
         """A sum of products of the group's generators and their complement, all of one degree."""
