@@ -85,6 +85,49 @@ class Learner:
         return [w for _, w in posterior.pmf_tuple()]
 
 
+class Table:
+    """One of the learners on a square channel, with every entry, prior and count a symbol."""
+
+    def __init__(self, learner, n):
+        self.name, self.learner = f"{learner.__name__}, {n}×{n}", learner
+        self.free = [sympy.symbols(f"{name}:{n - 1}") for name in (f"e{i}_" for i in range(n))]
+        self.free.append(sympy.symbols(f"w:{n - 1}"))
+        self.counts = sympy.symbols(f"n:{n}")
+        if learner is ml:
+            self.field = None  # it has no symbolic exponents
+
+    def ours(self):
+        *rows, prior = (dict(enumerate(completed(row))) for row in self.free)
+        e, data = Channel(dict(enumerate(rows))), Multiset(dict(enumerate(self.counts)))
+        return self.learner(data, e, Distribution(prior)).values()
+
+    def direct(self):
+        """The textbook's formula, with nothing checked and nothing cancelled."""
+        return self._formula([completed(row) for row in self.free], self.counts)
+
+    def field(self):
+        field, *_ = sympy.field([*self.counts, *(s for row in self.free for s in row)], sympy.ZZ)
+        rows = [completed(list(map(field, row))) for row in self.free]
+        return [w.as_expr() for w in self._formula(rows, list(map(field, self.counts)))]
+
+    def _formula(self, rows, counts):
+        *rows, prior = rows
+        pairs, ys = list(zip(prior, rows, strict=True)), range(len(counts))
+        if self.learner is bl:
+            below = [sum(counts) * sum(w * row[y] for w, row in pairs) for y in ys]
+            return [sum(counts[y] * w * row[y] / below[y] for y in ys) for w, row in pairs]
+        if self.learner is al:
+            weights = [w * sum(counts[y] * row[y] for y in ys) for w, row in pairs]
+        else:
+            weights = [w * prod(row[y] ** counts[y] for y in ys) for w, row in pairs]
+        total = sum(weights)
+        return [w / total for w in weights]
+
+
+def completed(row):
+    return [*row, 1 - sum(row)]
+
+
 def normalised(weights):
     total = sum(weights)
     return [(w / total).as_expr() for w in weights]
@@ -93,3 +136,4 @@ def normalised(weights):
 def cases(rng):
     yield from (Filter(rng, steps) for steps in (4, 8, 12))
     yield from (Learner(rng, learner, coins) for learner in (al, ml, bl) for coins in (2, 8))
+    yield from (Table(learner, n) for learner in (al, ml, bl) for n in (4, 10))

@@ -1,11 +1,22 @@
-"""Closed forms beside hand-written ``sympy.field`` code and Lea, conversion included."""
+"""Closed forms beside ``sympy.field``, Lea and plain sympy, conversion included."""
 
-from sympy import Rational
+from sympy import Integer, Rational
 from sympy.core.cache import clear_cache
 from sympy.polys.polyerrors import HeuristicGCDFailed
 
 from benchmarks import closed_forms
-from benchmarks.timing import OutOfTime, best, check, deadline, duration, figure, once, row, table
+from benchmarks.timing import (
+    OutOfTime,
+    best,
+    check,
+    deadline,
+    duration,
+    figure,
+    geometric_mean,
+    once,
+    row,
+    table,
+)
 from exactprob.weights import caches
 
 PATIENCE = 5  # seconds for a peer, or 110 times our own time if that is more
@@ -21,14 +32,19 @@ def agree(rng, ours, theirs):
     """Equal at a random rational point."""
     symbols = sorted({s for w in ours for s in w.free_symbols}, key=str)
     point = {s: Rational(rng.randint(1, 96), 97) for s in symbols}
+    point |= {s: Integer(rng.randint(1, 5)) for s in symbols if s.name.startswith("n")}  # counts
     return [w.xreplace(point) for w in ours] == [w.xreplace(point) for w in theirs]
 
 
 def compare(rng, case):
+    """Print a row, and return the ratio to ``sympy.field`` if that finished."""
     answer = case.ours()
-    own, cells = best(case.ours, before=forget), []
+    own, cells, ratios = best(case.ours, before=forget), [], {}
     allowed = max(PATIENCE, 110 * own)
-    for name in "field", "lea":
+    for name in "field", "lea", "direct":
+        if getattr(case, name, None) is None:
+            cells.append("")
+            continue
         forget()
         try:
             with deadline(allowed):
@@ -40,11 +56,14 @@ def compare(rng, case):
             cells.append("crashes")
             continue
         check(agree(rng, answer, theirs), f"{name} on {case.name}")
-        cells.append(figure(best(getattr(case, name), first, before=forget) / own))
+        ratios[name] = best(getattr(case, name), first, before=forget) / own
+        cells.append(figure(ratios[name]))
     row(case.name, duration(own), *cells)
+    return ratios.get("field")
 
 
 def run(rng, options):
-    table("Closed forms: times faster", ["workload", "exactprob", "sympy.field", "Lea"])
-    for case in closed_forms.cases(rng):
-        compare(rng, case)
+    columns = ["workload", "exactprob", "sympy.field", "Lea", "plain sympy"]
+    table("Closed forms: times faster", columns)
+    ratios = list(filter(None, [compare(rng, case) for case in closed_forms.cases(rng)]))
+    row("geometric mean", "", figure(geometric_mean(ratios)), "", "")

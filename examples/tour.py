@@ -45,4 +45,5 @@ print("\nClosed forms: coins with biases p and q, after h heads and t tails")
 p, q, h, t = symbols("p q h t")
 coins = Channel({0: {"H": p, "T": 1 - p}, 1: {"H": q, "T": 1 - q}})
 for learn in al, ml, bl:
-    print(f"  {learn.__name__:<4}{learn(Multiset({'H': h, 'T': t}), coins)}")
+    posterior = learn(Multiset({"H": h, "T": t}), coins)
+    print(f"  {learn.__name__:<4}{posterior}".replace("|0> + ", "|0>\n    + "))

@@ -21,7 +21,7 @@ def save(value: Any, path: PathLike) -> None:
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     save(flrn("h|H> + t|T>"), f"{folder}/coin.json")
     ...     load(f"{folder}/coin.json").conditions
-    (h >= 0, t >= 0, Ne(h + t, 0))
+    (h >= 0, t >= 0, h + t != 0)
     """
     write_atomically(path, to_json(value))
 

@@ -29,7 +29,7 @@ def result_text(value: Any, whole: bool = False) -> str:
     >>> from exactprob import Distribution
     >>> print(result_text(Distribution("p|H> + (1-p)|T>")))
     p|H> + (1 - p)|T>
-    provided p >= 0, 1 - p >= 0
+    provided 0 <= p <= 1
     """
     if isinstance(value, ExactFloat) and value.spelling != Spelling.DECIMAL:
         return expression_text(value.rational)

@@ -34,7 +34,7 @@ class Value(Displayable):
 
         >>> from exactprob import flrn
         >>> flrn({"H": "h", "T": "t"}).conditions
-        (h >= 0, t >= 0, Ne(h + t, 0))
+        (h >= 0, t >= 0, h + t != 0)
         """
         return SideConditions(relations(self._conditions))
 

@@ -40,7 +40,7 @@ def test_boxes_do_not_overlap_and_arrows_point_down(data, count, room):
 def test_the_notebook_picture_has_the_tables_with_labels_as_typed():
     texts = set(ElementTree.fromstring(ODD._repr_svg_()).itertext())
     assert {NAME, STATE, "θ", "1/3", "1 - p"} <= texts
-    assert ODD._repr_latex_() is None and "p &gt;= 0" in ODD._repr_html_()
+    assert ODD._repr_latex_() is None and "0 &lt;= p &lt;= 1" in ODD._repr_html_()
 
 
 @pytest.mark.parametrize("size", [20, 200])

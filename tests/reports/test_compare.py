@@ -65,7 +65,7 @@ def test_a_learner_that_finds_the_data_impossible():
 
 def test_conditions_are_shown():
     table = compare(RUNS[:2], Channel({0: "p|H> + (1-p)|T>", 1: "1/2|H> + 1/2|T>"}))
-    assert "provided p >= 0, 1 - p >= 0" in str(table)
+    assert "provided 0 <= p <= 1" in str(table)
     assert "provided" in compiled(table)
 
 

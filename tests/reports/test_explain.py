@@ -112,7 +112,7 @@ def test_only_the_result_is_rounded():
 
 
 def test_a_validity_keeps_its_conditions():
-    assert str(explain(COINS(0).validity, {"H"})).endswith("provided p >= 0, 1 - p >= 0")
+    assert str(explain(COINS(0).validity, {"H"})).endswith("provided 0 <= p <= 1")
 
 
 def test_ways_to_name_an_operation():

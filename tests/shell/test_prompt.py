@@ -127,7 +127,7 @@ def test_a_notebook(tmp_path, monkeypatch):
         "%%capture\nx = 1/3 + 0.1": None,
         "text = !echo '<<<' ℓ\nx, text": "(13/30, ['<<< ℓ'])",
         "%reload_ext exactprob\n10**5000": "1" + "0" * 5000,
-        "ℓ('p|a> + 1|b>')": "p/(p + 1)|a> + 1/(p + 1)|b>\nprovided p >= 0, p + 1 != 0",
+        "ℓ('p|a> + 1|b>')": "p/(p + 1)|a> + 1/(p + 1)|b>\nprovided p >= 0",
         "φ['h']": "SpaceError: h is not in the outcomes {H, T}. Did you mean H?",
         "%reset -f": None,
         "1/3": "1/3",
