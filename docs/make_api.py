@@ -53,6 +53,8 @@ FOR_USERS = {
     "Space": {"axes", "labels", "named", "position", "product", "union"},
     "Limits": {"set", *re.findall(r"(\w+)=", repr(ep.limits))},
     "ExactFloat": {"rational", "numerator", "denominator"},
+    "Expression": {"operation", "operands", "data"},
+    "Rewrite": {"relation"},
 }
 
 
@@ -73,6 +75,7 @@ def samples():
     exported += [agent.step(omega, "H"), agent.run(omega, "H"), machine.trace(omega, "HT")]
     exported += [poly.y + 1, poly.kappa, poly.Lottery([1]), poly.as_lottery(omega), poly.NATURALS]
     exported += [poly.maybe_monad, proved, refuted.counterexample, prover.AtMost(0, 1)]
+    exported += [prover.Independent(omega @ omega), prover.AlmostSurely(e, e, omega)]
     return {type(value).__name__: value for value in [*exported, prover.Given()]} | {
         "phi.outcomes": phi.outcomes,
         "phi.conditions": phi.conditions,
@@ -94,6 +97,9 @@ def samples():
         "poly.HELL": poly.HELL,
         "poly.CONTINUE": poly.CONTINUE,
         "verdict.steps[0]": proved.steps[0],
+        "verdict.term": proved.term,
+        "verdict.term.conclusions[0]": proved.term.conclusions[0],
+        "verdict.record[0]": proved.record[0],
         "verdict.givens[0]": proved.givens[0],
     }
 

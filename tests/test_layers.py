@@ -85,7 +85,7 @@ def test_a_layer_leaves_the_private_names_of_others_alone(layer):
 
 def test_only_one_folder_knows_the_kinds_of_scalar():
     for path in (p for p in MODULES if "scalars" not in p.parent.parts[-2:]):
-        names = {name for *_, name in imports(path)}
+        names = {name for *module, name in imports(path) if "scalars" in str(module)}
         assert names.isdisjoint({"RationalFunction", "PowerForm", "Node"}), path
 
 

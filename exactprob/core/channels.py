@@ -227,6 +227,7 @@ class Kernel(Value):
         return [(x, make(codomain, row(i), self._conditions)) for i, x in enumerate(self._domain)]
 
     def __iter__(self) -> Iterator[Outcome]:
+        """The outcomes of the domain."""
         return iter(self._domain)
 
     # The definitions

@@ -158,12 +158,15 @@ class Weighted(Value):
         return S.One if self._totals_one else guarded(self._weights.total(), self._conditions)
 
     def __iter__(self) -> Iterator[Outcome]:
+        """The outcomes whose weight is not zero."""
         return iter(self.support)
 
     def __len__(self) -> int:
+        """The number of outcomes whose weight is not zero."""
         return len(self._weights.listed().entries)
 
     def __contains__(self, outcome: Outcome) -> bool:
+        """Whether an outcome has a weight that is not zero."""
         return self._space.index.get(key_of(outcome)) in self._weights.listed().entries
 
     def named(self: W, *axes: str | Iterable[str] | None) -> W:

@@ -32,6 +32,7 @@ class ApproximateNetwork(InexactTable):
         return self._tables[name] if self._like.parents(name) else self._tables[name][()]
 
     def __iter__(self) -> Iterator[str]:
+        """The names of the variables."""
         return iter(self._tables)
 
     def items(self) -> list[tuple[str, ApproximateChannel | ApproximateDistribution]]:

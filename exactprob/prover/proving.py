@@ -154,6 +154,11 @@ class _Attempt:
         self._obstacle = obstacle if trials.sized else ""
         if not obstacle:
             self._theorem = derivation.theorem
+            if not (trials.declared or derivation.is_algebraic or self._lemmas):
+                # A derivative needs no lemma, and so can prove the one that the table starts from.
+                with self._budget.optional(0.3, _SPARE_SECONDS) as budget:
+                    if trials.symbolic(1, budget) and not trials.findings.looked:
+                        return self._about_values()
             return self._cross_checked(derivation)
         with self._budget.optional(0.6) as budget:
             search.at_random(search.mixes(), budget)
@@ -168,7 +173,7 @@ class _Attempt:
 
     def _derivation(self) -> tuple[Derivation, str]:
         """A derivation, and what stopped it if anything did."""
-        budget = self._budget.part(0.3)
+        budget = self._budget.part(0.5)
         self._abstract = derivation = Derivation(budget.check, self._lemmas, self._doubt)
         try:
             with budget.enforced():
@@ -176,7 +181,7 @@ class _Attempt:
         except (ClaimError, Refuted):
             raise
         except OutOfTime:
-            return derivation, _no_proof("the time for it ran out")
+            return derivation, _no_proof("its time ran out", "Give more with seconds=.")
         except (Unsupported, Exception) as error:
             failure = str(error) if isinstance(error, Unsupported) else _NOT_ABSTRACT
             if derivation.run.spoiled:
@@ -298,7 +303,7 @@ class _Attempt:
         error = self._trials.error
         where = f" at size {size}" if self._trials.sized and size is not None else ""
         if held is False or error is None:
-            reason = f"It was not shown with symbolic entries{where}, but no instance refutes it."
+            reason = f"It was not shown with symbols{where}, nor refuted by the instances tried."
         elif isinstance(error, UNDEFINED):
             reason = f"The sides had no value on any instance{where}: {error}"
         else:

@@ -121,6 +121,7 @@ class Space(Set[Outcome]):
         return iter(self._outcomes)
 
     def __getitem__(self, position: Any) -> Outcome:
+        """The outcome at a position."""
         return self._outcomes[position]
 
     def __contains__(self, outcome: object) -> bool:
@@ -348,6 +349,7 @@ class Space(Set[Outcome]):
         return [j * rows + i for i in range(rows) for j in range(columns)]
 
     def __matmul__(self, other: Space) -> Space:
+        """The product of two spaces."""
         return self.product(other) if isinstance(other, Space) else NotImplemented
 
     __mul__ = __matmul__

@@ -131,6 +131,10 @@ def test_a_total_has_the_value_of_its_name(monkeypatch):
         ("AtMost(kl(c >> w, c >> v), w.entropy())", "KL(c ≫ w, c ≫ v) ≤ H(w)"),
         ("AtMost(w.validity(lambda x: p[x] >= r), 1)", "w ⊨ (x ↦ [p(x) ≥ r]) ≤ 1"),
         ("Independent(j3, 0, 1, given=2)", "π₁ ⊥ π₂ | π₃ in j3"),
+        (
+            "AtMost(mutual_information(j3, 0, 1, 2, base=2), j3.entropy(2, given=2))",
+            "I₂(π₁; π₂ | π₃ in j3) ≤ H₂(j3 | π₃)",
+        ),
         ("AlmostSurely(c, c2, under=w)", "c = c2 almost surely under w"),
         ("disintegrate(j, given=1) ≡ c.dagger(w)", "disintegrate(j, 1) = c†w"),
     ],

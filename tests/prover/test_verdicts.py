@@ -128,7 +128,7 @@ def test_inequalities_in_one_variable():
         ("(-1 - r) * a ≡ (-1 - r) * a", "no value on any instance"),
         ("c >> u ≡ c >> u", "no row for it"),
         ("a.no_such_method() ≡ a", "AttributeError"),
-        ("AtMost(2 * total_variation(w, v) ** 2, kl(w, v))", "no instance refutes it"),
+        ("AtMost(2 * total_variation(w, v) ** 2, kl(w, v))", "nor refuted by the instances"),
     ],
 )
 def test_an_undecided_claim_gives_its_reason(text, words):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sympy import Rational, count_ops, exp, log, symbols
 
 from exactprob import (
+    Beta,
     Channel,
     Distribution,
     Multiset,
@@ -108,6 +109,16 @@ CASES = {
         lambda: ruin(5).hitting({5})[2],
         p**3 / sum(p**k * (1 - p) ** (4 - k) for k in range(5)),
     ),
+    "generating function": (
+        lambda: binomial(12, p).expectation(lambda k: a**k),
+        (1 - p + p * a) ** 12,
+    ),
+    "variance of a beta": (lambda: Beta(a, c).variance(), a * c / ((a + c) ** 2 * (a + c + 1))),
+    "a complement": (lambda: Distribution({0: 1 - p, 1: p - p * a, 2: p * a}).cdf(1), 1 - a * p),
+    "stages": (
+        lambda: Channel({0: {0: 1 - a, 1: a}, 1: {1: 1 - c, 2: c}, 2: {2: 1}}).absorption_time()[0],
+        1 / a + 1 / c,
+    ),
     "stationary": (lambda: Channel([[1 - p, p], [q, 1 - q]]).stationary()[0], q / (p + q)),
 }
 
@@ -174,6 +185,11 @@ def test_floats_give_ten_digits(compute, x):
     floats = [x * 0.97**i for i in range(len(names))]
     exact = formula.xreplace({n: Rational(v) for n, v in zip(names, floats, strict=True)})
     assert sympy.lambdify(names, formula, "math")(*floats) == pytest.approx(float(exact), 1e-10, 0)
+
+
+def test_a_small_tail_keeps_its_digits():
+    tail = binomial(20, p).validity(lambda k: k >= 2)
+    assert tail.subs(p, 1e-9) == pytest.approx(190e-18, 1e-7, 0)
 
 
 def test_a_long_filter_is_one_quotient_of_polynomials():

@@ -17,6 +17,7 @@ _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|[0-9]{1,12}|.", re.DOTALL)
 _JOINT = re.compile(r"(?<= )(?=\+ |\\big/ )")
 _GROUPING = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _SCRIPT = 0.82
+_NEVER = 10**9  # the depth of a place that is broken only if all else fails
 
 RELATION, SUM, QUOTIENT, PRODUCT, COMMA, FACTOR, ANYWHERE = range(7)
 
@@ -238,22 +239,33 @@ def _joined(line: list[Atom]) -> str:
 
 def _ranks(atoms: list[Atom]) -> list[tuple[int, int]]:
     """How unwelcome a break is before each atom: the depth of brackets, then the kind of joint."""
-    ranks, depth, before = [], 0, ""
-    for atom in atoms:
-        if before in (r"\bigl", r"\bigr", r"\big", r"\Bigl", r"\Bigr") or atom.tex.isspace():
-            ranks.append((len(atoms), ANYWHERE))
-        elif before in _OPERATORS or before in ("(", "["):
-            ranks.append((len(atoms) - 1, ANYWHERE))
-        elif before in (r"\quad", r"\qquad"):
-            ranks.append((depth, RELATION - 1))
-        elif atom.head in _OPERATORS:
-            ranks.append((depth, _OPERATORS[atom.head]))
-        elif before in (",", ";", "\\ ") or (atom.head in _TEXTS and before in _TEXTS):
-            ranks.append((depth, COMMA))
-        elif before == r"\," or atom.head in ("(", "[", r"\bigl", r"\left", "|"):
-            ranks.append((depth, FACTOR))
-        else:
-            ranks.append((depth + 1, ANYWHERE))
-        depth += (atom.head in ("(", "[")) - (atom.head in (")", "]"))
-        before = before if atom.tex.isspace() else atom.head
+    ranks, depth, before, spaced = [], 0, "", False
+    for head, _, _ in atoms:
+        if head.isspace():
+            ranks.append((_NEVER, ANYWHERE))
+            spaced = True
+            continue
+        deeper, kind, opened = _joint(before, head, spaced)
+        ranks.append((deeper if deeper >= _NEVER - 1 else depth + deeper, kind))
+        depth, before, spaced = depth + opened, head, False
     return ranks
+
+
+@cached(4096)
+def _joint(before: str, head: str, spaced: bool) -> tuple[int, int, int]:
+    """The extra depth and the kind of a break between two atoms, and the brackets then opened."""
+    opened = (head in ("(", "[")) - (head in (")", "]"))
+    if before in (r"\bigl", r"\bigr", r"\big", r"\Bigl", r"\Bigr"):
+        return _NEVER, ANYWHERE, opened
+    if before in _OPERATORS or before in ("(", "["):
+        return _NEVER - 1, ANYWHERE, opened
+    if before in (r"\quad", r"\qquad"):
+        return 0, RELATION - 1, opened
+    if head in _OPERATORS:
+        return 0, _OPERATORS[head], opened
+    if before in (",", ";", "\\ ") or (head in _TEXTS and before in _TEXTS):
+        return 0, COMMA, opened
+    # A bracket with no space before it holds an argument, as in c(x)(y).
+    if before == r"\," or head in ("[", r"\bigl", r"\left", "|") or (head == "(" and spaced):
+        return 0, FACTOR, opened
+    return 1, FACTOR if spaced else ANYWHERE, opened

@@ -91,6 +91,7 @@ class Approximate(Inexact):
         return to_sympy(rational(units, 10**self.digits))
 
     def __float__(self) -> float:
+        """The value as a float."""
         return self._high / self._unit
 
     def _view(self, style: Style) -> Weight:
@@ -120,6 +121,7 @@ class InexactTable(Inexact):
         raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
+        """Whether two results of one kind hold the same approximations."""
         if type(other) is not type(self):
             return NotImplemented
         return dict(self.items()) == dict(other.items())
@@ -144,6 +146,7 @@ class ApproximateDistribution(InexactTable):
         return self[outcome[0] if len(outcome) == 1 else outcome]
 
     def __iter__(self) -> Iterator[Outcome]:
+        """The outcomes that have weight."""
         return (x for x, _ in self.items())
 
     def items(self) -> list[tuple[Outcome, Approximate]]:
@@ -201,6 +204,7 @@ class ApproximateChannel(InexactTable):
         return self[x[0] if len(x) == 1 else x]
 
     def __iter__(self) -> Iterator[Outcome]:
+        """The outcomes of the domain."""
         return iter(self.domain)
 
     def items(self) -> list[tuple[Outcome, ApproximateDistribution]]:

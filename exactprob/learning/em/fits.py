@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, cast
 
 from exactprob.core import internal
-from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution
 from exactprob.display.displayable import Displayable, plot_view, styled, text_of
 from exactprob.display.elements.derivations import Equations
@@ -19,7 +18,6 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Formula, Label, Tex, View, Weight, inline
 from exactprob.learning.em.approximations import (
     Approximate,
-    ApproximateChannel,
     ApproximateDistribution,
     approximate_channel,
     channel_of,
@@ -28,8 +26,6 @@ from exactprob.learning.em.likelihoods import LogLikelihood
 from exactprob.learning.em.models import Event, Model, State
 from exactprob.weights.conditions.ledger import Conditions
 from exactprob.weights.linear.vectors import Vector
-
-Fitted = Channel | ApproximateChannel
 
 _TABLE_PLACES = 10  # at most, unless more are asked for
 _LONGEST_CELL = 40
@@ -80,9 +76,9 @@ class Step:
         return cast("Distribution | ApproximateDistribution", self._part("prior"))
 
     @property
-    def channel(self) -> Fitted | tuple[Fitted, ...]:
-        """The channel, or the tuple of channels."""
-        return cast("Fitted | tuple[Fitted, ...]", self._part("channel"))
+    def channel(self) -> Any:
+        """The channel or the tuple of channels, as given. With ``digits`` they are approximate."""
+        return self._part("channel")
 
     @property
     def network(self) -> Any:
@@ -105,6 +101,7 @@ class Step:
 class Fit(Step, Displayable):
     """The last step of EM, with all of ``steps``, of which ``steps[0]`` is the start.
 
+    As a step, it has a ``prior`` and a ``channel``, or a ``network``.
     It prints as a table of the steps, and plots their parameters and log-likelihood.
     ``converged`` is None unless EM was asked to run until then.
     """
@@ -150,6 +147,7 @@ class Fit(Step, Displayable):
         return self._model.arguments, self._given, [step._tables for step in self.steps]
 
     def __eq__(self, other: object) -> bool:
+        """Whether two fits have the same contents."""
         return self._identity() == other._identity() if isinstance(other, Fit) else NotImplemented
 
     def __hash__(self) -> int:

@@ -85,6 +85,7 @@ class LogLikelihood(Displayable):
         return self._approximate(places).decimal()
 
     def __float__(self) -> float:
+        """The value as a float."""
         for places in _FLOAT_PLACES:  # a log-likelihood near 0 needs more for its leading digits
             value = float(self._approximate(places))
             if abs(value) > 10.0**-places:
@@ -106,6 +107,7 @@ class LogLikelihood(Displayable):
         return self._compared(other) < 0 if isinstance(other, LogLikelihood) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
+        """Whether two log-likelihoods are the same."""
         if not isinstance(other, LogLikelihood):
             return NotImplemented
         if self._conditions.symbols or other._conditions.symbols:

@@ -28,12 +28,15 @@ class InfiniteSet:
         self.name, self._contains = name, contains
 
     def __contains__(self, x: object) -> bool:
+        """Whether x is a member."""
         return bool(self._contains(x))
 
     def __iter__(self) -> Iterator[Any]:
+        """An error, since the members cannot be listed."""
         raise self._endless()
 
     def __len__(self) -> int:
+        """An error, since the set is infinite."""
         raise self._endless()
 
     def _endless(self) -> TooLargeError:
@@ -62,13 +65,16 @@ class ListedSet:
         self.name, self._contains, self.size, self._members = name, contains, size, members
 
     def __contains__(self, x: object) -> bool:
+        """Whether x is a member, without listing them."""
         return self._contains(x)
 
     def __iter__(self) -> Iterator[Any]:
+        """The members, if there are not too many to list."""
         self._check()
         return iter(self._members())
 
     def __len__(self) -> int:
+        """The number of members."""
         if self.size > sys.maxsize:
             self._check()
         return self.size

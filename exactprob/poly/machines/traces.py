@@ -40,6 +40,7 @@ class Hell(Displayable):
         return "HELL"
 
     def __bool__(self) -> bool:
+        """False, so that ``if belief:`` tells whether a step had a result."""
         return False
 
     def __getitem__(self, hypothesis: object) -> NoReturn:
@@ -127,9 +128,11 @@ class Trace(Value):
         return self._beliefs[-1] if self.failed_at is None else HELL
 
     def __len__(self) -> int:
+        """The number of beliefs."""
         return len(self._beliefs)
 
     def __iter__(self) -> Iterator[Distribution]:
+        """The beliefs, in order."""
         return iter(self._beliefs)
 
     @overload
@@ -149,6 +152,7 @@ class Trace(Value):
         return self._beliefs, key_of(self._data), key_of(self._actions)
 
     def __eq__(self, other: object) -> bool:
+        """Whether two traces took the same course."""
         return self._key() == other._key() if isinstance(other, Trace) else NotImplemented
 
     def __hash__(self) -> int:

@@ -92,7 +92,7 @@ class Sets:
         return formula.op in (Op.SAME, Op.NONZERO)
 
 
-class Draw(Unknown, Multiset, Member):
+class Draw(Unknown, Multiset, Member):  # type: ignore[misc]
     """A multiset that is also an outcome. As for an element, ``a == b`` is 1 or 0."""
 
     place: Index | None = None  # None for one that is computed from another

@@ -18,6 +18,8 @@ from exactprob.prover.inequalities.gaps import Bound, Gap, Known, Lemma, Reducti
 from exactprob.prover.inequalities.samples import Sample
 
 EVIDENT = "no term is negative"
+_AS_WRITTEN = "no term was negative before it was multiplied out"
+_ASSUMED = "the hypotheses, and the signs of its parts"
 _MOST_USES = 600  # of lemmas, in one search
 _DRAWN, _TRIED = 48, 10  # samples, and those among them that a gap is tried on
 # The cheapest gap is next. A step and a try cost this much, and a gap that vanishes gains _SIZE.
@@ -88,8 +90,10 @@ def _key(gaps: Sequence[Gap]) -> tuple[tuple[Term, int], ...]:
 
 
 def _closing(gap: Gap) -> Use:
-    rewrite = Rewrite(EVIDENT, ZERO, "≤", gap.term, Position("gap"), (), gap.algebra.facts)
-    return Use(EVIDENT, gap, Reduction(()), (), [rewrite])
+    subtracts = any(term.coefficient < 0 for _, term in gap.summands)
+    name = (_ASSUMED if gap.known else _AS_WRITTEN) if subtracts else EVIDENT
+    rewrite = Rewrite(name, ZERO, "≤", gap.term, Position("gap"), (), gap.algebra.facts)
+    return Use(name, gap, Reduction(()), (), [rewrite])
 
 
 def _uses(gap: Gap) -> Iterator[Use]:

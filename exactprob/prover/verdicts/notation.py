@@ -120,6 +120,12 @@ _FUNCTIONS = {
     "total_variation": Tex(r"\mathrm{TV}", "TV"),
     "log": Tex(r"\log", "log"),
 }
+_MEASURES = {  # with their parameters
+    "entropy": ("joint", "base", "given"),
+    "kl": ("a", "b", "base"),
+    "mutual_information": ("joint", "a", "b", "given", "base"),
+}
+_IN, _MID = Tex(r" \text{ in } ", " in "), Tex(r" \mid ", " | ")
 _LISTS = {
     "tuple": Tex("(%s)"),
     "set": Tex(r"\{%s\}", "{%s}"),
@@ -282,21 +288,44 @@ class _Printer(NamedTuple):
             return self._projections(axes)
         if term.operation == "Independent":
             return self._independent(term, names)
-        return ""
+        return self._measure(term, names) if term.operation in _MEASURES else ""
 
     def _independent(self, term: Expression, names: Names) -> str:
-        joint, *rest = term.operands
-        groups = dict(zip(("a", "b", "given"), rest, strict=False))
-        groups = {k: g for k, g in groups.items() if g.operation != "keyword"}
-        groups |= {g.data: g.operands[0] for g in rest if g.operation == "keyword"}
-        groups = groups if "a" in groups else {"a": constant(0), "b": constant(1), **groups}
-        axes = {key: _axes([group]) for key, group in groups.items()}
-        if not (all(axes.values()) and "b" in axes):
+        bound = _bound(term, ("joint", "a", "b", "given"))
+        axes = self._pair(bound, Tex(r" \perp ", " ⊥ "))
+        return axes and axes + _IN.written(self.latex) + self.show(bound["joint"], names)
+
+    def _measure(self, term: Expression, names: Names) -> str:
+        """H₂(τ | π₁) or I(π₁; π₂ | π₃ in τ), unless the base or the axes are no plain numbers."""
+        bound = _bound(term, _MEASURES[term.operation])
+        head, base = _FUNCTIONS[term.operation], bound.pop("base", constant(None))
+        if type(base.data) is int:
+            under = numbered("H", base.data)
+            head = Tex("%s%s").filled(head, Tex(under.written(True)[1:], str(under)[1:]))
+        elif base != constant(None):
             return ""
-        a, b, *known = (self._projections(group) for group in axes.values())
-        pattern = Tex(r"%s \perp %s", "%s ⊥ %s").written(self.latex) % (a, b)
-        pattern += "".join(Tex(r" \mid ", " | ").written(self.latex) + z for z in known)
-        return pattern + Tex(r" \text{ in } ", " in ").written(self.latex) + self.show(joint, names)
+        if term.operation == "mutual_information":
+            axes = self._pair(bound, Tex("; "))
+            inside = axes and axes + _IN.written(self.latex) + self.show(bound["joint"], names)
+        else:
+            known = self._known(bound)
+            bound.pop("given", None)
+            inside = "" if known is None else self._list(list(bound.values()), names) + known
+        return inside and head.written(self.latex) + Tex(inside).bracketed().written(self.latex)
+
+    def _pair(self, bound: dict[str, Expression], joint: Tex) -> str:
+        """Two groups of axes and those that are given, or nothing if they are not numbers."""
+        groups = bound if "a" in bound else {"a": constant(0), "b": constant(1)}
+        pair, known = [_axes([groups[key]]) for key in "ab" if key in groups], self._known(bound)
+        if len(pair) < 2 or not all(pair) or known is None:
+            return ""
+        return joint.written(self.latex).join(map(self._projections, pair)) + known
+
+    def _known(self, bound: dict[str, Expression]) -> str | None:
+        if "given" not in bound:
+            return ""
+        axes = _axes([bound["given"]])
+        return _MID.written(self.latex) + self._projections(axes) if axes else None
 
     def _projections(self, axes: Sequence[int]) -> str:
         shown = ", ".join(numbered("π", n).written(self.latex) for n in axes)
@@ -318,6 +347,14 @@ class _Printer(NamedTuple):
             return self._word(str(value))
         view = Label(value) if isinstance(value, (str, bool)) else inline(value)
         return view.tex(PLAIN) if self.latex else view.text(PLAIN)
+
+
+def _bound(call: Expression, parameters: Sequence[str]) -> dict[str, Expression]:
+    """The operands of a call, in the order of its parameters and by their names."""
+    plain = (operand for operand in call.operands if operand.operation != "keyword")
+    found = dict(zip(parameters, plain, strict=False))
+    found |= {o.data: o.operands[0] for o in call.operands if o.operation == "keyword"}
+    return {name: found[name] for name in parameters if name in found}
 
 
 def _axes(groups: Sequence[Expression]) -> list[int]:

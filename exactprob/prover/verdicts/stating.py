@@ -38,6 +38,11 @@ _KINDS = {
     "channel": ("channels", Tex(r"%s \colon %s \multimap %s", "%s: %s ⊸ %s")),
     "kernel": ("kernels", Tex(r"%s \colon %s \to \mathcal{M}(%s)", "%s: %s → M(%s)")),
 }
+_RANGES = {  # of a scalar that is positive, fuzzy or both
+    (True, False): Tex("%s > 0"),
+    (False, True): Tex(r"%s \in [0, 1]", "%s ∈ [0, 1]"),
+    (True, True): Tex(r"%s \in (0, 1]", "%s ∈ (0, 1]"),
+}
 _SIGNS = {
     "is_positive": Tex("%s > 0"),
     "is_negative": Tex("%s < 0"),
@@ -87,6 +92,8 @@ def _givens(givens: Sequence[Declaration]) -> list[Any]:
     parts: list[Any] = []
     for (kind, traits), same_kind in groupby(givens, lambda given: (given.kind, given.traits)):
         plural, pattern = _KINDS[kind]
+        if kind == "scalar" and traits:
+            traits, pattern = (), _RANGES["positive" in traits, "fuzzy" in traits]
         parts.append(f"{'; ' if parts else 'For all '}{' '.join([*traits, plural])} ")
         for spaces, alike in groupby(same_kind, lambda given: given.spaces):
             names = COMMAS.join(named(given.name) for given in alike)

@@ -25,7 +25,7 @@ from exactprob.weights.scalars.divisors import (
 )
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
-from exactprob.weights.scalars.formulas.formula import shape_key
+from exactprob.weights.scalars.formulas.formula import shape_key, shaped, simplices_in
 from exactprob.weights.scalars.implications import Bounds
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.regions import Region, Ways
@@ -145,7 +145,8 @@ class Guard:
         needed = too_long + (self._vanishing(doubtful, sight) if doubtful else [])
         if not needed:
             return S.true
-        condition = sympy.And(*(sympy.Ne(to_sympy(w), 0) for w in needed))
+        simplices = simplices_in(d.scalar for d in hidden)
+        condition = sympy.And(*(sympy.Ne(to_sympy(shaped(w, simplices)), 0) for w in needed))
         sample = sympy.Piecewise((sympy.Dummy(), condition))  # sympy has its own form for it
         return sample.args[0].cond if sample.is_Piecewise else condition
 

@@ -117,10 +117,12 @@ class ExactFloat(float):
 
     @property
     def numerator(self) -> int:
+        """The numerator of the exact value, in lowest terms."""
         return int(self._value.p)
 
     @property
     def denominator(self) -> int:
+        """The denominator of the exact value, in lowest terms."""
         return int(self._value.q)
 
     @property

@@ -88,17 +88,18 @@ class Writer:
             return written if scale == 1 else self._terms(w.node, w.coefficient)
         return self._product(*self._factors(w))
 
-    def _factors(self, w: Scalar) -> tuple[fmpq, list[Expr]]:
+    def _factors(self, w: Scalar, in_sum: bool = False) -> tuple[fmpq, list[Expr]]:
         """A rational or a formula, as a constant and written factors.
 
-        A minus sign moves into a difference: n - 1, and not -(1 - n).
+        Outside a sum, a minus sign moves into a difference: n - 1, and not -(1 - n).
         """
         if isinstance(w, RATIONAL):
             return fmpq(w), []
         constant, factors = w.coefficient, []
         for base, k in sorted(factors_of(w.node).items(), key=lambda pair: pair[1] < 0):
             scale, written = self._node(base)
-            if constant < 0 and k % 2 and base.op is Op.SUM and min(base.parts.values()) < 0:
+            turns = constant < 0 and k % 2 and not in_sum
+            if turns and base.op is Op.SUM and min(base.parts.values()) < 0:
                 scale, written = -scale, self._terms(base, -1 / scale)
             constant = constant if scale == 1 else constant * scale**k
             factors.append(raised(written, k))
@@ -122,7 +123,7 @@ class Writer:
 
     def _terms(self, node: Node, scale: fmpq) -> Expr:
         terms = (scale * c if n is UNIT else Formula(scale * c, n) for n, c in node.parts.items())
-        return added([self._product(*self._factors(term)) for term in terms])
+        return added([self._product(*self._factors(term, in_sum=True)) for term in terms])
 
     def _product(self, constant: Scalar, factors: list[Expr]) -> Expr:
         return multiplied(to_sympy(constant), factors, distribute=not self.display)

@@ -42,6 +42,7 @@ from exactprob.weights.scalars.rational_functions import generator
 
 _ONE = fmpq(1)
 _HASHED_TERMS = 5000
+_FREE_FACTORS = 32  # each further factor of a product counts as a term
 _AGREED_BITS = 10
 _MERGED_DEPTH = 16  # a deeper sum stays whole in a sum, or each step of a filter would copy it
 
@@ -119,7 +120,8 @@ class Formula(Symbolic):
 
     @property
     def length(self) -> int:
-        return len(self.node.parts) if self.node.op is Op.SUM else 1
+        parts = len(self.node.parts)
+        return parts if self.node.op is Op.SUM else max(parts - _FREE_FACTORS, 1)
 
     @property
     def size(self) -> int:

@@ -69,7 +69,11 @@ def shape_of(w: Scalar, simplices: Simplices) -> Shape:
     if w.den is None:
         return above
     below = _of_polynomial(w.ring, w.den, simplices)
-    return Shape(above.value * below.value**-1, above.safe and below.safe)
+    whole = above.value * below.value**-1
+    if len(w.den) == 1 and len(w.num) <= _FEW_TERMS and len({c > 0 for c in w.num.coeffs()}) == 1:
+        terms = _terms(w.num, [atom(g).node for g in w.ring.generators])
+        whole = min(whole, add_all([term * below.value**-1 for term in terms]), key=size_of)
+    return Shape(whole, above.safe and below.safe)
 
 
 def _of_polynomial(ring: Ring, p: Polynomial, simplices: Simplices) -> Shape:
@@ -123,11 +127,14 @@ def in_pieces(root: Node, terms: int) -> Scalar | None:
 
 
 def _expanded(p: Polynomial, nodes: list[Node]) -> Scalar:
-    terms = (
+    return add_all(_terms(p, nodes))
+
+
+def _terms(p: Polynomial, nodes: list[Node]) -> list[Scalar]:
+    return [
         from_factors(c, {nodes[i]: int(n) for i, n in enumerate(exponents) if n})
         for exponents, c in p.terms()
-    )
-    return add_all(list(terms))
+    ]
 
 
 def complement_of(w: Scalar, simplices: Simplices) -> Scalar | None:
@@ -137,10 +144,15 @@ def complement_of(w: Scalar, simplices: Simplices) -> Scalar | None:
     for corner in 0, 1:
         whole = w.at((fmpq(corner),) * len(w.ring.generators))
         scale, factors = factor(whole - w.num) if whole else (0, [])
-        if scale * whole > 0 and all(f.total_degree() == 1 and len(f) <= 2 for f, _ in factors):
+        if scale * whole > 0 and all(_is_chance(f) for f, _ in factors):
             shaper = _Shaper(w.ring, simplices)
             return whole - multiply_all([scale, *(shaper.expanded(f) ** k for f, k in factors)])
     return None
+
+
+def _is_chance(p: Polynomial) -> bool:
+    """Whether an irreducible polynomial is a symbol, or 1 less a product of symbols."""
+    return len(p) == 1 or (sorted(p.coeffs()) == [-1, 1] and not any(p.monomial(1)))
 
 
 class _Shaper:

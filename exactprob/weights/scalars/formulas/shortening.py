@@ -160,11 +160,15 @@ def _better(own: Formula, found: Scalar, node: Node) -> Scalar:
     if isinstance(found, RATIONAL):
         return found
     terms = found.length + (0 if found.den is None else len(found.den))
-    if terms > max(4, own.size // 2) or not _has_cancelled(own.node, found):
+    risky = _is_risky(own.node)
+    promising = terms <= max(4, own.size // 2) or (
+        terms <= _FEW_TERMS and own.node.op is Op.SUM and (risky or _has_square(found))
+    )
+    if not promising or not _has_cancelled(own.node, found):
         return own
     simplices = simplices_of(node)
     value, safe = shape_of(found, simplices)
-    risky, size = _is_risky(own.node), size_of(value)
+    size = size_of(value)
     if own.node.op is Op.SUM and len({sums_below(term) for term in own.node.parts}) > 1:
         size *= 2  # a sum of fractions says more than one fraction does
     elif any(k < 0 and _has_quotients(base) for base, k in factors_of(own.node).items()):
@@ -174,9 +178,15 @@ def _better(own: Formula, found: Scalar, node: Node) -> Scalar:
     else:
         wins = size < own.size if risky else 4 * size < own.size and found.degree <= 4
     best = value if wins else own
-    if best.size > 6 and (other := complement_of(found, simplices)) and 2 * other.size < best.size:
-        return other
-    return best
+    other = complement_of(found, simplices) if size_of(best) > 3 else None
+    return other if other and 2 * other.size <= best.size else best
+
+
+def _has_square(w: Scalar) -> bool:
+    """Whether a sum divides a polynomial twice, as it does a generating function."""
+    if type(w) is not RationalFunction or w.den is not None:
+        return False
+    return any(k > 1 and len(f) > 1 for f, k in w.num.factor_squarefree()[1])
 
 
 def _has_cancelled(node: Node, found: Scalar) -> bool:
