@@ -24,7 +24,7 @@ from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import Writer, to_display
 from exactprob.weights.scalars.implications import needed_nonnegative, needed_nonzero
 from exactprob.weights.scalars.operations import divide, is_constant
-from exactprob.weights.scalars.signs import evident_sign
+from exactprob.weights.scalars.signs import is_evidently_negative
 
 
 class Substitution:
@@ -124,7 +124,7 @@ def substituted(weights: Vector, evaluator: Evaluator) -> Vector:
 
 def assume_nonnegative(w: Scalar, ledger: Ledger) -> bool:
     """Record ``w >= 0``, or return False where that is plainly untrue."""
-    return ledger.assume(NONNEGATIVE, w) and (is_constant(w) or evident_sign(w) != (-1, True))
+    return ledger.assume(NONNEGATIVE, w) and (is_constant(w) or not is_evidently_negative(w))
 
 
 def relations(conditions: Conditions) -> tuple[Relational, ...]:

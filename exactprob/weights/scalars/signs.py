@@ -39,6 +39,14 @@ def evident_sign(w: Scalar, nonnegative: Container[Scalar] = ()) -> Sign:
     return _of_quotient(lambda terms: _of_sum(terms, nonnegative), w.num, w.den)
 
 
+def is_evidently_negative(w: Scalar) -> bool:
+    """Whether a scalar's terms show it. Most weights are positive at the probe, and so do not."""
+    positive = type(w) is Formula and w.node.sign * w.coefficient > 0
+    if positive and all(g.is_Symbol and not g.is_nonpositive for g in w.generators()):
+        return False
+    return evident_sign(w) == (-1, True)
+
+
 def node_sign(root: Node, nonnegative: Container[Scalar], known: dict[Node, Sign]) -> Sign:
     """The same for a node. The signs of nodes that are ``known`` are used, and added to."""
 

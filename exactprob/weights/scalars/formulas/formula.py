@@ -22,6 +22,7 @@ from exactprob.weights.scalars.formulas.nodes import (
     bottom_up,
     factors_of,
     generators_of,
+    is_linear,
     leaf_node,
     product_node,
     simplices_of,
@@ -32,7 +33,6 @@ from exactprob.weights.scalars.formulas.values import (
     cheap_normal,
     combined_normally,
     normal_of,
-    probe,
     probed,
     residue_of,
 )
@@ -140,12 +140,10 @@ def shaped(w: Scalar, simplices: Simplices = NO_SIMPLICES) -> Scalar:
     if type(w) is Formula or isinstance(w, RATIONAL):
         return w
     coefficient, rest, key, is_atom = leaf_parts(w)
-    simplices, size = NO_SIMPLICES if is_atom else simplices, written_size(rest)
+    simplices, size = (NO_SIMPLICES, 0) if is_atom else (simplices, written_size(rest))
 
     def make() -> Node:
-        value = rest.ball(probe) if is_atom else arb()  # a long form is probed only if need be
-        sign = 1 if value > 0 else -1 if value < 0 else 0
-        node = Node(Op.ATOM if is_atom else Op.NORMAL, {}, size, sign)
+        node = Node(Op.ATOM if is_atom else Op.NORMAL, {}, size, int(is_atom))  # probes are > 0
         node.normal, node.simplices = rest, simplices
         return node
 
@@ -245,10 +243,20 @@ def _sign_at_probe(parts: dict[Node, int]) -> int:
 
 def varies(w: Formula) -> bool:
     """Whether a formula really depends on a symbol, or may and is too long to tell."""
-    node = w.node
-    if not any(g.free_symbols for g in generators_of(node)):
+    if w.node.varies is None:
+        w.node.varies = _varies(w.node)
+    return w.node.varies
+
+
+def has_symbols(node: Node) -> bool:
+    """Whether a symbol occurs in a node."""
+    return any(g.is_Symbol or g.free_symbols for g in generators_of(node))
+
+
+def _varies(node: Node) -> bool:
+    if not has_symbols(node):
         return False
-    if not node.parts:
+    if not node.parts or is_linear(node):
         return True
     first, second = probed(node)
     if first.is_finite() and second.is_finite() and not first.overlaps(second):

@@ -39,7 +39,7 @@ class Node:
 
     __slots__ = (
         *("op", "parts", "size", "depth", "sign", "__weakref__"),
-        *("normal", "refused", "probes", "generators", "simplices", "short"),
+        *("normal", "refused", "probes", "generators", "simplices", "short", "below", "varies"),
     )
 
     def __init__(self, op: Op, parts: dict[Node, int], size: int, sign: int) -> None:
@@ -50,6 +50,8 @@ class Node:
         self.probes: Any = None
         self.generators: frozenset[Expr] | None = None
         self.simplices: Simplices | None = None
+        self.below: frozenset[tuple[Node, int]] | None = None
+        self.varies: bool | None = None
         self.short: Scalar = None  # the shortest formula found, or True if that is this one
 
 
@@ -93,6 +95,12 @@ def product_node(parts: dict[Node, int]) -> Node:
 def factors_of(node: Node) -> dict[Node, int]:
     """Any node as a product."""
     return node.parts if node.op is Op.PRODUCT else {node: 1}
+
+
+def is_linear(node: Node) -> bool:
+    """Whether a node is a generator, or a sum of generators and a number."""
+    terms = node.parts if node.op is Op.SUM else (node,)
+    return all(term.op is Op.ATOM or term is UNIT for term in terms)
 
 
 def bottom_up(root: Node, is_done: Callable[[Node], object]) -> Iterator[Node]:

@@ -13,6 +13,7 @@ from exactprob.weights.scalars.formulas.formula import (
     Formula,
     add_all,
     from_factors,
+    has_symbols,
     multiply_all,
     shaped,
     varies,
@@ -24,6 +25,7 @@ from exactprob.weights.scalars.formulas.nodes import (
     bottom_up,
     factors_of,
     generators_of,
+    is_linear,
     simplices_of,
 )
 from exactprob.weights.scalars.formulas.shaping import complement_of, in_pieces, shape_of, size_of
@@ -48,13 +50,18 @@ def shortest(w: Scalar) -> Scalar:
         return w
     root = w.node
     if root.short is None:
-        if root.parts and generators_of(root) and _is_constant_in_disguise(w):
+        if root.parts and has_symbols(root) and not varies(w):
             _keep(root, shortest(shaped(normal_of(root))))
         elif sprawls(root) and len(generators_of(root)) <= _FEW_GENERATORS and _is_rational(root):
             _keep(root, shape_of(root.normal, simplices_of(root)).value)
     for node in bottom_up(root, lambda n: n.short is not None):
         _keep(node, _shortened(node))
-    return _spread(_compact(_short(root))) * w.coefficient
+    return _finished(root) * w.coefficient
+
+
+@cached(64)  # a scalar is written, and then searched for its denominators
+def _finished(root: Node) -> Scalar:
+    return _spread(_compact(_short(root)))
 
 
 def _compact(w: Scalar) -> Scalar:
@@ -90,10 +97,6 @@ def _is_rational(node: Node) -> bool:
     return not has_powers(node) and cheap_normal(node, limits.terms) is not None
 
 
-def _is_constant_in_disguise(w: Formula) -> bool:
-    return any(g.free_symbols for g in generators_of(w.node)) and not varies(w)
-
-
 def _keep(node: Node, value: Scalar) -> None:
     same = type(value) is Formula and value.node is node
     node.short = True if same else value
@@ -126,7 +129,7 @@ def _shortened(node: Node) -> Scalar:
 
 def _may_shorten(node: Node) -> bool:
     """Whether terms might gather or factors cancel, and it is cheap to find out."""
-    if node.size > _SMALL and node.depth > _SHALLOW:
+    if is_linear(node) or (node.size > _SMALL and node.depth > _SHALLOW):
         return False
     terms = node.parts if node.op is Op.SUM else [node]
     bases = [base for term in terms for base in factors_of(term)]
@@ -147,12 +150,21 @@ def _may_shorten(node: Node) -> bool:
 @cached(4096)
 def _coprime(a: Node, b: Node) -> bool:
     """Whether nothing can cancel in a / b, as shows at once or in two short polynomials."""
-    if Op.SUM not in (a.op, b.op):
+    if Op.SUM not in (a.op, b.op) or (is_linear(a) and is_linear(b)) or _stays_without(b, a):
         return True
     forms = [cheap_normal(node, max(10 * node.size, _FEW_TERMS)) for node in (a, b)]
     if not all(w is ONE or (type(w) is RationalFunction and w.den is None) for w in forms):
         return False
     return a is UNIT or isinstance(polynomial_gcd(*forms), RATIONAL)
+
+
+def _stays_without(whole: Node, part: Node) -> bool:
+    """Whether a sum has a term that shows it not to be zero where p, or 1 - p, is."""
+    if whole.op is not Op.SUM or min(whole.parts.values()) < 0 or _has_quotients(whole):
+        return False
+    is_chance = part.op is Op.ATOM or (is_linear(part) and simplices_of(part))
+    own = generators_of(part)
+    return bool(is_chance) and any(own.isdisjoint(generators_of(term)) for term in whole.parts)
 
 
 def _better(own: Formula, found: Scalar, node: Node) -> Scalar:

@@ -124,4 +124,7 @@ def combined_normally(op: Op, parts: Mapping[Node, int], of: Callable[[Node], Sc
 
 def sums_below(term: Node) -> frozenset[tuple[Node, int]]:
     """The sums in a term's denominator, with their exponents."""
-    return frozenset([(n, k) for n, k in factors_of(term).items() if k < 0 and n.op is Op.SUM])
+    if term.below is None:
+        factors = factors_of(term).items()
+        term.below = frozenset([(n, k) for n, k in factors if k < 0 and n.op is Op.SUM])
+    return term.below
