@@ -14,12 +14,13 @@ from typing import NamedTuple
 from exactprob.weights.caches import cached
 
 _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|[0-9]{1,12}|.", re.DOTALL)
-_JOINT = re.compile(r"(?<= )(?=\+ |\\big/ )")
+_JOINT = re.compile(r"(?<= )(?=\+ |\\big/ )|(?<=\}\\,)(?=\\textit)")
 _GROUPING = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
 _SCRIPT = 0.82
-_NEVER = 10**9  # the depth of a place that is broken only if all else fails
+_NEVER = 10**6  # the depth of a place that is broken only if all else fails
 
 RELATION, SUM, QUOTIENT, PRODUCT, COMMA, FACTOR, ANYWHERE = range(7)
+_KINDS = 8  # those, and a wide space
 
 _OPERATORS = {
     operator: kind
@@ -91,6 +92,14 @@ class Atom(NamedTuple):
     head: str
     tex: str
     width: float
+
+
+class _State(NamedTuple):
+    """A place in a formula: the open brackets, the atom before, and if a space followed."""
+
+    depth: int
+    before: str
+    spaced: bool
 
 
 class _Reader:
@@ -175,7 +184,7 @@ def width(tex: str) -> float:
 
 
 def _terms(tex: str) -> Iterator[str]:
-    """The source cut before each + and / outside a group. A long formula repeats most of these."""
+    """The source cut between terms and names, outside any group. The pieces mostly repeat."""
     pieces, depth = [], 0
     for piece in _JOINT.split(tex):
         pieces.append(piece)
@@ -206,8 +215,14 @@ def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
     """
     if width(tex) <= room:
         return [tex]
-    atoms = [atom for term in _terms(tex) for atom in _measured(term)[0]]
-    ranks, widths = _ranks(atoms), [atom.width for atom in atoms]
+    atoms: list[Atom] = []
+    ranks: list[int] = []
+    state = _State(0, "", False)
+    for term in _terms(tex):
+        more, state = _ranks(term, state)
+        atoms += _measured(term)[0]
+        ranks += more
+    widths = [atom.width for atom in atoms]
     lines: list[list[Atom]] = [[]]
     left = room
 
@@ -224,7 +239,9 @@ def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
             dangling = [lines[-1].pop()] if lines[-1][-1].head in _OPERATORS else []
             lines.append(dangling)
             left = room - indent - sum(atom.width for atom in dangling)
-        lines[-1] += (atom for atom in atoms[start:end] if lines[-1] or not atom.tex.isspace())
+        while not lines[-1] and start < end and atoms[start].tex.isspace():
+            start += 1
+        lines[-1] += atoms[start:end]
         left -= size
 
     place(0, len(atoms))
@@ -234,24 +251,24 @@ def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
 def _joined(line: list[Atom]) -> str:
     while line and line[-1].tex.isspace():
         line.pop()
-    return "".join(atom.tex for atom in line).lstrip()
-
-
-def _ranks(atoms: list[Atom]) -> list[tuple[int, int]]:
-    """How unwelcome a break is before each atom: the depth of brackets, then the kind of joint."""
-    ranks, depth, before, spaced = [], 0, "", False
-    for head, _, _ in atoms:
-        if head.isspace():
-            ranks.append((_NEVER, ANYWHERE))
-            spaced = True
-            continue
-        deeper, kind, opened = _joint(before, head, spaced)
-        ranks.append((deeper if deeper >= _NEVER - 1 else depth + deeper, kind))
-        depth, before, spaced = depth + opened, head, False
-    return ranks
+    return "".join([atom.tex for atom in line]).lstrip()
 
 
 @cached(4096)
+def _ranks(tex: str, state: _State) -> tuple[list[int], _State]:
+    """How unwelcome a break is before each atom: the depth of brackets, then the kind of joint."""
+    ranks, (depth, before, spaced) = [], state
+    for head, _, _ in _measured(tex)[0]:
+        if head.isspace():
+            level, kind, spaced = _NEVER, ANYWHERE, True
+        else:
+            deeper, kind, opened = _joint(before, head, spaced)
+            level = deeper if deeper >= _NEVER - 1 else depth + deeper
+            depth, before, spaced = depth + opened, head, False
+        ranks.append(level * _KINDS + kind)
+    return ranks, _State(depth, before, spaced)
+
+
 def _joint(before: str, head: str, spaced: bool) -> tuple[int, int, int]:
     """The extra depth and the kind of a break between two atoms, and the brackets then opened."""
     opened = (head in ("(", "[")) - (head in (")", "]"))
