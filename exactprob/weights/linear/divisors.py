@@ -25,6 +25,7 @@ class Divisors:
 
     def __init__(self, grid: Grid, divisors: list[Scalar], integral: bool) -> None:
         self._grid, self._divisors, self._integral = grid, divisors, integral
+        self._most = len(divisors) / 2  # a vector with so many entries uses most rows
 
     def under(self, v: Vector) -> Vector:
         """Entry i of ``v`` over the divisor of row i."""
@@ -37,7 +38,7 @@ class Divisors:
         """The same over one denominator: that of all rows if most are used, or of those used."""
         if self._shared:
             return Vector(v.entries, v.divisor * self._shared, True)
-        if self._covers_most(v) and (scales := self._reciprocals) is not None:
+        if len(v.entries) >= self._most and (scales := self._reciprocals) is not None:
             by = scales.entries
             entries = {i: w * by[i] for i, w in v.entries.items()}
             return Vector(entries, v.divisor * scales.divisor, True)
@@ -51,14 +52,12 @@ class Divisors:
 
     def sum_by_column(self, v: Vector) -> Vector | None:
         """``Σ_i v[i] · row i`` over a denominator for each column, where those are far shorter."""
-        if not (v.integral and v.divisor < _SHORT and self._covers_most(v) and self._by_column):
+        usable = v.integral and len(v.entries) >= self._most and self._by_column
+        if not usable or v.divisor >= _SHORT:
             return None
-        grid, below = self._by_column
+        grid, below = usable
         sums, over = grid.combine(v.entries, True, 0), v.divisor
         return Vector({j: fmpq(n, over * below[j]) for j, n in sums.items()}, ONE, False)
-
-    def _covers_most(self, v: Vector) -> bool:
-        return 2 * len(v.entries) >= len(self._divisors)
 
     @cached_property
     def largest(self) -> Scalar:
