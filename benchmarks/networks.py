@@ -158,6 +158,6 @@ def run(rng, options):
     table("Network queries", header)
     for name, net in nets.items():
         race(name, net)
-    table("Symbolic queries: times faster", ["workload", "exactprob", "sympy.field", "Lea"])
+    table("Symbolic queries: times faster", symbolic.COLUMNS)
     for name, count in ("asia", 1), ("child", 2), ("alarm", 3):
         symbolic.compare(rng, Sensitivity(name, nets[name], count))

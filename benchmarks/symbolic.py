@@ -19,6 +19,7 @@ from benchmarks.timing import (
 )
 from exactprob.weights import caches
 
+COLUMNS = ["workload", "exactprob", "sympy.field", "Lea", "plain sympy"]
 PATIENCE = 5  # seconds for a peer, or 110 times our own time if that is more
 
 
@@ -63,7 +64,6 @@ def compare(rng, case):
 
 
 def run(rng, options):
-    columns = ["workload", "exactprob", "sympy.field", "Lea", "plain sympy"]
-    table("Closed forms: times faster", columns)
+    table("Closed forms: times faster", COLUMNS)
     ratios = list(filter(None, [compare(rng, case) for case in closed_forms.cases(rng)]))
     row("geometric mean", "", figure(geometric_mean(ratios)), "", "")
