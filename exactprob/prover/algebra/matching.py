@@ -5,7 +5,7 @@ A place that is found only suggests how to use an equation. The normaliser works
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -30,12 +30,14 @@ class Place(NamedTuple):
     values: dict[Index, Index]
 
 
-def flattened(term: Term) -> tuple[Indices, Term]:
-    """A product of sums as one sum: its variables and its summand."""
+def flattened(term: Term, kept: Container[Atom] = ()) -> tuple[Indices, Term]:
+    """A product of sums as one sum: its variables and its summand. Some sums may be ``kept``."""
     for atom, rest in term.peeled(Op.SUM):
+        if atom in kept:
+            continue
         bound, [body] = opened(atom)
         joined = Term.of(rest.coefficient * body.coefficient, [*rest.factors, *body.factors])
-        more, flat = flattened(joined)
+        more, flat = flattened(joined, kept)
         return bound + more, flat
     return (), term
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Index, Indices
+from exactprob.prover.algebra.matching import flattened
 from exactprob.prover.algebra.normaliser import Normaliser
-from exactprob.prover.algebra.terms import Atom, Term, opened
+from exactprob.prover.algebra.terms import Atom, Term
 
 _MOST_WAYS = 48  # to place some variables, or to choose some
 
@@ -24,12 +25,7 @@ class Summand(NamedTuple):
 
 def flat(term: Term, kept: Container[Atom] = ()) -> Summand:
     """A product of sums as one sum, in which some may be kept as factors."""
-    for atom, rest in term.peeled(Op.SUM):
-        if atom not in kept:
-            bound, [body] = opened(atom)
-            more, inner = flat(joined(rest, body), kept)
-            return Summand(bound + more, inner)
-    return Summand((), term)
+    return Summand(*flattened(term, kept))
 
 
 def summands(algebra: Normaliser, monomials: Iterable[Term]) -> list[Summand]:
