@@ -17,6 +17,7 @@ import exactprob as ep
 from benchmarks.inputs import random_row
 from benchmarks.timing import best, duration, figure, row, table
 from exactprob.poly import bayes_machine
+from exactprob.weights import caches
 
 FOLDER = tempfile.TemporaryDirectory()
 ROWS, SAVED = Path(FOLDER.name, "rows.csv"), Path(FOLDER.name, "value.json")
@@ -179,7 +180,7 @@ def _(rng, n):
 
 
 def measure(call):
-    seconds = best(call)
+    seconds = best(call, before=caches.clear)
     tracemalloc.start()
     call()
     peak = tracemalloc.get_traced_memory()[1]

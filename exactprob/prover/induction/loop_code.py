@@ -143,8 +143,8 @@ def _is_fixed(value: object, seen: set[int]) -> bool:
     if isinstance(value, _IMMUTABLE) or id(value) in seen:
         return True
     seen.add(id(value))
-    if type(value) in (tuple, frozenset):
-        return all(_is_fixed(part, seen) for part in value)  # type: ignore[attr-defined]
+    if isinstance(value, (tuple, frozenset)) and type(value) in (tuple, frozenset):
+        return all(_is_fixed(part, seen) for part in value)
     if isinstance(value, MethodType):
         return _is_fixed(value.__self__, seen) and _is_fixed(value.__func__, seen)
     if isinstance(value, ModuleType):
