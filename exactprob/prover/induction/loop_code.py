@@ -158,7 +158,7 @@ def _is_fixed(value: object, seen: set[int]) -> bool:
         return True
     if not isinstance(value, FunctionType):
         return False
-    code, outer = value.__code__, ChainMap(value.__globals__, value.__builtins__)  # type: ignore[attr-defined]
+    code, outer = value.__code__, ChainMap(value.__globals__, value.__builtins__)  # type: ignore[attr-defined, unused-ignore]
     pure = _is_pure(instructions(code).values(), code.co_freevars, outer, seen)
     return pure and all(_is_fixed(each, seen) for each in _held(value))
 
