@@ -52,10 +52,10 @@ class Divisors:
 
     def sum_by_column(self, v: Vector) -> Vector | None:
         """``Σ_i v[i] · row i`` over a denominator for each column, where those are far shorter."""
-        usable = v.integral and len(v.entries) >= self._most and self._by_column
-        if not usable or v.divisor >= _SHORT:
+        pays = v.integral and v.divisor < _SHORT and len(v.entries) >= self._most
+        if not (pays and self._by_column):
             return None
-        grid, below = usable
+        grid, below = self._by_column
         sums, over = grid.combine(v.entries, True, 0), v.divisor
         return Vector({j: fmpq(n, over * below[j]) for j, n in sums.items()}, ONE, False)
 
