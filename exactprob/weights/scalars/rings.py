@@ -52,11 +52,15 @@ def _sort_key(generator: Expr) -> tuple[Any, ...]:
     return (1, default_sort_key(generator))
 
 
+def seed_of(generator: Expr) -> int:
+    """An arbitrary number for a generator. A symbol's is the same in every process."""
+    return zlib.crc32(generator.name.encode()) if generator.is_Symbol else hash(generator)
+
+
 @cached(65536)
 def _probe(generator: Expr) -> fmpq:
     """The fixed, arbitrary point at which fingerprints evaluate a generator."""
-    seed = zlib.crc32(generator.name.encode()) if generator.is_Symbol else hash(generator)
-    return fmpq(seed**3 % 4294967291 + 2)
+    return fmpq(seed_of(generator) ** 3 % 4294967291 + 2)
 
 
 @cached(4096)

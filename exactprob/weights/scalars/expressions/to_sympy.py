@@ -13,10 +13,9 @@ from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_te
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.numbers.lowest_terms import coprime
 from exactprob.weights.scalars.expressions.canonical import added, multiplied, raised
-from exactprob.weights.scalars.formulas.formula import Formula, shaped
+from exactprob.weights.scalars.formulas.formula import Formula, multiple, shaped
 from exactprob.weights.scalars.formulas.nodes import (
     NO_SIMPLICES,
-    UNIT,
     Node,
     Op,
     factors_of,
@@ -122,7 +121,7 @@ class Writer:
         return self._written[node]
 
     def _terms(self, node: Node, scale: fmpq) -> Expr:
-        terms = (scale * c if n is UNIT else Formula(scale * c, n) for n, c in node.parts.items())
+        terms = (multiple(scale * c, n) for n, c in node.parts.items())
         return added([self._product(*self._factors(term, in_sum=True)) for term in terms])
 
     def _product(self, constant: Scalar, factors: list[Expr]) -> Expr:

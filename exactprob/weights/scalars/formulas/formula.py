@@ -173,6 +173,11 @@ def shape_key(w: Scalar) -> Hashable:
     return (w.node, w.coefficient > 0) if type(w) is Formula else w
 
 
+def multiple(c: Scalar, node: Node) -> Scalar:
+    """A rational times a node, as a term of a sum is."""
+    return fmpq(c) if node is UNIT else Formula(fmpq(c), node)
+
+
 def from_factors(coefficient: fmpq, parts: dict[Node, int]) -> Scalar:
     """A rational times powers of nodes."""
     if not all(parts.values()):
@@ -214,7 +219,7 @@ def add_all(values: Sequence[Scalar]) -> Scalar:
     terms = {part: c for part, c in terms.items() if c}
     if len(terms) < 2:
         [(node, c)] = terms.items() or [(UNIT, ZERO)]
-        return fmpq(c) if node is UNIT else Formula(fmpq(c), node)
+        return multiple(c, node)
     limits.check("terms", len(terms), "this sum")
     if len(terms) > limits.symbols:
         limits.check("symbols", sum(part.op is Op.ATOM for part in terms), "this sum")

@@ -22,6 +22,7 @@ from exactprob.weights.scalars.formulas.formula import (
     add_all,
     atom,
     from_factors,
+    multiple,
     multiply_all,
     shaped,
 )
@@ -105,7 +106,7 @@ def in_pieces(root: Node, terms: int) -> Scalar | None:
         linear = {n: c for n, c in parts.items() if not n.parts} if node.op is Op.SUM else {}
         if min(linear.values(), default=0) >= 0 or len(linear) < 2:
             return combined_normally(node.op, parts, known.__getitem__)
-        whole = add_all([c if n is UNIT else Formula(fmpq(c), n) for n, c in linear.items()])
+        whole = add_all([multiple(c, n) for n, c in linear.items()])
         if whole.node not in known:
             known[whole.node] = piece(whole.node)
         rest = {n: c for n, c in parts.items() if n not in linear}

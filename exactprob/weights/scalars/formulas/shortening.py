@@ -14,6 +14,7 @@ from exactprob.weights.scalars.formulas.formula import (
     add_all,
     from_factors,
     has_symbols,
+    multiple,
     multiply_all,
     shaped,
     varies,
@@ -234,12 +235,8 @@ def _spread(w: Scalar) -> Scalar:
     if len(above) != 1 or nested != above or w.node.parts[above[0]] != 1 or sprawls(w.node):
         return w
     below = from_factors(w.coefficient, {n: k for n, k in w.node.parts.items() if k < 0})
-    terms = [_term(part, c) * below for part, c in above[0].parts.items()]
+    terms = [multiple(c, part) * below for part, c in above[0].parts.items()]
     return add_all(terms)
-
-
-def _term(node: Node, c: int) -> Scalar:
-    return fmpq(c) if node is UNIT else Formula(fmpq(c), node)
 
 
 def has_fractions(node: Node) -> bool:

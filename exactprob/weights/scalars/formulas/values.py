@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import zlib
 from collections.abc import Callable, Mapping
 
 from flint import arb
@@ -23,6 +22,7 @@ from exactprob.weights.scalars.formulas.nodes import (
 )
 from exactprob.weights.scalars.kinds import Point
 from exactprob.weights.scalars.normal_forms import normal_power, normal_quotient, normal_total
+from exactprob.weights.scalars.rings import seed_of
 
 
 def ball_of(root: Node, at: Point, known: dict[Node, arb]) -> arb:
@@ -47,8 +47,7 @@ def _combined(node: Node, ball: Callable[[Node], arb]) -> arb:
 @cached(65536)
 def probe(g: Expr) -> arb:
     """A fixed, arbitrary value for a generator, so small that 1 - p - q - ... stays above 0."""
-    seed = zlib.crc32(g.name.encode()) if g.is_Symbol else hash(g)
-    return arb((2**24 + seed**3 % 16777213) / 2**31)
+    return arb((2**24 + seed_of(g) ** 3 % 16777213) / 2**31)
 
 
 @cached(65536)
