@@ -23,7 +23,7 @@ from exactprob.core.multisets import (
 )
 from exactprob.core.predicates import Predicate, evidence
 from exactprob.core.presenting import ShownRows, assuming
-from exactprob.core.row_reading import UNDEFINED, LabelledRows, read_rows
+from exactprob.core.row_reading import UNDEFINED, LabelledRows, reached_rows, read_rows
 from exactprob.core.rows import Rows
 from exactprob.core.weighted import Weighted
 from exactprob.display.elements.conditions import SideConditions
@@ -94,16 +94,30 @@ class Kernel(Value):
     def from_function(
         cls: type[K],
         f: Callable[..., Any],
-        domain: Iterable[Outcome],
+        domain: Iterable[Outcome] | None = None,
         codomain: Iterable[Outcome] | None = None,
+        *,
+        start: Outcome = ...,
     ) -> K:
         """The channel whose row at x is ``f(x)``: weights in any form, or one certain outcome.
+
+        With ``start`` in place of a domain, it is the chain on the states reached from there.
 
         >>> Channel.from_function(lambda n: n % 2, range(3))
         0 -> 1|0>
         1 -> 1|1>
         2 -> 1|0>
+        >>> Channel.from_function(lambda n: n // 3, start=20).domain
+        {20, 6, 2, 0}
         """
+        if start is not ... and domain is None and codomain is None:
+            step, stochastic = on_outcomes(f), cls._row_type._totals_one
+            return cls._make(*reached_rows(lambda x: _as_row(step(x)), start, stochastic))
+        if start is not ... or domain is None:
+            raise UsageError(
+                "give either the outcomes, as in from_function(f, range(6)), or only the first "
+                "state of a chain, as in from_function(f, start=0)"
+            )
         space = Space.of(domain)
         known = space.function_matrix(f, codomain, cls._row_type._totals_one)
         if known is not None:

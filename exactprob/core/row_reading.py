@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from sys import getsizeof
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -13,6 +14,7 @@ from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.core.reading import Reader, ReadKets
 from exactprob.core.weighted import Weighted
+from exactprob.display.progress import progress
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, located
 from exactprob.spaces.axes import Axes
@@ -65,6 +67,28 @@ def read_rows(
     return inputs, targets, Matrix.of(rows, len(targets)), reader.ledger.close(), Gaps.of(needs)
 
 
+def reached_rows(
+    step: Callable[[Outcome], Any], start: Outcome, stochastic: bool
+) -> tuple[Space, Space, Matrix, Conditions]:
+    """The parts of the chain on the states to which weight can flow from one, nearest first."""
+    reader = _RowReader(None, ())
+    order, rows = [reader.targets.add(start)], []  # the targets include those of weight 0
+    places = {order[0]: 0}
+    what = f"the chain from {label_text(start, inner=True):.80}"
+    remedy = "It may have no end: make the step stay put at some bound"
+    for x in progress(map(reader.targets.outcome, order), "states"):
+        limits.check("states", len(order), what, remedy)
+        limits.check_bits(8 * getsizeof(x), what, len(order), remedy)
+        with located(partial(_row_name, x), ", "):
+            row = reader.row(step(x), stochastic)
+        for i in row.entries:
+            if places.setdefault(i, len(order)) == len(order):
+                order.append(i)
+        rows.append(row.reindexed(places))
+    states = reader.codomain().subset(order)
+    return states, states, Matrix.of(rows, len(states)), reader.ledger.close()
+
+
 def _row_name(x: Outcome) -> str:
     return f"in the row for {label_text(x, inner=True)}"
 
@@ -87,10 +111,10 @@ class _RowReader(Reader):
         self._declared = None if codomain is None else Space.of(codomain)
         self._given = codomain if isinstance(codomain, (set, frozenset)) else self._declared
         self._named_space = self._declared if self._declared and self._declared.axes else None
-        self._targets, self._entries = SpaceBuilder(), 0
+        self.targets, self._entries = SpaceBuilder(), 0
         self._last: tuple[Space | None, Places] = (None, ())
         for y in self._declared or ():
-            self._targets.add(y)
+            self.targets.add(y)
 
     def pairs(
         self, source: Any, labels: Iterable[Outcome] | None, stochastic: bool
@@ -160,9 +184,9 @@ class _RowReader(Reader):
             self.ledger.inherit(source._conditions)
             weights = source._weights.listed().reindexed(self._places(source._space))
         else:
-            weights = self.vector(source, self._targets, Multiset)
+            weights = self.vector(source, self.targets, Multiset)
         if self._declared is not None and max(weights.entries, default=-1) >= len(self._declared):
-            self._declared.position(self._targets.space()[max(weights.entries)], "codomain")
+            self._declared.position(self.targets.space()[max(weights.entries)], "codomain")
         self._entries += len(weights.entries)
         limits.check("entries", self._entries, "this channel")
         if stochastic and not isinstance(source, Distribution):
@@ -174,9 +198,9 @@ class _RowReader(Reader):
             if self._named_space is None and space.axes:
                 self._named_space = space
             aligned = space if self._named_space is None else self._named_space.aligned(space)
-            self._last = space, [self._targets.add(y) for y in aligned]
+            self._last = space, [self.targets.add(y) for y in aligned]
         return self._last[1]
 
     def codomain(self) -> Space:
-        space = self._targets.space() if self._declared is None else self._declared
+        space = self.targets.space() if self._declared is None else self._declared
         return space if self._named_space is None else space.named(self._named_space.axes)

@@ -390,6 +390,10 @@ class SpaceBuilder:
             self._outcomes.append(plain(outcome))
         return position
 
+    def outcome(self, position: int) -> Outcome:
+        """The outcome at a position."""
+        return self._outcomes[position]
+
     def space(self, axes: Axes = None) -> Space:
         """The outcomes so far."""
         return Space(tuple(self._outcomes), axes, self._index)

@@ -18,6 +18,7 @@ _COUNTS = {
     "degree": "as its degree",
     "symbols": "symbols in one expression",
     "outcomes": "outcomes",
+    "states": "states",
     "entries": "non-zero entries",
     "nesting": "levels of nesting",
 }
@@ -63,6 +64,7 @@ class Limits:
     degree = _Limit(20_000)
     symbols = _Limit(1000)
     outcomes = _Limit(1_000_000)
+    states = _Limit(50_000)
     entries = _Limit(4_000_000)
     nesting = _Limit(60)
 
