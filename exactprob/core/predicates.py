@@ -98,7 +98,7 @@ class Predicate(Weighted):
 
     def _check_covers(self, space: Space, where: Callable[[], VectorLike]) -> None:
         if self._beyond is None and (lacking := space.lacking_in(self._space)):
-            for i in filter(where().listed().entries.__contains__, lacking):
+            for i in filter(where().listed().positions().__contains__, lacking):
                 raise SpaceError(
                     f"there is weight on {label_text(space[i], inner=True)}, but the predicate is "
                     f"known only on {self._space}: add that outcome to its outcomes= or to the "

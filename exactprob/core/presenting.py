@@ -23,6 +23,7 @@ from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
+from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.operations import free_symbols
 
@@ -70,10 +71,13 @@ class ShownKets(NamedTuple):
             limits.check("total_digits", places * len(self._positions()), "these decimals")
         return self._written(lambda i: decimal_text(self.state.weights.at(i), places))
 
-    def kets(self) -> Kets:
-        """The formal sum."""
-        space, shown = self.state.space, self._positions()
-        weight = weights_of(self.state.weights, self.totals_one)
+    def kets(self, bounded: bool = False) -> Kets:
+        """The formal sum. If it is to be ``bounded``, a long draw need not be listed."""
+        space, weights, _ = self.state
+        if bounded and isinstance(weights, Terms) and not self.zeros:
+            some = sorted(weights.positions())
+            return Kets(space.subset(some).labels, lambda k: weights.alone(some[k]))
+        shown, weight = self._positions(), weights_of(weights, self.totals_one)
         labels = space.labels if len(shown) == len(space) else [space[i] for i in shown]
         return Kets(labels, lambda k: weight(shown[k]))
 
@@ -85,7 +89,7 @@ class ShownKets(NamedTuple):
         """The table or the sum, as the style asks."""
         if style.table:
             return self.table()
-        return with_name(self.kets(), style)
+        return with_name(self.kets(style.most is not None), style)
 
     def plot(
         self, ax: Any, over: Any, at: Callable[[Values], Vector], options: dict[str, Any]

@@ -163,11 +163,11 @@ class Weighted(Value):
 
     def __len__(self) -> int:
         """The number of outcomes whose weight is not zero."""
-        return len(self._weights.listed().entries)
+        return len(self._weights.listed().positions())
 
     def __contains__(self, outcome: Outcome) -> bool:
         """Whether an outcome has a weight that is not zero."""
-        return self._space.index.get(key_of(outcome)) in self._weights.listed().entries
+        return self._space.index.get(key_of(outcome)) in self._weights.listed().positions()
 
     def named(self: W, *axes: str | Iterable[str] | None) -> W:
         """The same value, with a name for each component of its outcomes.
@@ -318,7 +318,7 @@ class Weighted(Value):
         return self._shown().text()
 
     def __repr__(self) -> str:
-        return self._shown().kets().text(BOUNDED)
+        return self._shown().kets(bounded=True).text(BOUNDED)
 
     def decimal(self, places: int = 4) -> str:
         """Ket text with each weight correctly rounded, ties to even.

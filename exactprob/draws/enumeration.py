@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 
 from exactprob.weights.limits import limits
+from exactprob.weights.linear.two_colours import TwoColours
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, Scalar, is_integer, product
 from exactprob.weights.scalars.factorials import (
@@ -26,7 +27,20 @@ Draw = tuple[tuple[int, int], ...]
 Factor = Callable[[int, int, int], Scalar]
 
 _WHAT = "this draw"
+_LONG_DRAW = 500
 _HOPELESS = 1000  # counting stops this many times past the limit
+
+
+def long_draw(urn: Vector, colours: Sequence[int], k: int, step: int) -> TwoColours | None:
+    """The law of a draw that is not worth listing: a long one, from just these two colours."""
+    if k < _LONG_DRAW or len(colours) != 2 or len(urn.entries) != 2:
+        return None
+    a, b = map(urn.at, colours)
+    if step == REPLACE:
+        a, b = (urn.entries[i] for i in colours) if urn.integral else (a, b)
+        return TwoColours(a, b, k, step)
+    whole = is_integer(a) and is_integer(b)
+    return TwoColours(a.numerator, b.numerator, k, step) if whole else None
 
 
 def draw_weights(urn: Vector, k: int, step: int) -> tuple[list[Draw], Vector]:

@@ -28,7 +28,9 @@ from exactprob.draws.enumeration import (
     count_draws,
     draw_weights,
     enumerate_draws,
+    long_draw,
 )
+from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
@@ -37,6 +39,7 @@ from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.weights.conditions.ledger import ALWAYS, NONNEGATIVE, Conditions, Ledger, join_all
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import collected
+from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ONE, is_integer
 from exactprob.weights.numbers.literals import whole_number
@@ -190,7 +193,12 @@ def _without_replacement(urn: Weighted, k: int) -> Distribution:
 
 
 def _drawn(urn: Weighted, k: int, step: int, conditions: Conditions) -> Distribution:
-    draws, weights = draw_weights(internal.weights(urn), k, step)
+    balls = internal.weights(urn)
+    colours = sorted(balls.entries)
+    if law := long_draw(balls, colours, k, step):
+        pairs = Pairs(urn.outcomes, colours, law)
+        return internal.make_kets(Distribution, pairs, Terms.of_law(law), conditions)
+    draws, weights = draw_weights(balls, k, step)
     return internal.make_kets(Distribution, _labels(urn.outcomes, draws), weights, conditions)
 
 

@@ -16,6 +16,7 @@ from exactprob.core.multisets import Distribution, Multiset, as_data, as_distrib
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts
+from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import SpaceError, UsageError
 from exactprob.spaces.outcomes import Outcome, bare, components
@@ -168,6 +169,8 @@ def flatten(nested: object) -> Multiset:
     if other := unlisted(nested):
         return other.flatten(nested)
     outer = as_data(nested)
+    if isinstance(outer.outcomes, Pairs):
+        return outer.outcomes.mean(outer)
     for x in outer.support:
         if not isinstance(x, Multiset):
             raise UsageError(

@@ -8,7 +8,7 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.reading import Reader, short_text
-from exactprob.draws.enumeration import REPLACE, draw_weights
+from exactprob.draws.enumeration import REPLACE, draw_weights, long_draw
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
@@ -16,6 +16,7 @@ from exactprob.stats.variables import variable
 from exactprob.weights.conditions.ledger import join_all
 from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.convolution import convolution
+from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import ONE, common_multiple
@@ -57,6 +58,8 @@ def binomial(n: int, p: Any) -> Distribution:
     """
     n, coin = whole_number(n, "the number of trials"), flip(p)
     space = Space.of(range(n + 1))
+    if law := long_draw(internal.weights(coin), (1, 0), n, REPLACE):
+        return internal.make_kets(Distribution, space, Terms.of_law(law), internal.conditions(coin))
     draws, weights = draw_weights(internal.weights(coin), n, REPLACE)
     places = [dict(draw).get(0, 0) for draw in draws]
     return internal.make_kets(

@@ -19,7 +19,6 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Places, Vector
 from exactprob.weights.numbers.integers import Scalar
-from exactprob.weights.scalars.operations import divide, total
 
 W = TypeVar("W", bound=VectorLike)
 M = TypeVar("M", bound=MatrixLike)
@@ -180,8 +179,8 @@ class Space(Set[Outcome]):
 
     def support(self, weights: VectorLike) -> Space:
         """The outcomes at which some weights are not zero."""
-        entries = weights.listed().entries
-        return self if len(entries) == len(self) else self.subset(sorted(entries))
+        positions = weights.listed().positions()
+        return self if len(positions) == len(self) else self.subset(sorted(positions))
 
     def function_matrix(
         self, f: Any, codomain: Iterable[Outcome] | None, stochastic: bool
@@ -302,19 +301,18 @@ class Space(Set[Outcome]):
         self, f: Callable[[Outcome], Scalar], where: VectorLike | None = None
     ) -> VectorLike:
         """``f`` of each outcome, or only of those where some weights are not zero."""
-        positions = range(len(self)) if where is None else where.listed().entries
+        positions = range(len(self)) if where is None else where.listed().positions()
         return Vector.of({i: f(self._outcomes[i]) for i in positions})
 
     def evaluated(
         self, f: Callable[[Outcome], Scalar], where: VectorLike
     ) -> Callable[[int], Scalar]:
         """``f`` by position, worked out once for each outcome at which some weights are not 0."""
-        return {i: f(self._outcomes[i]) for i in where.listed().entries}.__getitem__
+        return {i: f(self._outcomes[i]) for i in where.listed().positions()}.__getitem__
 
     def weighted_sum(self, weights: VectorLike, term: Callable[[int], Scalar]) -> Scalar:
         """The sum of each weight times a term at its position."""
-        listed = weights.listed()
-        return divide(total([w * term(i) for i, w in listed.entries.items()]), listed.divisor)
+        return weights.listed().dot(term)
 
     def image(self, f: Any, where: VectorLike | None = None) -> tuple[Space, Places]:
         """The values of a function, and the position among them for each outcome here.
@@ -326,7 +324,7 @@ class Space(Set[Outcome]):
             try:
                 places[i] = builder.add(function(x))
             except (LookupError, ArithmeticError, ValueError, TypeError):
-                if where is None or i in where.listed().entries:
+                if where is None or i in where.listed().positions():
                     raise
         return builder.space(), places
 

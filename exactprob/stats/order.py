@@ -16,16 +16,18 @@ from exactprob.spaces.states import State
 from exactprob.stats.variables import number, variable
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Ledger
+from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
-from exactprob.weights.scalars.operations import divide, is_rational, total
+from exactprob.weights.scalars.operations import divide, is_rational
 
 
 def modes(state: State) -> Space:
     """All the most probable outcomes."""
     weights = state.weights
     if weights.integral:
+        weights = weights.contenders() if isinstance(weights, Terms) else weights
         most = max(weights.entries.values())
         return state.space.subset(sorted(i for i, w in weights.entries.items() if w == most))
     ledger = Ledger(state.conditions)
@@ -62,12 +64,14 @@ def cdf(state: State, x: Any) -> Expr:
     """The probability of an outcome of at most x."""
     reader, weights = WeightReader(state.conditions), state.weights
     bound = reader.weight(x) if isinstance(x, str) else number(x, reader)
-    below = [
-        weights.entries[i]
-        for i, value in variable(state, None, reader).items()
-        if _compare(value, bound, reader, "the cdf") <= 0
-    ]
-    return guarded(divide(total(below), weights.divisor), reader.ledger.close())
+    labels = state.space.labels
+    if is_rational(bound) and set(map(type, labels)) == {int}:
+        most = int(bound.numerator // bound.denominator)
+        below = [i for i in weights.positions() if labels[i] <= most]
+    else:
+        values = variable(state, None, reader).items()
+        below = [i for i, value in values if _compare(value, bound, reader, "the cdf") <= 0]
+    return guarded(weights.sum_over(below), reader.ledger.close())
 
 
 def quantile(state: State, q: object) -> Outcome:
@@ -76,6 +80,8 @@ def quantile(state: State, q: object) -> Outcome:
     level, what = reader.weight(q), "the quantile"
     if _compare(level, 0, reader, what) <= 0 or _compare(level, 1, reader, what) > 0:
         raise WeightError(f"a quantile is taken at a level above 0 and at most 1, not {q}")
+    if isinstance(state.weights, Terms) and state.weights.integral and is_rational(level):
+        return state.space[state.weights.first_reaching(_by_size(state.space, reader), level)]
     return next(
         state.space[i]
         for i, below in zip(*_running(state, reader), strict=True)
@@ -85,13 +91,17 @@ def quantile(state: State, q: object) -> Outcome:
 
 def _running(state: State, reader: WeightReader) -> tuple[list[int], list[Scalar]]:
     """Every position by its outcome's size, with the running sums of the entries."""
-    values = [number(x, reader) for x in state.space]
+    positions, entries = _by_size(state.space, reader), state.weights.entries
+    zero = state.weights.divisor * 0
+    return positions, list(accumulate(entries.get(i, zero) for i in positions))
+
+
+def _by_size(space: Space, reader: WeightReader) -> list[int]:
+    values = [number(x, reader) for x in space]
     key: Any = values.__getitem__
     if not all(map(is_rational, values)):
         key = cmp_to_key(lambda i, j: _compare(values[i], values[j], reader, "the order"))
-    positions, entries = sorted(range(len(values)), key=key), state.weights.entries
-    zero = state.weights.divisor * 0
-    return positions, list(accumulate(entries.get(i, zero) for i in positions))
+    return sorted(range(len(values)), key=key)
 
 
 def _compare(a: Scalar, b: Scalar, reader: WeightReader, question: str) -> int:

@@ -22,6 +22,7 @@ from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.numbers.literals import exact_number, plain_number
 from exactprob.weights.scalars.kinds import AbstractScalar
+from exactprob.weights.scalars.operations import rational
 
 
 class Weighing(NamedTuple):
@@ -38,7 +39,7 @@ Values = Callable[[Position], Scalar]
 def variable(state: State, f: object, reader: WeightReader) -> Entries:
     """The value of a random variable at each position of a state's support."""
     value = random_variable(Weighing(*state), f, reader)
-    return {i: value(i) for i in state.weights.entries}
+    return {i: value(i) for i in state.weights.positions()}
 
 
 def random_variable(omega: Weighing, f: Any, reader: WeightReader) -> Values:
@@ -76,6 +77,8 @@ def _on_outcomes(f: Any, space: Space, reader: WeightReader) -> Callable[[Outcom
 
 def number(value: Outcome, reader: WeightReader) -> Scalar:
     """The scalar for a numeric outcome. True and False are 1 and 0."""
+    if type(value) is int:
+        return rational(value)
     if isinstance(value, (Expr, AbstractScalar)):
         return reader.value(value)
     if (found := exact_number(value)) is not None:

@@ -131,7 +131,7 @@ def test_large_urns_cost_only_their_draws():
     [
         lambda: multinomial(uniform(range(100)), 100),
         lambda: multinomial(flip(), 10**12),
-        lambda: multinomial(flip("1/3"), 500_000),
+        lambda: multinomial(flip("1/3"), 500_000).items(),
         lambda: hypergeometric(dict.fromkeys(range(52), 1), 5),
         lambda: hypergeometric({"a": 10**9, "b": 10**9, "c": 3}, 10**9),
         lambda: polya({"a": a, "b": b}, 1000),

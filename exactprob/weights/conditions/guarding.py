@@ -52,13 +52,13 @@ def guarded(w: Scalar | Expr, conditions: Conditions) -> Expr:
 
 def entry_reader(weights: VectorLike, conditions: Conditions) -> Callable[[int], Expr]:
     """A function from any position of a vector to its entry, as ``guarded`` gives it."""
-    if type(weights) is not Vector:
+    if not isinstance(weights, Vector):
         return weights.reader()
-    read, entries = weights.reader(), weights.entries
+    read, entries = weights.reader(), weights.positions()
     guard = None if conditions is ALWAYS else _guard(conditions)
     if guard is None or not guard.divisors:
         return lambda i: read(i) if i in entries else S.Zero
-    return lambda i: guard.around(read(i) if i in entries else S.Zero, weights.at(i))
+    return lambda i: guard.around(read(i) if i in entries else S.Zero, weights.alone(i))
 
 
 class _Divisor:

@@ -6,7 +6,7 @@ is ``integral``, and the same loops then run at flint's integer speed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -95,9 +95,17 @@ class Vector:
         """This vector, whose entries are listed already."""
         return self
 
+    def positions(self) -> Collection[int]:
+        """Where the entries are not zero."""
+        return self.entries
+
     def at(self, position: int) -> Scalar:
         """One entry, in lowest terms."""
         return divide(self.entries[position], self.divisor) if position in self.entries else ZERO
+
+    def alone(self, position: int) -> Scalar:
+        """``at``, for a caller that wants few entries: a long draw then lists no others."""
+        return self.at(position)
 
     def scalars(self) -> Entries:
         """Every non-zero entry, in lowest terms."""
@@ -108,6 +116,14 @@ class Vector:
     def total(self) -> Scalar:
         """The sum of the entries."""
         return divide(self._sum(), self.divisor)
+
+    def sum_over(self, positions: Iterable[int]) -> Scalar:
+        """The sum of some non-zero entries."""
+        return divide(total([self.entries[i] for i in positions]), self.divisor)
+
+    def dot(self, term: Callable[[int], Scalar]) -> Scalar:
+        """The sum of each entry times a term at its position."""
+        return divide(total([w * term(i) for i, w in self.entries.items()]), self.divisor)
 
     def totals_one(self) -> bool:
         """Whether the entries total exactly 1."""
