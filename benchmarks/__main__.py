@@ -7,7 +7,7 @@ import random
 from importlib import import_module
 from importlib.metadata import version
 
-SUITES = ["rational", "symbolic", "networks", "tails", "startup", "breadth"]
+SUITES = ["rational", "symbolic", "networks", "pools", "tails", "startup", "breadth"]
 LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "pyagrum"]
 
 

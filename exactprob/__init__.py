@@ -17,6 +17,7 @@ from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.core.predicates import Predicate
 from exactprob.core.wiring import copy_channel, discard, projection, swap
 from exactprob.draws.from_urns import draw_delete, hypergeometric, multinomial, multisets, polya
+from exactprob.draws.pools import highest, lowest
 from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient
 from exactprob.draws.standard import binomial, convolve, dice, die, flip
 from exactprob.errors import (
@@ -91,12 +92,14 @@ __all__ = [
     "flatten",
     "flip",
     "flrn",
+    "highest",
     "hypergeometric",
     "identity",
     "iid",
     "kl",
     "limits",
     "load",
+    "lowest",
     "ml",
     "multinomial",
     "multiset_coefficient",

@@ -13,6 +13,7 @@ from exactprob.core.habits import missing_attribute
 from exactprob.core.predicates import Predicate, as_predicate, evidence
 from exactprob.core.reading import Reader, short_text
 from exactprob.core.weighted import Binary, Unary, Weighted
+from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.spaces.axes import Group
 from exactprob.spaces.inputs import Kind, kind_of, misplaced, observations_in
@@ -25,6 +26,7 @@ from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.interface import VectorLike
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import is_integer
 
 M = TypeVar("M", bound="Multiset")
 
@@ -86,6 +88,16 @@ class Multiset(Weighted):
                 "lists, [(r['a'], r['b']) for r in rows] for dicts, and Channel(rows) for a channel"
             ) from error
         return Multiset(counts, axes=axes)
+
+    def elements(self) -> list[Outcome]:
+        """The outcomes in order, each as often as its weight, which must be a whole number.
+
+        >>> Multiset("2|H> + 1|T>").elements()
+        ['H', 'H', 'T']
+        """
+        counts = whole_counts(self)
+        limits.check("entries", sum(counts.values()), "listing these elements")
+        return [self._space[i] for i, n in counts.items() for _ in range(n)]
 
     def _unary(self, operation: Unary, conditions: Conditions) -> Multiset:
         ledger = Ledger(conditions)
@@ -359,6 +371,23 @@ def check_total(weights: VectorLike, what: str) -> None:
             f"the weights of {what} must total 1, but these total {short_text(weights.total())}: "
             "correct them, or rescale them with flrn(...)"
         )
+
+
+def whole_counts(phi: Weighted) -> dict[int, int]:
+    """The weights by position, which must be whole numbers."""
+    counts = phi._weights.listed().scalars()
+    for i, n in counts.items():
+        if not is_integer(n):
+            raise not_whole(phi, i)
+    return {i: int(counts[i].numerator) for i in sorted(counts)}
+
+
+def not_whole(phi: Weighted, i: int) -> WeightError:
+    """The error for the weight at a position."""
+    return WeightError(
+        f"the count of {label_text(phi.outcomes[i], inner=True)} is "
+        f"{short_text(phi._weights.at(i))}: give whole numbers here"
+    )
 
 
 def normalised(

@@ -15,11 +15,17 @@ import sympy
 from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel
 from exactprob.core.gaps import Gaps
-from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution
+from exactprob.core.multisets import (
+    Distribution,
+    Multiset,
+    as_data,
+    as_distribution,
+    not_whole,
+    whole_counts,
+)
 from exactprob.core.reading import short_text
 from exactprob.core.weighted import Weighted
 from exactprob.core.wiring import SMALL_SPACE
-from exactprob.display.text import label_text
 from exactprob.draws.enumeration import (
     DOUBLE,
     REMOVE,
@@ -153,22 +159,6 @@ def draw_size(urn: object, k: object) -> int:
     return whole_number(k, "the number of draws")
 
 
-def whole_counts(phi: Weighted) -> dict[int, int]:
-    """The weights by position, which must be whole numbers."""
-    counts = internal.weights(phi).scalars()
-    for i, n in counts.items():
-        if not is_integer(n):
-            raise _not_whole(phi, i)
-    return {i: int(counts[i].numerator) for i in sorted(counts)}
-
-
-def _not_whole(phi: Weighted, i: int) -> WeightError:
-    return WeightError(
-        f"the count of {label_text(phi.outcomes[i], inner=True)} is "
-        f"{short_text(internal.weights(phi).at(i))}: give whole numbers here"
-    )
-
-
 def _not_empty(urn: Weighted) -> Conditions:
     conditions = internal.conditions(urn).nonzero(internal.weights(urn).total())
     if conditions is None:
@@ -180,7 +170,7 @@ def _without_replacement(urn: Weighted, k: int) -> Distribution:
     ledger = Ledger(internal.conditions(urn))
     for i, n in internal.weights(urn).scalars().items():
         if is_constant(n) and not is_integer(n):
-            raise _not_whole(urn, i)
+            raise not_whole(urn, i)
         if not is_constant(n):  # this holds just where n is whole
             ledger.assume(NONNEGATIVE, Evaluator(ledger).call(sympy.floor, [n]) - n)
     size = internal.weights(urn).total()

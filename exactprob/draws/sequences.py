@@ -12,10 +12,17 @@ from sympy import Expr, Mul, factorial
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel, tupled
-from exactprob.core.multisets import Distribution, Multiset, as_data, as_distribution, uniform
+from exactprob.core.multisets import (
+    Distribution,
+    Multiset,
+    as_data,
+    as_distribution,
+    uniform,
+    whole_counts,
+)
 from exactprob.core.wiring import check_sequences, function_channel, power_space
 from exactprob.display.text import label_text
-from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets, whole_counts
+from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets
 from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import SpaceError, UsageError

@@ -12,8 +12,9 @@ from exactprob.draws.enumeration import REPLACE, draw_weights, long_draw
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
+from exactprob.spaces.states import State
 from exactprob.stats.variables import variable
-from exactprob.weights.conditions.ledger import join_all
+from exactprob.weights.conditions.ledger import Conditions, join_all
 from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.convolution import convolution
 from exactprob.weights.linear.terms import Terms
@@ -93,22 +94,31 @@ def convolve(*omegas: Any, times: int = 1) -> Distribution:
     """
     times = whole_number(times, "times")
     states = [internal.state(as_distribution(omega)) for omega in omegas]
+    factors, unit = in_multiples(states, "convolve")
+    sums = convolution([(factor, times) for factor in factors], "this sum")
+    return from_multiples(sums, unit, join_all(state.conditions for state in states))
+
+
+def in_multiples(states: list[State], what: str) -> tuple[list[Vector], int]:
+    """Weights whose positions are the outcomes times one whole number, and that number."""
     values = [variable(state, None, Reader()) for state in states]
     numbers = [x for some in values for x in some.values()]
     if not all(map(is_rational, numbers)):
         raise UsageError(
-            "convolve adds rational outcomes: for others write (a @ b).map(lambda x, y: x + y)"
+            f"{what} adds rational outcomes: for others write (a @ b).map(lambda x, y: x + y)"
         )
     unit = common_multiple({x.denominator for x in numbers})
-    factors = [
-        (state.weights.reindexed({i: int((x * unit).numerator) for i, x in some.items()}), times)
+    return [
+        state.weights.reindexed({i: int((x * unit).numerator) for i, x in some.items()})
         for state, some in zip(states, values, strict=True)
-    ]
-    sums = convolution(factors, "this sum")
-    order = sorted(sums.entries)
-    space = Space(tuple(_label(k, int(unit)) for k in order))
-    weights = sums.reindexed({k: place for place, k in enumerate(order)})
-    assumed = join_all(state.conditions for state in states)
+    ], int(unit)
+
+
+def from_multiples(weights: Vector, unit: int, assumed: Conditions) -> Distribution:
+    """The distribution whose outcomes, in order, are the positions over ``unit``."""
+    order = sorted(weights.entries)
+    space = Space(tuple(_label(k, unit) for k in order))
+    weights = weights.reindexed({k: place for place, k in enumerate(order)})
     return internal.make_kets(Distribution, space, weights, assumed)
 
 

@@ -9,14 +9,14 @@ from sympy import Expr, Symbol
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel
-from exactprob.core.multisets import Distribution, Multiset, check_total, normalised
+from exactprob.core.multisets import Distribution, Multiset, check_total, normalised, whole_counts
 from exactprob.core.reading import Reader, short_text
 from exactprob.display.displayable import plot_view
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.text import label_text, nested_text
 from exactprob.display.views import Inline, Tex, View
-from exactprob.draws.from_urns import multisets, polya, whole_counts
+from exactprob.draws.from_urns import multisets, polya
 from exactprob.draws.sequences import orders_of
 from exactprob.draws.standard import TRUTHS, two_outcomes
 from exactprob.errors import SpaceError, UsageError, WeightError

@@ -54,6 +54,18 @@ def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
     return Vector.of({start + i * step: w for i, w in entries.items()}, divisor)
 
 
+def composition(coefficients: Sequence[Scalar], inner: Entries, dense: bool) -> Entries:
+    """``Σ_j coefficients[j] * inner ** j``. Only integers can be ``dense``."""
+    if dense:
+        listed = fmpz_poly([inner.get(i, ZERO) for i in range(max(inner, default=0) + 1)])
+        return {i: w for i, w in enumerate(fmpz_poly(list(coefficients))(listed).coeffs()) if w}
+    result: Entries = {}
+    for coefficient in reversed(coefficients):
+        result = _product(result, inner)
+        result[0] = result.get(0, ZERO) + coefficient
+    return result
+
+
 def _dense(factors: list[tuple[Entries, int]]) -> Entries:
     powers = [
         fmpz_poly([entries.get(i, ZERO) for i in range(max(entries) + 1)]) ** n
