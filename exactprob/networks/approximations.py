@@ -16,7 +16,7 @@ from exactprob.learning.em.approximations import (
     channel_table,
     refuse,
 )
-from exactprob.networks.showing import IN_NOTEBOOKS, network_text, network_view
+from exactprob.networks.showing import html_view, network_text, network_view, no_latex, svg_view
 
 _NOTES = Stack("The tables are approximate.")
 
@@ -45,7 +45,7 @@ class ApproximateNetwork(InexactTable):
 
     def __getattr__(self, name: str) -> Callable[..., NoReturn]:
         """The questions that only an exact network answers lead to ``to_exact()``."""
-        if name in ("query", "probability", "joint"):
+        if name in ("query", "probability", "joint", "most_probable", "do"):
             return refuse
         raise AttributeError(f"an ApproximateNetwork has no {name}", name=name, obj=self)
 
@@ -55,15 +55,5 @@ class ApproximateNetwork(InexactTable):
     def __repr__(self) -> str:
         return network_text(self._graph, _NOTES)
 
-    def svg(self, **options: Any) -> str | None:
-        """The picture as SVG, or None if there are too many variables to draw."""
-        style = IN_NOTEBOOKS.but(**options)
-        return self._view(style).svg(style)
-
-    plot, _repr_svg_ = plot_view, svg
-
-    def _repr_html_(self) -> str | None:
-        return self._view(IN_NOTEBOOKS).html(IN_NOTEBOOKS)
-
-    def _repr_latex_(self) -> None:  # type: ignore[override]
-        """Nothing, or a notebook would show it in place of the picture."""
+    plot, svg, _repr_svg_, _repr_html_ = plot_view, svg_view, svg_view, html_view
+    _repr_latex_ = no_latex  # type: ignore[assignment]

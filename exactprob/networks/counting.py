@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from exactprob.core import internal
-from exactprob.core.channels import normalised_rows
+from exactprob.core.channels import Kernel, normalised_rows
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader
 from exactprob.display.text import label_text
-from exactprob.errors import SpaceError, UsageError
+from exactprob.errors import SpaceError, UsageError, located
 from exactprob.networks.variables import (
     Variable,
     configurations,
@@ -19,7 +19,8 @@ from exactprob.networks.variables import (
     state_position,
     unknown_variable,
 )
-from exactprob.spaces.inputs import Kind, kind_of
+from exactprob.spaces.functions import on_outcomes
+from exactprob.spaces.inputs import Kind, is_row, kind_of, pairs_in
 from exactprob.spaces.outcomes import Outcome, bare, components, key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.linear.matrices import Matrix
@@ -60,8 +61,8 @@ def learned(
     parents = {names_of([name])[0]: names_of(given or ()) for name, given in structure.items()}
     parents_first(parents)
     table = as_table(data)
-    cells, reader = columns(table), Reader(internal.conditions(table), table.free_symbols)
-    extra = reader.nonnegative(pseudo_counts, "the pseudo-count")
+    cells = columns(table)
+    extra = _for_each_variable(pseudo_counts, parents)
     states, places, weights = {}, {}, internal.weights(table)
     for name in parents:
         if name not in cells:
@@ -71,7 +72,7 @@ def learned(
         places[name] = {
             i: state_position(states[name], name, cells[name][i]) for i in weights.entries
         }
-    conditions, variables = reader.ledger.close(), []
+    variables = []
     for name, its in parents.items():
         width = len(states[name])
         domain = configurations({p: states[p] for p in its}, f"the table of {name}", width)
@@ -80,12 +81,56 @@ def learned(
             size, place = len(states[p]), places[p]
             rows = {i: row * size + place[i] for i, row in rows.items()}
         counts = Matrix.split(weights, rows, places[name], (len(domain), width))
-        if extra:
-            prior = Vector.ones(range(width)).scaled(extra)
-            counts = Matrix.of([row.plus(prior) for row in counts.rows()], width)
-        channel = normalised_rows(domain, states[name], counts, conditions)
+        reader = Reader(internal.conditions(table), table.free_symbols)
+        with located(f"the pseudo-counts of {name}"):
+            prior = _prior_rows(extra.get(name, 0), domain, states[name], reader)
+        if any(row.entries for row in prior):
+            counts = Matrix.of(list(map(Vector.plus, counts.rows(), prior)), width)
+        channel = normalised_rows(domain, states[name], counts, reader.ledger.close())
         variables.append(Variable(name, its, (*(len(states[p]) for p in its), width), channel))
     return variables
+
+
+def _for_each_variable(pseudo_counts: Any, names: Collection[str]) -> Mapping[str, Any]:
+    if kind_of(pseudo_counts) in (Kind.SINGLE, Kind.TEXT):
+        return dict.fromkeys(names, pseudo_counts)
+    given = dict(pairs_in(pseudo_counts, "pseudo-counts: a number, or a dict by variable"))
+    for name in given:
+        if name not in names:
+            raise unknown_variable(name, names, "pseudo-counts go by variable, and the network")
+    return given
+
+
+def _prior_rows(given: Any, domain: Space, states: Space, reader: Reader) -> list[Vector]:
+    """The pseudo-counts of each row: the same for all, or from a function or a dict of rows."""
+
+    def row(counts: Any) -> Vector:
+        if kind_of(counts) in (Kind.SINGLE, Kind.TEXT):
+            return Vector.ones(range(len(states))).scaled(reader.nonnegative(counts, "the count"))
+        phi = Multiset(counts, states, symbols=reader.ledger.close().symbols.values())
+        reader.ledger.inherit(internal.conditions(phi))
+        return internal.weights(phi)
+
+    if kind_of(given) in (Kind.FUNCTION, Kind.CHANNEL):
+        f = given.__getitem__ if isinstance(given, Kernel) else on_outcomes(given, domain.axes)
+        return [row(f(x)) for x in domain]
+    if not _is_by_row(given, domain, states):
+        return [row(given)] * len(domain)
+    rows = {domain.position(x, "rows"): counts for x, counts in given.items()}
+    return [row(rows.get(i, 0)) for i in range(len(domain))]
+
+
+def _is_by_row(given: Any, domain: Space, states: Space) -> bool:
+    if not (domain.axes and isinstance(given, Mapping) and given):
+        return False
+    if any(map(is_row, given.values())) or not all(x in states for x in given):
+        return any(x in domain for x in given)
+    if all(x in domain for x in given):
+        raise UsageError(
+            f"the keys {list(given)} could be its states or those of its parents. For its states "
+            "write Multiset({...}), and for its rows a function of the parents"
+        )
+    return False
 
 
 def _states(name: str, column: tuple[Outcome, ...], known: Space | None) -> Space:

@@ -21,10 +21,12 @@ from exactprob.learning.em.iteration import model_for
 from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
+from exactprob.networks.evidence import is_soft
 from exactprob.networks.fitting import NetworkModel
 from exactprob.networks.graphs import Graph
 from exactprob.networks.inference import weigh
-from exactprob.networks.showing import IN_NOTEBOOKS, network_text, network_view
+from exactprob.networks.likeliest import likeliest
+from exactprob.networks.showing import html_view, network_text, network_view, no_latex, svg_view
 from exactprob.networks.variables import (
     Variable,
     configurations,
@@ -91,7 +93,8 @@ class Network(Value):
         """Each table from the counts of a variable and its parents, plus a pseudo-count a cell.
 
         ``structure`` gives each variable its parents, or is a network whose arrows and states
-        are kept. A row whose parent configuration has no counts is undefined.
+        are kept. A row whose parent configuration has no counts is undefined. ``pseudo_counts``
+        is one number, or a dict that gives some variables their own, for all rows or row by row.
 
         >>> from exactprob import Multiset
         >>> table = Multiset("10|H,0> + 35|H,1> + 5|L,0> + 10|L,1>", axes=["pressure", "medicine"])
@@ -157,11 +160,14 @@ class Network(Value):
         """The distribution of one variable or several, conditioned on the evidence.
 
         ``given`` maps a variable to its state, or to a predicate on its states: a set, a function,
-        or weights, which are likelihoods as in Pearl's rule.
+        or weights, which are likelihoods as in Pearl's rule. Evidence across variables is a
+        function whose parameters are their names.
 
         >>> net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/3|0> + 2/3|1>"})})
         >>> net.query(["a", "b"], given={"b": {0: 1, 1: "1/2"}})
         1/3|0,0> + 1/3|1,0> + 1/3|1,1>
+        >>> net.query("a", given=lambda a, b: a == b)
+        1/3|0> + 2/3|1>
         """
         names = names_of(target)
         if not names:
@@ -170,7 +176,7 @@ class Network(Value):
         weights, assumed = weigh(self._graph, tuple(map(self._graph.number, names)), given)
         problem = "the evidence has probability 0, so it cannot be conditioned on"
         if not weights.entries:
-            raise ZeroProbabilityError(f"{problem}: check {dict(given)!r:.300} and the zeros")
+            raise ZeroProbabilityError(f"{problem}: check {given!r:.300} and the zeros")
         return normalised(space, weights, self._conditions & assumed, problem)
 
     def probability(self, given: Any) -> Expr:
@@ -185,6 +191,42 @@ class Network(Value):
     def joint(self) -> Distribution:
         """The distribution of all the variables together, with their names as axes."""
         return self.query(self.variables)
+
+    def most_probable(self, given: Any = None) -> dict[str, Outcome]:
+        """The likeliest joint states of all the variables that were not observed.
+
+        A tie goes to the least state of the variable whose name sorts first, then of the next.
+
+        >>> net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/5|0> + 4/5|1>"})})
+        >>> net.most_probable(), net.most_probable({"b": 0})
+        ({'a': 1, 'b': 1}, {'a': 0})
+        """
+        return likeliest(self._graph, given, self._conditions)
+
+    def do(self, settings: Any) -> Network:
+        """The network after an intervention, in which some variables lose their parents.
+
+        ``settings`` gives each of them a state, or a distribution to draw one from.
+
+        >>> net = Network({"a": "1/4|0> + 3/4|1>", "b": ("a", {0: "1|0>", 1: "1/3|0> + 2/3|1>"})})
+        >>> net.do({"b": 1}).query("a"), net.query("a", given={"b": 1})
+        (1/4|0> + 3/4|1>, 1|1>)
+        """
+        if isinstance(settings, Value) or not is_mapping(settings):
+            raise UsageError(f"do takes a dict such as {{'drug': 'yes'}}, not {settings!r:.80}")
+        new, symbols = {}, self.free_symbols
+        for name, setting in settings.items():
+            old = self._variable(name)
+            states = old.states
+            if not is_soft(setting, states):
+                setting = {states[state_position(states, name, setting)]: 1}
+            with located(f"the intervention on {name}"):
+                _, weights, assumed = internal.state(Distribution(setting, states, symbols=symbols))
+            assumed &= internal.conditions(old.channel)
+            row = internal.make_kets(Distribution, states, weights, assumed)
+            new[name] = read_variable(name, {}, row, states)
+        kept = (r for r in self._rescaled if r.variable not in new)
+        return self._make((new.get(v.name, v) for v in self._graph.variables), kept)
 
     def with_table(self, name: str, table: Any) -> Network:
         """The network with another table for a variable, on the same parents and states."""
@@ -275,18 +317,8 @@ class Network(Value):
     def __repr__(self) -> str:
         return network_text(self._graph, self._notes(BOUNDED))
 
-    def svg(self, **options: Any) -> str | None:
-        """The picture as SVG, or None if there are too many variables to draw."""
-        style = IN_NOTEBOOKS.but(**options)
-        return self._view(style).svg(style)
-
-    plot, _repr_svg_ = plot_view, svg
-
-    def _repr_html_(self) -> str | None:
-        return self._view(IN_NOTEBOOKS).html(IN_NOTEBOOKS)
-
-    def _repr_latex_(self) -> None:  # type: ignore[override]
-        """Nothing, or a notebook would show it in place of the picture."""
+    plot, svg, _repr_svg_, _repr_html_ = plot_view, svg_view, svg_view, html_view
+    _repr_latex_ = no_latex  # type: ignore[assignment]
 
     def _substituted(self, by: Substitution) -> Network:
         variables = [

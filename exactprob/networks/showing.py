@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any, cast
 
 from exactprob.core import internal
 from exactprob.core.tabulating import rows_table
 from exactprob.display.diagrams.graphs import GraphView, Node
+from exactprob.display.displayable import Displayable, view_of
 from exactprob.display.elements.prose import Stack
 from exactprob.display.elements.tables import Table
 from exactprob.display.style import BOUNDED
@@ -15,7 +17,7 @@ from exactprob.display.views import Label
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable
 
-IN_NOTEBOOKS = BOUNDED.but(conditions=True)
+_IN_NOTEBOOKS = BOUNDED.but(conditions=True)
 
 
 def _exact_rows(variable: Variable) -> Table:
@@ -56,3 +58,18 @@ def network_view(
         for v, family in zip(graph.variables, graph.families, strict=True)
     ]
     return GraphView(nodes, _summary(graph), notes)
+
+
+def svg_view(self: Displayable, **options: Any) -> str | None:
+    """The picture as SVG, or None if there are too many variables to draw."""
+    style = _IN_NOTEBOOKS.but(**options)
+    return cast(GraphView, view_of(self, style)).svg(style)
+
+
+def html_view(self: Displayable) -> str | None:
+    """The picture for a notebook, with the tables that it leaves out."""
+    return cast(GraphView, view_of(self, _IN_NOTEBOOKS)).html(_IN_NOTEBOOKS)
+
+
+def no_latex(self: Displayable) -> None:
+    """Nothing, or a notebook would show it in place of the picture."""

@@ -52,6 +52,16 @@ def on_outcomes(f: Any, axes: Axes = None) -> OnOutcomes:
     return lambda x: f(as_argument(x))
 
 
+def names_taken(f: Any, axes: tuple[str, ...]) -> tuple[str, ...]:
+    """The axes after which parameters are named. A required one that names none stays as it is."""
+    parameters, names = _parameters(f) or _Parameters((), 0, False), []
+    for i, name in enumerate(parameters.positional + parameters.keywords):
+        place = _place(name, axes)
+        if place is not None or i < parameters.required:
+            names.append(name if place is None else axes[place])
+    return tuple(names)
+
+
 def _looking_up(mapping: Any) -> OnOutcomes:
     table = {key_of(x): y for x, y in mapping.items()}
 
@@ -93,14 +103,17 @@ def _spelling(name: str) -> str:
     return re.sub(r"\W+", "_", name).casefold()
 
 
+def _place(name: str, axes: tuple[str, ...]) -> int | None:
+    if name in axes:
+        return axes.index(name)
+    alike = [i for i, axis in enumerate(axes) if _spelling(axis) == _spelling(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def _places(parameters: _Parameters, axes: tuple[str, ...]) -> dict[str, int]:
     """The axis of each parameter that is named after one; empty if positions serve as well."""
-    spellings, places = list(map(_spelling, axes)), {}
-    for name in parameters.positional + parameters.keywords:
-        if name in axes:
-            places[name] = axes.index(name)
-        elif spellings.count(_spelling(name)) == 1:
-            places[name] = spellings.index(_spelling(name))
+    names = parameters.positional + parameters.keywords
+    places = {name: place for name in names if (place := _place(name, axes)) is not None}
     required = parameters.positional[: parameters.required]
     lone = required[0] if len(required) == 1 < len(axes) else ""
     if len(lone) == 1 and lone in places and lone not in axes:
