@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast, overload
 import sympy
 from sympy import Expr, Symbol
 
-from exactprob.chains import markov
+from exactprob.chains import markov, powers
 from exactprob.core.converting import rows_frame
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import refusal
@@ -31,6 +31,7 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, declare, is_row, kind_of
 from exactprob.spaces.outcomes import Outcome
@@ -417,7 +418,10 @@ class Kernel(Value):
 
     def __eq__(self, other: object) -> bool:
         """Whether the same outcomes have rows, and those are equal."""
-        return self._rows().equals(other._rows()) if isinstance(other, Kernel) else NotImplemented
+        if not isinstance(other, Kernel):
+            return NotImplemented
+        a, b = self._rows(), other._rows()
+        return a.equals(b) or same_at_each_count(self, other, a.matrix.rows, b.matrix.rows)
 
     def __hash__(self) -> int:
         rows = self._rows()
@@ -496,12 +500,16 @@ class Channel(Kernel):
         steps = [row.scalars() for row in self._square().listed().rows()]
         return markov.Chain(self._domain, steps, Ledger(self._using()))
 
-    def iterate(self, n: int) -> Channel:
-        """The channel for n steps, by repeated squaring.
+    def iterate(self, n: int | str | Expr) -> Channel:
+        """The channel for n steps: by repeated squaring, or for a symbolic n in closed form.
 
         >>> Channel({0: "1/2|0> + 1/2|1>", 1: "1|1>"}).iterate(10)(0)
         1/1024|0> + 1023/1024|1>
+        >>> Channel({0: "1/2|0> + 1/2|1>", 1: "1|1>"}).iterate("n")(0)[0]
+        (1/2)**n
         """
+        if not isinstance(n, Steps) and powers.is_symbolic(n):
+            return self._make(self._domain, self._domain, *powers.power(self._chain(), n))
         states, unknown = self._domain, n if isinstance(n, Steps) else None
         n = 0 if unknown is not None else whole_number(n, "the number of steps")
         step = self._make(states, states, self._square(), self._conditions, self._gaps)

@@ -17,6 +17,7 @@ from exactprob.display.text import nested_text
 from exactprob.display.views import View
 from exactprob.errors import UsageError
 from exactprob.spaces.axes import Axes
+from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.inputs import Kind, declare, kind_of, misplaced
 from exactprob.spaces.outcomes import Outcome, key_of
 from exactprob.spaces.relabelling import conflict, relabelled
@@ -301,7 +302,8 @@ class Weighted(Value):
         if not isinstance(other, Weighted):
             return NotImplemented
         mine, theirs = self._weights.listed(), other._weights.listed()
-        return same_weights(self._space, mine, other._space, theirs)
+        equal = same_weights(self._space, mine, other._space, theirs)
+        return equal or same_at_each_count(self, other, lambda: [mine], lambda: [theirs])
 
     def __hash__(self) -> int:
         return weights_hash(self._space, self._weights.listed())

@@ -30,7 +30,7 @@ FUNCTIONS = {
     for name in (  # noqa: SIM905
         "exp log Abs Max Min sign floor ceiling sin cos tan asin acos atan sinh cosh tanh erf "
         "erfc gamma loggamma polygamma beta factorial binomial RisingFactorial FallingFactorial "
-        "harmonic zeta"
+        "harmonic zeta KroneckerDelta"
     ).split()
 } | {"ln": sympy.log, "abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min}
 CONSTANTS = {name: getattr(sympy, name) for name in ("pi", "EulerGamma", "GoldenRatio", "Catalan")}

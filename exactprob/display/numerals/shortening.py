@@ -9,7 +9,7 @@ from sympy import Add, Expr, Integer, Mul, Pow, S
 
 from exactprob.errors import TooLargeError
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import Scalar, integer_text, prime_powers
+from exactprob.weights.numbers.integers import Scalar, integer_text, prime_powers, small_radical
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 from exactprob.weights.scalars.operations import is_rational
 from exactprob.weights.scalars.power_forms import long_powers, written_out
@@ -69,6 +69,8 @@ def as_powers(n: int) -> Expr | None:
     """An integer as a short product of powers, with primes of one exponent gathered."""
     if n.bit_length() <= _SHORT_BITS:
         return Integer(n)
+    if small_radical(n).bit_length() > 3 * _SHORT_BITS:
+        return None
     factors = dict(prime_powers(abs(n)))
     if sum(base.bit_length() for base in factors) > 3 * _SHORT_BITS:
         return None

@@ -12,6 +12,7 @@ from sympy import Expr
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls.precision import precision
+from exactprob.weights.balls.special import Special
 from exactprob.weights.caches import cached
 
 _MOST_TERMS = 2000
@@ -105,6 +106,8 @@ def enclosure(e: Expr, at: Mapping[Expr, arb] | None = None) -> arb:
         return enclosure(e.args[0], at).log() / enclosure(e.args[1], at).log()
     if isinstance(e, sympy.log) and e.args[0].is_Add and sympy.S.One in e.args[0].args:
         return enclosure(e.args[0] - 1, at).log1p()
+    if isinstance(e, Special):
+        return e.ball(*(enclosure(arg, at) for arg in e.args))
     kind = type(e)
     if kind.__name__ in _FUNCTIONS and str(kind.__module__).startswith("sympy."):
         return _FUNCTIONS[kind.__name__](*(enclosure(arg, at) for arg in e.args))

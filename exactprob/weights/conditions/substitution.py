@@ -50,9 +50,14 @@ class Substitution:
             if type(fact) is Premise:
                 ledger.require(value)
             if relation == NONZERO and not ledger.assume(NONZERO, value):
+                why = (
+                    "the formula does not hold there"
+                    if type(fact) is Premise
+                    else "the evidence is impossible there"
+                )
                 raise ZeroProbabilityError(
                     f"the result assumes {_short(plain_numerator(w))} != 0, which fails at {self}: "
-                    "the evidence is impossible there. Choose other values"
+                    f"{why}. Choose other values"
                 )
             if relation == NONNEGATIVE and not assume_nonnegative(value, ledger):
                 raise WeightError(

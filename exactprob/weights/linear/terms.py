@@ -34,7 +34,7 @@ class Terms(Vector):
         self.divisor, self.integral, self.smooth = divisor, law.integral, 0
 
     @staticmethod
-    def of_law(law: TwoColours) -> Terms:
+    def of_law(law: TwoColours) -> Vector:
         """The probability of each draw."""
         return Terms(law, dict.fromkeys(range(law.count), ONE), law.whole)
 
@@ -129,7 +129,7 @@ class Terms(Vector):
 def _differences(values: list[Scalar]) -> list[Scalar]:
     """The differences of each order at the start, if the values are those of a short polynomial."""
     for some in values[: 2 * _MOST_DEGREE], values:  # the first few rule most out
-        found = []
+        found: list[Scalar] = []
         while any(some):
             if len(found) > _MOST_DEGREE:
                 return []

@@ -94,10 +94,15 @@ def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
     return tuple(sorted([*small, *((int(base), int(k)) for base, k in large)]))
 
 
+def small_radical(n: int) -> fmpz:
+    """The product of the primes below 2^16 that divide an integer."""
+    return fmpz(n).gcd(_primorial(2**16))
+
+
 def small_primes(n: int) -> tuple[list[tuple[int, int]], fmpz]:
     """The powers of primes below 2^16 in a positive integer, and the cofactor."""
     rest, found = fmpz(n), []
-    for prime, _ in rest.gcd(_primorial(2**16)).factor():
+    for prime, _ in small_radical(n).factor():
         squares, times = [prime], 0
         while rest % squares[-1] == 0:
             squares.append(squares[-1] ** 2)

@@ -8,13 +8,14 @@ from typing import Any
 
 import sympy
 from flint import fmpq
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr, KroneckerDelta, Symbol
 from sympy.core.function import Application, AppliedUndef
 from sympy.core.relational import Relational
 
 from exactprob.errors import SymbolClashError, WeightError, ZeroProbabilityError
 from exactprob.weights.balls.digits import floor, sign, whole_digits
 from exactprob.weights.balls.enclosures import delicate_parts
+from exactprob.weights.balls.special import Special
 from exactprob.weights.conditions.ledger import NONNEGATIVE, NONZERO, Ledger
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
@@ -203,13 +204,14 @@ class Evaluator:
         numeric = all(map(is_constant, args))
         if numeric and function in _DECIDED:
             return _DECIDED[function](*args)
-        if function not in _TAME:
+        special = isinstance(function, type) and issubclass(function, (Special, KroneckerDelta))
+        if function not in _TAME and not special:
             for arg in args:
                 _check_argument(function, arg, numeric, max(map(_height, args)))
         written = list(map(to_sympy, args))
         hidden = {e: sympy.Dummy(real=True) for arg in written for e in delicate_parts(arg)}
         result = function(*(arg.xreplace(hidden) for arg in written))
-        if not numeric and function not in _TOTAL and not isinstance(result, AppliedUndef):
+        if not (numeric or special or function in _TOTAL or isinstance(result, AppliedUndef)):
             self._defined(_unevaluated(function, args))
         if not self._within_domain(function, args):
             raise WeightError(f"{_unevaluated(function, args)} is not a finite real number")

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
 
+from exactprob.weights.balls.special import Special
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_text
 from exactprob.weights.numbers.long_numbers import printable
@@ -110,6 +111,8 @@ class Writer:
             scale = fmpq(1)
             if node.op is Op.ATOM:
                 written = node.normal.generators()[0]
+                if isinstance(written, Special) and not self.display:
+                    written = written.exported()
             elif node.op is Op.SUM:
                 bits = max(node.parts.values()).bit_length()
                 scale = fmpq(2) ** bits if bits > _FLOAT_BITS else scale
