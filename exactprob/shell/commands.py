@@ -197,7 +197,9 @@ def _matcher(labels: Iterable[Outcome]) -> Callable[[str], Outcome]:
 
 
 def _query_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NETWORK", help="a BIF, XMLBIF or saved .json file")
+    parser.add_argument(
+        "network", metavar="NETWORK", help="a BIF, XMLBIF, .net, .xdsl or saved .json file"
+    )
     about = "the variables to ask about; with none, the probability of the evidence is printed"
     parser.add_argument("targets", metavar="TARGET", nargs="*", help=about)
     about = "evidence: a state, or likelihoods as in xray='4/5|yes> + 1/5|no>'"

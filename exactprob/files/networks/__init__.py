@@ -1,25 +1,48 @@
-"""Read and write Bayesian networks as BIF and XMLBIF."""
+"""Read and write Bayesian networks as BIF and XMLBIF, and read those of Hugin and GeNIe."""
 
 from __future__ import annotations
 
 import codecs
+import re
 from pathlib import Path
 from typing import Any
 
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
-from exactprob.errors import UsageError, located
+from exactprob.errors import ParseError, UsageError, located
 from exactprob.files.networks.bif import bif_text, parse_bif
-from exactprob.files.networks.blocks import assembled, blocks_of
+from exactprob.files.networks.blocks import Block, Declared, assembled, blocks_of
+from exactprob.files.networks.hugin import parse_hugin
+from exactprob.files.networks.syntax import xml_tree
+from exactprob.files.networks.xdsl import parse_xdsl
 from exactprob.files.networks.xmlbif import parse_xmlbif, xmlbif_text
 from exactprob.files.packing import BYTES_PER_ENTRY, inner_suffix, unpacked
 from exactprob.networks.network import Network
 from exactprob.weights.limits import limits
 
 _WRITERS = {".bif": bif_text} | dict.fromkeys([".xml", ".xmlbif", ".bifxml"], xmlbif_text)
+_BIF = re.compile(rb"\btype\s+discrete\s*\[", re.IGNORECASE)
+_HUGIN = re.compile(rb"\bstates\s*=\s*\(")
+_NOT_READ = {
+    ".uai": "the UAI competition's format",
+    ".dsl": "GeNIe's old DSL format",
+    ".dne": "Netica's text format",
+    ".neta": "Netica's binary format",
+    ".hkb": "Hugin's binary format",
+    ".o3prm": "aGrUM's O3PRM format",
+    ".jgum": "aGrUM's JSON format",
+    ".bgum": "aGrUM's binary format",
+    ".dsc": "Microsoft's DSC format",
+    ".xbn": "Microsoft's XBN format",
+    ".pgmx": "OpenMarkov's ProbModelXML format",
+    ".rda": "R's data format",
+    ".rds": "R's data format",
+    ".pkl": "Python's pickle format",
+    ".json": "JSON (for a file from save, use load)",
+}
 
 
 def read_network(path: PathLike, tolerance: Any = None) -> Network:
-    """The network in a BIF or XMLBIF file, which may be compressed (.gz, .bz2 or .xz).
+    """The network in a BIF, XMLBIF, Hugin .net or GeNIe .xdsl file, plain or .gz, .bz2 or .xz.
 
     Decimals are exact and states are strings. A row that misses 1 by rounding, or by at most
     ``tolerance`` if that is given, is rescaled and listed in ``net.rescaled``.
@@ -35,10 +58,26 @@ def read_network(path: PathLike, tolerance: Any = None) -> Network:
     """
     with file_at(path, "read") as file:
         content = _content(file)
-    is_xml = _WRITERS.get(inner_suffix(file)) is xmlbif_text
-    is_xml |= content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
     with located(str(file)):
-        return assembled(*(parse_xmlbif if is_xml else parse_bif)(content), tolerance)
+        return assembled(*_parsed(content, inner_suffix(file)), tolerance)
+
+
+def _parsed(content: bytes, suffix: str) -> tuple[Declared, list[Block]]:
+    """The parts of a file. What it holds says more about its format than its suffix does."""
+    starts_xml = content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    if starts_xml or suffix == ".xdsl" or _WRITERS.get(suffix) is xmlbif_text:
+        root = xml_tree(content)
+        if root.tag == "SMILE":
+            return parse_xdsl(root)
+        if root.tag == "BIF" or suffix not in _NOT_READ:
+            return parse_xmlbif(root)
+    elif suffix not in _NOT_READ or _BIF.search(content):
+        is_hugin = suffix in (".net", ".oobn") or _HUGIN.search(content)
+        return (parse_hugin if is_hugin and not _BIF.search(content) else parse_bif)(content)
+    raise ParseError(
+        f"{suffix} is {_NOT_READ[suffix]}, which read_network does not read. Save the network as "
+        "BIF, XMLBIF, Hugin's .net or GeNIe's .xdsl"
+    )
 
 
 def write_network(network: Network, path: PathLike) -> None:

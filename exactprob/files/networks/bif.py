@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
 from exactprob.files.networks.blocks import Block, Declared
-from exactprob.files.tables.cells import composed
+from exactprob.files.networks.syntax import text_tree
 
 _GRAMMAR = r"""
 start: (network | variable | probability)*
@@ -46,29 +45,9 @@ _KEYWORDS = {
 }
 
 
-@cache
-def _parser() -> Any:
-    from lark import Lark
-
-    return Lark(_GRAMMAR, parser="lalr")
-
-
 def parse_bif(content: bytes) -> tuple[Declared, list[Block]]:
     """The variables and the tables in a file."""
-    from lark import UnexpectedInput
-
-    try:
-        text = composed(content.decode("utf-8-sig"))
-        tree = _parser().parse(text)
-    except UnicodeDecodeError as error:
-        raise ParseError(f"byte {error.start} is not UTF-8 text: save the file as UTF-8") from None
-    except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        found = "the end of the file" if ended else repr(text[error.pos_in_stream :][:30])
-        raise ParseError(
-            f"line {error.line}: BIF does not allow {found} here. Check the semicolons and "
-            "brackets before it, and put a name with punctuation in double quotes"
-        ) from None
+    tree = text_tree(content, _GRAMMAR, "BIF")
     declared = [_variable(*node.children) for node in tree.children if node.data == "variable"]
     return declared, [_block(*n.children) for n in tree.children if n.data == "probability"]
 

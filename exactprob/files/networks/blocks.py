@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -50,6 +50,7 @@ class Block:
     flat: Numerals | None = None
     default: Numerals | None = None
     child_fastest: bool = False
+    backwards: bool = False  # whether in the flat list the first parent varies fastest
 
 
 def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Network:
@@ -97,7 +98,7 @@ def _states(declared: Declared) -> dict[str, Space]:
         if not labels or len(states[name]) < len(labels):
             raise ParseError(f"the states of {name} are {labels}: give some, and each once")
     if not states:
-        raise ParseError("there is no variable: check that the file is BIF or XMLBIF")
+        raise ParseError("there is no variable: check that the file is BIF, XMLBIF, NET or XDSL")
     return states
 
 
@@ -113,8 +114,13 @@ def _rows(
                 f"the table of {block.name} has {len(flat)} numbers, not {height} × {width}: "
                 "give one for each entry, with a point in each decimal"
             )
-        for i in range(height):
-            found[i] = flat[i * width : (i + 1) * width] if block.child_fastest else flat[i::height]
+        order: Iterable[int] = range(height)
+        if block.backwards:
+            order = (domain.position(bare(x[::-1])) for x in product(*reversed(spaces.values())))
+        for i, at in enumerate(order):
+            found[at] = (
+                flat[i * width : (i + 1) * width] if block.child_fastest else flat[i::height]
+            )
     for labels, numerals in block.rows:
         place = f"the row ({', '.join(labels)}) of {block.name}"
         if len(labels) != len(spaces):
@@ -136,11 +142,7 @@ def _row(numerals: Numerals | None, width: int, allowed: Scalar | None) -> tuple
             f"it has {len(numerals)} numbers for {width} states. "
             "Give one for each, with a point in each decimal"
         )
-    values: list[Any] = list(map(plain_number, numerals))
-    for numeral, value in zip(numerals, values, strict=True):
-        if value is None or value < 0:
-            raise WeightError(f"{numeral!r:.60} is no probability. Give a number such as 0.25")
-    row = Vector.of(dict(enumerate(values)), common=True)
+    row = Vector.of(dict(enumerate(probabilities(numerals))), common=True)
     if row.totals_one():
         return row, ONE
     total = row.total()
@@ -152,6 +154,15 @@ def _row(numerals: Numerals | None, width: int, allowed: Scalar | None) -> tuple
         )
     shared = common_factor(row.entries.values())
     return Vector.of({j: w // shared for j, w in row.entries.items()}).normalised()[0], total
+
+
+def probabilities(numerals: Numerals) -> list[Scalar]:
+    """The numbers that some numerals spell, none of them negative."""
+    values = list(map(plain_number, numerals))
+    for numeral, value in zip(numerals, values, strict=True):
+        if value is None or value < 0:
+            raise WeightError(f"{numeral!r:.60} is no probability. Give a number such as 0.25")
+    return values
 
 
 def _is_rounding(miss: Scalar, numerals: Numerals) -> bool:

@@ -6,22 +6,13 @@ from typing import Any
 
 from exactprob.errors import ParseError, SpaceError
 from exactprob.files.networks.blocks import Block, Declared
-from exactprob.files.tables.cells import composed
+from exactprob.files.networks.syntax import texts
 
 _TABLE_TAGS = {"0.2": "PROBABILITY", "0.3": "DEFINITION"}
 
 
-def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
-    """The variables and the tables in a file. Entities are refused, and nothing is fetched."""
-    from defusedxml import ElementTree
-
-    try:
-        root = ElementTree.fromstring(content.lstrip(b" \t\r\n"))
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise ParseError(f"this is not plain, well-formed XML ({error}): correct it") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].upper()
-        element.attrib = {key.upper(): value for key, value in element.attrib.items()}
+def parse_xmlbif(root: Any) -> tuple[Declared, list[Block]]:
+    """The variables and the tables in a file."""
     version = root.get("VERSION", "").strip()
     if len(list(root.iter("NETWORK"))) > 1:
         raise ParseError("there are several networks: keep one in a file")
@@ -30,9 +21,9 @@ def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
         name, kind = _only(element, "NAME"), element.get("TYPE", "nature")
         if kind.lower() in ("decision", "utility"):
             raise ParseError(f"{name} is a {kind} variable: only Bayesian networks are read")
-        declared.append((name, _texts(element, "OUTCOME") or _texts(element, "VALUE")))
+        declared.append((name, texts(element, "OUTCOME") or texts(element, "VALUE")))
     for element in (*root.iter("DEFINITION"), *root.iter("PROBABILITY")):
-        name, parents = _only(element, "FOR"), _texts(element, "GIVEN")
+        name, parents = _only(element, "FOR"), texts(element, "GIVEN")
         if parents and _TABLE_TAGS.get(version, element.tag) != element.tag:
             raise ParseError(
                 f"version {version} has no {element.tag}, so the order of the table of {name} is "
@@ -44,12 +35,8 @@ def parse_xmlbif(content: bytes) -> tuple[Declared, list[Block]]:
     return declared, blocks
 
 
-def _texts(element: Any, tag: str) -> list[str]:
-    return [composed("".join(child.itertext()).strip()) for child in element.findall(tag)]
-
-
 def _only(element: Any, tag: str) -> str:
-    found = _texts(element, tag)
+    found = texts(element, tag)
     if len(found) != 1:
         start = " ".join("".join(element.itertext()).split())[:40]
         raise ParseError(f"the {element.tag} with {start!r} has {len(found)} of {tag}: give one")
