@@ -36,7 +36,7 @@ def read_evidence(graph: Graph, targets: Scope, given: Any) -> Evidence:
         scope = tuple(map(graph.number, names))
         spaces = {graph.variables[v].name: graph.variables[v].states for v in scope}
         if len(scope) == 1 and not is_soft(seen, *spaces.values()):
-            if scope[0] in targets:
+            if scope[0] in targets or scope[0] in observed:
                 soft.append((scope, Vector.ones([graph.state(scope[0], seen)])))
             else:
                 observed[scope[0]] = graph.state(scope[0], seen)

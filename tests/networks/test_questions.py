@@ -104,6 +104,7 @@ def test_a_function_is_evidence_across_variables():
     assert coins.query("B", lambda b, first_coin: b or first_coin)[True] == Rational(2, 3)
     assert coins.probability(lambda b, n=1: b == n) == Rational(1, 2)
     assert coins.probability({("B", "c"): (True, False)}) == Rational(1, 4)
+    assert coins.probability({"c": True, ("c",): False}) == 0
     assert coins.most_probable(lambda B, c: B and c) == {"First coin": False, "B": True, "c": True}
 
     def differ(dysp, xray):
