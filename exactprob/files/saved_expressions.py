@@ -19,6 +19,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from exactprob.display.text import expression_text
 from exactprob.errors import ParseError, UsageError, WeightError, ZeroProbabilityError
+from exactprob.learning.dirichlet.beta_functions import BetaCdf, BetaQuantile
 from exactprob.notation.expressions import CONSTANTS, FUNCTIONS
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
@@ -43,7 +44,7 @@ _FAMILIES = re.compile(r"elementary|factorials|(gamma|beta|error)_functions|bess
 _EVALUATING = [
     *(sympy.Add, sympy.Mul, sympy.Pow, sympy.Mod, sympy.Derivative, WeightedLog, LogRatio),
     *(sympy.Eq, sympy.Ne, sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt, sympy.And, sympy.Or, sympy.Not),
-    *(PowerSum, PowerGap),
+    *(PowerSum, PowerGap, BetaCdf, BetaQuantile),
     *FUNCTIONS.values(),
     *(
         f

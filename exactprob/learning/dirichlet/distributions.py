@@ -20,6 +20,7 @@ from exactprob.draws.from_urns import multisets, polya
 from exactprob.draws.sequences import orders_of
 from exactprob.draws.standard import TRUTHS, two_outcomes
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.learning.dirichlet.cumulative import Chance
 from exactprob.learning.dirichlet.curves import Densities
 from exactprob.learning.dirichlet.density import density
 from exactprob.learning.dirichlet.observations import ImpossibleDataError, observations, rows_along
@@ -174,6 +175,34 @@ class Belief(Value):
         60*x_a*x_c**2
         """
         return density(self._space, self._sum, self._conditions, chances)
+
+    def cdf(self, x: object, outcome: Outcome = ...) -> Expr:
+        """The probability that an outcome's chance is at most x. Of two, the first is the default.
+
+        >>> from exactprob import Beta
+        >>> Beta(2, 1).cdf("1/2"), Beta(2, 1).cdf("x")
+        (1/4, x**2)
+        """
+        return Chance(self._space, self._sum, self._conditions, outcome).cdf(x)
+
+    def quantile(self, q: object, outcome: Outcome = ...) -> Expr:
+        """The chance at which the cdf is q: an exact value, whose decimals are guaranteed.
+
+        >>> from exactprob import Beta
+        >>> median = Beta(2, 3).quantile("1/2")
+        >>> median, median.n(6)
+        (BetaQuantile(1/2, 2, 3), 0.385728)
+        """
+        return Chance(self._space, self._sum, self._conditions, outcome).quantile(q)
+
+    def interval(self, mass: object, outcome: Outcome = ...) -> tuple[Expr, Expr]:
+        """The credible interval that holds a mass of the belief, with equal tails.
+
+        >>> from exactprob import Beta
+        >>> Beta(2, 1).interval(0.95)
+        (sqrt(10)/20, sqrt(390)/20)
+        """
+        return Chance(self._space, self._sum, self._conditions, outcome).interval(mass)
 
     def _substituted(self, by: Substitution) -> Belief:
         values = by.under(self._conditions)

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from flint import arb, fmpq, fmpz
+from sympy import Expr
 
 from exactprob.errors import WeightError
 from exactprob.weights.balls.enclosures import enclosure as enclosed
 from exactprob.weights.balls.precision import precision
+from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.kinds import ball_at
@@ -84,6 +86,20 @@ def rounded(w: Scalar, places: int) -> tuple[int, bool]:
 def _floor(x: Ball) -> int:
     mantissa, exponent = map(int, x.mid().man_exp())
     return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, 2**40)
+
+
+@cached(64)
+def binary(e: Expr, bits: int) -> tuple[int, int]:
+    """``(m, k)`` with ``m * 2**k`` right to over so many bits, for a constant that is not zero."""
+    working = 3 * bits // 2 + 96
+    while working <= 2 * bits + _MOST_OPAQUE_BITS:
+        with precision(working):
+            enclosure = enclosed(e)
+        if enclosure.rel_accuracy_bits() > bits + 20:
+            mantissa, exponent = enclosure.mid().man_exp()
+            return int(mantissa), int(exponent)
+        working *= 2
+    raise WeightError("no digit of this number can be guaranteed: give less extreme arguments")
 
 
 def whole_digits(w: Scalar) -> int:

@@ -108,7 +108,7 @@ def enclosure(e: Expr, at: Mapping[Expr, arb] | None = None) -> arb:
         return enclosure(e.args[0] - 1, at).log1p()
     if isinstance(e, Special):
         return e.ball(*(enclosure(arg, at) for arg in e.args))
-    kind = type(e)
+    kind = e.func
     if kind.__name__ in _FUNCTIONS and str(kind.__module__).startswith("sympy."):
         return _FUNCTIONS[kind.__name__](*(enclosure(arg, at) for arg in e.args))
     ranged = isinstance(e, (sympy.Sum, sympy.Product, sympy.Integral))
@@ -141,6 +141,14 @@ def delicate_parts(e: Expr) -> set[Expr]:
     """The constants in an expression that lose so many digits that ``evalf`` may misjudge them."""
     parts = e.atoms(sympy.Function, sympy.Sum, sympy.Product, sympy.Integral)
     return {part for part in parts if not part.free_symbols and _is_delicate(part)}
+
+
+def loses_digits(e: Expr) -> bool:
+    """Whether the terms of a constant cancel too far for ``evalf`` to be sure of following."""
+    if e.free_symbols:
+        return False
+    with precision(256):
+        return bool(enclosure(e).rel_accuracy_bits() < 128)
 
 
 @cached(4096)

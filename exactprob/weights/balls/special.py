@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from flint import arb
-from sympy import Expr, Function
+from sympy import Expr, Float, Function
+
+from exactprob.weights.limits import digits_in
+
+
+def float_digits(floats: Iterable[Float]) -> int:
+    """The digits to answer with, where a user has put floats into a formula with sympy."""
+    return max(digits_in(f._prec) for f in floats)
 
 
 class Special(Function):  # type: ignore[misc]
@@ -15,7 +24,6 @@ class Special(Function):  # type: ignore[misc]
         """What a scalar that users get has in its place."""
         return self
 
-    @staticmethod
-    def ball(*args: arb) -> arb:
-        """A ball around the value at flint's working precision, or NaN if that is too low."""
+    def ball(self, *args: arb) -> arb:
+        """A ball around the value, from balls around the arguments. It may be NaN if too wide."""
         return arb.nan()

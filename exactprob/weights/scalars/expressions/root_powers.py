@@ -13,7 +13,7 @@ import sympy
 from sympy import Add, Dummy, Expr, S, acos, cos, pi, sin, sqrt
 from sympy.printing.precedence import PRECEDENCE
 
-from exactprob.weights.balls.special import Special
+from exactprob.weights.balls.special import Special, float_digits
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, bit_size
@@ -66,8 +66,8 @@ class RootPowers(Special):
     @classmethod
     def eval(cls, n: Expr, *f: Expr) -> Expr | None:
         """The value at a number, and sympy's own formula where that is as exact."""
-        if n.is_number and sympy.Tuple(n, *f).has(sympy.Float):
-            return cls.formula(n, *f).evalf(chop=True)
+        if n.is_number and (floats := sympy.Tuple(n, *f).atoms(sympy.Float)):
+            return cls.formula(n, *f).evalf(float_digits(floats), chop=True)
         if n.is_number and not (n.is_Integer and n >= 0):
             return S.NaN
         if n.is_number and len(f) == 1:  # a power that is long stays a power
