@@ -74,12 +74,16 @@ def samples():
     exported += [ep.Dirichlet(phi), ep.Dirichlet(omega).update(phi, along=e), machine, agent]
     exported += [agent.step(omega, "H"), agent.run(omega, "H"), machine.trace(omega, "HT")]
     exported += [poly.y + 1, poly.kappa, poly.Lottery([1]), poly.as_lottery(omega), poly.NATURALS]
+    exported += [ep.poisson(1)]
     exported += [poly.maybe_monad, proved, refuted.counterexample, prover.AtMost(0, 1)]
     exported += [prover.Independent(omega @ omega), prover.AlmostSurely(e, e, omega)]
     return {type(value).__name__: value for value in [*exported, prover.Given()]} | {
         "phi.outcomes": phi.outcomes,
         "phi.conditions": phi.conditions,
         "point(0.5).mode()": ep.point(0.5).mode(),
+        "Channel({0: poisson(1)})": ep.Channel({0: ep.poisson(1)}),
+        "Channel({0: poisson(1)}).dagger(prior)": ep.Channel({0: ep.poisson(1)}).dagger({0: 1}),
+        "2 * poisson(1)": 2 * ep.poisson(1),
         "limits": ep.limits,
         "compare(datasets, e)": ep.compare([phi], e),
         "compare(datasets, e)[0]": ep.compare([phi], e)[0],

@@ -16,6 +16,8 @@ from exactprob.core.divergences import kl, mutual_information, total_variation
 from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.core.predicates import Predicate
 from exactprob.core.wiring import copy_channel, discard, projection, swap
+from exactprob.counts.distributions import CountDistribution
+from exactprob.counts.standard import geometric, negative_binomial, poisson
 from exactprob.draws.from_urns import draw_delete, hypergeometric, multinomial, multisets, polya
 from exactprob.draws.pools import highest, lowest
 from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient
@@ -56,6 +58,7 @@ def load_ipython_extension(ipython: object) -> None:
 __all__ = [
     "Beta",
     "Channel",
+    "CountDistribution",
     "Dirichlet",
     "DirichletMixture",
     "Distribution",
@@ -92,6 +95,7 @@ __all__ = [
     "flatten",
     "flip",
     "flrn",
+    "geometric",
     "highest",
     "hypergeometric",
     "identity",
@@ -105,7 +109,9 @@ __all__ = [
     "multiset_coefficient",
     "multisets",
     "mutual_information",
+    "negative_binomial",
     "point",
+    "poisson",
     "polya",
     "projection",
     "read_channel",

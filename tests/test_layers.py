@@ -14,6 +14,7 @@ LAYERS = [
     {"spaces"},
     {"stats", "chains"},
     {"core"},
+    {"counts"},
     {"draws"},
     {"learning"},
     {"reports"},

@@ -89,14 +89,19 @@ def absorption_time(chain: Chain) -> tuple[Vector, Needs | None]:
     return _solution(equations, {}, ledger)
 
 
-def hitting(chain: Chain, targets: Any) -> tuple[Vector, Needs | None]:
-    """The probability from each state of ever being in a target."""
-    states, steps, ledger = chain
+def positions(states: Space, targets: Any) -> set[int]:
+    """Where one state stands, or each of several."""
     single = kind_of(targets) in (Kind.SINGLE, Kind.TEXT) or (
         isinstance(targets, (str, tuple)) and targets in states
     )
     chosen = [targets] if single else observations_in(targets)
-    goals = {states.position(x, "chain's states") for x in chosen}
+    return {states.position(x, "chain's states") for x in chosen}
+
+
+def hitting(chain: Chain, targets: Any) -> tuple[Vector, Needs | None]:
+    """The probability from each state of ever being in a target."""
+    states, steps, ledger = chain
+    goals = positions(states, targets)
     hopeful = reach(reversed_edges(steps), goals, set())
     equations = {}
     for i in sorted(hopeful - goals):

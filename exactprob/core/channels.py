@@ -11,6 +11,7 @@ from sympy import Expr, Symbol
 
 from exactprob.chains import markov, powers
 from exactprob.core.converting import rows_frame
+from exactprob.core.endless import Endless, EndlessError, waiting_time
 from exactprob.core.gaps import NO_GAPS, Gaps, both
 from exactprob.core.habits import refusal
 from exactprob.core.multisets import (
@@ -124,7 +125,10 @@ class Kernel(Value):
         if known is not None:
             return cls._make(space, *known)
         function = on_outcomes(f, space.axes)
-        channel = cls(LabelledRows((x, _as_row(function(x))) for x in space), codomain)
+        try:
+            channel = cls(LabelledRows((x, _as_row(function(x))) for x in space), codomain)
+        except EndlessError:
+            channel = cls({x: _as_row(function(x)) for x in space}, codomain)
         channel._domain = space
         return channel
 
@@ -282,6 +286,10 @@ class Kernel(Value):
         """Data on the codomain. A predicate as data must be known wherever a row has weight."""
         data._check_covers(self._codomain, self._reached)
         return data._on(self._codomain, _NOT_EMITTED)
+
+    def _listing(self, data: Weighted) -> Kernel:
+        """The channel on finitely many outcomes that treats these data as this one does."""
+        return self
 
     def _reached(self) -> VectorLike:
         return self._matrix.sum_of_rows(self._domain.ones())
@@ -477,7 +485,7 @@ class Channel(Kernel):
     """A distribution for each outcome of a domain, from a dict of rows or from its own text.
 
     A matrix or a dataframe serves too. ``domain`` and ``codomain`` label a matrix's rows and
-    columns, which are otherwise numbered from 0.
+    columns, which are otherwise numbered from 0. Rows may be counts, such as ``poisson(2)``.
 
     >>> e = Channel({0: "3/5|H> + 2/5|T>", 1: {"H": "1/2", "T": 0.5}})
     >>> e(0)
@@ -490,6 +498,14 @@ class Channel(Kernel):
 
     __slots__ = ()
     _row_type = Distribution
+
+    def __new__(
+        cls, rows: Any, codomain: Any = None, symbols: Any = (), *, domain: Any = None
+    ) -> Channel:
+        for row in rows.values() if isinstance(rows, Mapping) else ():
+            if isinstance(row, Endless):
+                return object.__new__(row._channel_type())  # type: ignore[no-any-return]
+        return object.__new__(type(rows) if isinstance(rows, cls) else cls)
 
     # A channel with a row for each of its outcomes is a Markov chain.
 
@@ -576,6 +592,16 @@ class Channel(Kernel):
         chain = self._chain()
         return _for_each_state(chain, *markov.hitting(chain, targets))
 
+    def hitting_time(self, start: object, states: Iterable[Outcome]) -> Any:
+        """The ``CountDistribution`` of the steps until the chain is first in one of the states.
+
+        ``start`` is a state or a distribution of states. A wait that may be endless is an error.
+
+        >>> Channel({0: "1/2|0> + 1/2|1>", 1: "1/2|0> + 1/2|2>", 2: "1|2>"}).hitting_time(0, {2})
+        1/4|2> + 1/8|3> + 1/8|4> + 3/32|5> + 5/64|6> + ...
+        """
+        return waiting_time(self._chain(), start, states)
+
 
 declare(Kernel, Kind.CHANNEL)
 
@@ -642,6 +668,7 @@ def prior_on(e: Kernel, prior: object) -> Distribution:
 def data_on(e: Kernel, psi: object) -> Multiset:
     """Data on a channel's codomain."""
     data = as_data(psi)
+    e = e._listing(data)
     return Multiset._make(e._codomain, e._counts(data), data._conditions)
 
 

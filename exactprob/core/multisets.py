@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from sympy import Expr, Symbol
 
+from exactprob.core.endless import Endless
 from exactprob.core.habits import missing_attribute
 from exactprob.core.predicates import Predicate, as_predicate, evidence
 from exactprob.core.reading import Reader, short_text
@@ -20,7 +21,7 @@ from exactprob.spaces.inputs import Kind, kind_of, misplaced, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
-from exactprob.stats import information, moments, order, sampling
+from exactprob.stats import generating, information, moments, order, sampling
 from exactprob.stats.variables import Weighing
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Conditions, Ledger
@@ -276,6 +277,22 @@ class Distribution(Multiset):
         """
         return moments.correlation(self._weighing(), self._variable(f), self._variable(g))
 
+    def pgf(self, z: object) -> Expr:
+        """The generating function of outcomes 0, 1, 2, ...: the mean of z to that power.
+
+        >>> uniform([0, 2]).pgf("z")
+        z**2/2 + 1/2
+        """
+        return generating.pgf(self._state(), z)
+
+    def thin(self, p: object) -> Distribution:
+        """How many are left if each thing counted is kept, independently, with probability p.
+
+        >>> point(2).thin("1/2")
+        1/4|0> + 1/2|1> + 1/4|2>
+        """
+        return Distribution._make(*generating.thin(self._state(), p))
+
     def modes(self) -> Space:
         """All the most probable outcomes.
 
@@ -448,6 +465,6 @@ def as_distribution(omega: Any) -> Distribution:
     """A distribution, or something whose weights total 1."""
     if isinstance(omega, Distribution):
         return omega
-    if isinstance(omega, Value) and not isinstance(omega, Multiset):
+    if isinstance(omega, Value) and not isinstance(omega, (Multiset, Endless)):
         raise UsageError(f"expected a distribution, not a {type(omega).__name__}")
     return Distribution(omega)

@@ -9,6 +9,7 @@ import sympy
 from sympy import Expr, S
 
 from exactprob.core.converting import kets_frame
+from exactprob.core.endless import Endless
 from exactprob.core.habits import refusal
 from exactprob.core.presenting import ShownKets, assuming
 from exactprob.core.reading import Reader
@@ -189,6 +190,8 @@ class Weighted(Value):
         >>> Multiset("1|H> + 2|T>") + Multiset("3|H>")
         4|H> + 2|T>
         """
+        if isinstance(other, Endless):
+            return cast(R_co, other.__radd__(self))
         return self._binary(lambda a, b: a.plus(b), other)
 
     def scale(self: _Cone[R_co], r: object) -> R_co:

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
+
+from sympy import Expr
 
 from exactprob.core import internal
+from exactprob.core.endless import Endless
 from exactprob.core.multisets import Distribution, as_distribution, uniform
 from exactprob.core.reading import Reader, short_text
+from exactprob.counts.distributions import CountDistribution
+from exactprob.counts.standard import sum_of_counts, symbolic_binomial
 from exactprob.draws.enumeration import REPLACE, draw_weights, long_draw
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.outcomes import Outcome
@@ -51,12 +56,22 @@ def two_outcomes(outcomes: Any) -> Space:
     return space
 
 
-def binomial(n: int, p: Any) -> Distribution:
+@overload
+def binomial(n: int, p: Any) -> Distribution: ...
+@overload
+def binomial(n: str | Expr, p: Any) -> CountDistribution: ...
+def binomial(n: int | str | Expr, p: Any) -> Distribution | CountDistribution:
     """The number of successes in n independent trials, each with probability p.
+
+    With a symbol in n, it is a ``CountDistribution``.
 
     >>> binomial(2, "p")
     (1 - p)**2|0> + 2*p*(1 - p)|1> + p**2|2>
+    >>> binomial("n", "p").expectation()
+    n*p
     """
+    if isinstance(n, str) or (isinstance(n, Expr) and n.free_symbols):
+        return symbolic_binomial(n, p)
     n, coin = whole_number(n, "the number of trials"), flip(p)
     space = Space.of(range(n + 1))
     if law := long_draw(internal.weights(coin), (1, 0), n, REPLACE):
@@ -86,13 +101,19 @@ def dice(n: int = 1, sides: int = 6) -> Distribution:
     return convolve(die(sides), times=whole_number(n, "the number of dice"))
 
 
-def convolve(*omegas: Any, times: int = 1) -> Distribution:
+@overload
+def convolve(first: CountDistribution, /, *omegas: object, times: int = 1) -> CountDistribution: ...  # type: ignore[overload-overlap]
+@overload
+def convolve(*omegas: object, times: int = 1) -> Distribution: ...
+def convolve(*omegas: object, times: int = 1) -> Distribution | CountDistribution:
     """The sum of independent numbers: one from each distribution, or ``times`` from each.
 
     >>> convolve(flip("1/3"), uniform([0, 10]))
     1/3|0> + 1/6|1> + 1/3|10> + 1/6|11>
     """
     times = whole_number(times, "times")
+    if any(isinstance(omega, Endless) for omega in omegas):
+        return sum_of_counts(omegas, times)
     states = [internal.state(as_distribution(omega)) for omega in omegas]
     factors, unit = in_multiples(states, "convolve")
     sums = convolution([(factor, times) for factor in factors], "this sum")

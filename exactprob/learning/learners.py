@@ -6,6 +6,7 @@ from typing import overload
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel, Kernel, data_on, prior_on, rows_learned
+from exactprob.core.endless import Endless, normalised_endless
 from exactprob.core.multisets import Distribution, as_data, as_distribution, normalised
 
 
@@ -23,6 +24,8 @@ def flrn(phi: object, prior: object = None) -> Distribution | Channel:
     """
     if isinstance(phi, Kernel) and prior is None:
         return rows_learned(phi)
+    if isinstance(phi, Endless) and prior is None:
+        return normalised_endless(phi)  # type: ignore[no-any-return]
     data = as_data(phi)
     if prior is not None:
         return as_distribution(prior) | data

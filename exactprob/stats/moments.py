@@ -54,7 +54,7 @@ def standard_deviation(omega: Weighing, f: object) -> Expr:
     """The square root of the variance."""
     reader = _reader(omega)
     values = random_variable(omega, f, reader)
-    return guarded(_root(_covariance(omega, values, values), reader), reader.ledger.close())
+    return guarded(root(_covariance(omega, values, values), reader), reader.ledger.close())
 
 
 def _two(omega: Weighing, f: object, g: object, reader: WeightReader) -> tuple[Values, Values]:
@@ -81,7 +81,7 @@ def correlation(omega: Weighing, f: object, g: object) -> Expr:
         raise ZeroProbabilityError(
             "a variable is constant, so the correlation divides by zero: use the covariance"
         )
-    ratio = to_sympy(_covariance(omega, a, b)) / _root(spread, reader)
+    ratio = to_sympy(_covariance(omega, a, b)) / root(spread, reader)
     return guarded(ratio, reader.ledger.close())
 
 
@@ -89,7 +89,7 @@ def _raised(w: Scalar, exponent: Scalar, reader: WeightReader) -> Scalar:
     return w ** to_sympy(exponent) if isinstance(w, AbstractScalar) else reader.raised(w, exponent)
 
 
-def _root(w: Scalar, reader: WeightReader) -> Expr:
+def root(w: Scalar, reader: WeightReader) -> Expr:
     """A symbolic root stays whole: splitting it would assume signs that no sympy value keeps."""
     if isinstance(w, AbstractScalar) or is_constant(w):
         return to_sympy(_raised(w, rational(1, 2), reader))

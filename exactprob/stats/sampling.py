@@ -25,11 +25,12 @@ def sample(state: State, n: object, seed: object) -> list[Outcome]:
     weights = [state.weights.at(state.space.position(x)) for x in outcomes]
     if not all(map(is_constant, weights)):
         raise depends("a sample", weights)
-    draw = sampler(weights, _source(seed))
+    draw = sampler(weights, source_of(seed))
     return [outcomes[draw()] for _ in range(count)]
 
 
-def _source(seed: Any) -> Random:
+def source_of(seed: Any) -> Random:
+    """The generator that a seed stands for."""
     if isinstance(seed, Random):
         return seed
     if seed is None or isinstance(seed, (str, bytes)):

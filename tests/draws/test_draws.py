@@ -260,7 +260,7 @@ def test_wiring():
         (lambda: flip(1.5), WeightError, "more than 1"),
         (lambda: flip(p).subs(p=2), WeightError, "negative"),
         (lambda: flip(0.5, {"H", "T"}), SpaceError, "in order"),
-        (lambda: binomial(a, p), UsageError, "whole number"),
+        (lambda: binomial(2.5, p), UsageError, "whole number"),
         (lambda: binomial(-1, p), UsageError, "whole number"),
         (lambda: multinomial("2|a> + 1|b>", 2), WeightError, "flrn"),
         (lambda: hypergeometric("1/2|a> + 5|b>", 1), WeightError, "count of a is 1/2"),

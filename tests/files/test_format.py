@@ -18,11 +18,15 @@ from exactprob import (
     Multiset,
     Network,
     Predicate,
+    binomial,
+    convolve,
     em,
     flip,
     flrn,
+    geometric,
     load,
     ml,
+    poisson,
     poly,
     uniform,
 )
@@ -35,6 +39,7 @@ n = sympy.Symbol("n", integer=True, positive=True)
 d = sympy.Dummy("d", dummy_index=12345)
 NOON = datetime.datetime(2020, 2, 29, 12, tzinfo=datetime.timezone.utc)
 ONE_SIDED = Channel({"fair": "1/2|H> + 1/2|T> + 0|E>", "biased": "1|H>"})
+RUN = Channel({0: "(1-p)|0> + p|1>", 1: "(1-p)|0> + p|2>", 2: "1|2>"})
 
 VALUES = {
     "labels": lambda: Multiset.count(
@@ -57,6 +62,12 @@ VALUES = {
     "beta": lambda: Beta(2, 3),
     "dirichlet": lambda: Dirichlet({"a": n, "b": "1/2", "c": 3}),
     "mixture": lambda: Dirichlet({0: 1, 1: 1}).update("2|H> + 1|T>", along=COINS),
+    "counts": lambda: (
+        convolve(poisson("h"), geometric("p"), binomial(n, "1/2")) * "1/3" + "2/3" * flip("1/2")
+    ),
+    "wait": lambda: RUN.hitting_time(0, {2}),
+    "thinned wait": lambda: RUN.hitting_time(0, {2}).thin("1/2"),
+    "channel of counts": lambda: Channel({"weekday": poisson(6), "weekend": poisson("h")}),
     "network": lambda: NETWORK,
     "fit": lambda: em("9|H> + 1|T>", COINS),
     "approximate fit": lambda: em("9|H> + 1|T>", COINS, digits=6),

@@ -1,0 +1,1 @@
+"""Distributions on 0, 1, 2, ..., given by their generating functions."""
