@@ -10,6 +10,7 @@ from exactprob.errors import UsageError, did_you_mean
 from exactprob.weights.numbers.literals import is_natural
 
 EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
+PAPER, TEXTBOOK = NOTATIONS = ("paper", "textbook")
 _NARROWEST = 15
 
 
@@ -21,6 +22,7 @@ class Style:
     a common denominator, or True for the least one. ``labels`` gives LaTeX for chosen labels and
     symbols, and ``name`` for the value. ``width`` is that of a line, in ems; the default suits
     LaTeX's article class at 10, 11 and 12 points. ``most`` bounds the terms and rows shown.
+    ``notation`` is the paper's, with kets, or a textbook's, with tables and P(...).
     """
 
     form: str = EXACT
@@ -32,6 +34,12 @@ class Style:
     conditions: bool = False
     width: float = 32.5
     most: int | None = None
+    notation: str = PAPER
+
+    @property
+    def is_textbook(self) -> bool:
+        """Whether tables and P(...) stand in place of kets and the paper's signs."""
+        return self.notation == TEXTBOOK
 
     def but(self, **options: Any) -> Style:
         """This style with the options that a user gave, which are checked."""
@@ -68,6 +76,7 @@ _CHECKS: dict[str, tuple[str, Any]] = {
         lambda w: isinstance(w, (int, float)) and w >= _NARROWEST,
     ),
     "most": ("None or a whole number from 2", lambda n: n is None or (type(n) is int and n > 1)),
+    "notation": ("'paper' or 'textbook'", lambda notation: notation in NOTATIONS),
 }
 
 PLAIN = Style()
