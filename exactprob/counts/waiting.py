@@ -44,11 +44,13 @@ class Wait(Rational):
     def of(start: Entries | Pairs, steps: Sequence[Entries | Pairs]) -> Law:
         first, rows = _reachable(dict(pairs(start)), [dict(pairs(row)) for row in steps])
         wait = Wait(pairs(first), tuple(map(pairs, rows)))
+        longest: dict[int, int] = {}  # the most states on a path from each
         try:
-            TopologicalSorter(dict(enumerate(rows))).prepare()
+            for i in TopologicalSorter(dict(enumerate(rows))).static_order():
+                longest[i] = 1 + max((longest[j] for j in rows[i]), default=0)
         except CycleError:
             return geometric(rows[1][END]) if len(rows) == 2 and END not in first else wait
-        return Finite.of(dict(enumerate(wait.series(len(rows)))))
+        return Finite.of(dict(enumerate(wait.series(max(longest.values())))))
 
     def check(self, reader: Reader) -> None:
         rows = [dict(row) for row in (self.start, *self.steps[1:])]
