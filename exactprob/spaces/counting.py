@@ -13,7 +13,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from exactprob.errors import ExactProbError
-from exactprob.spaces.values import Value
+from exactprob.spaces.values import Value, symbols_in
 from exactprob.weights.conditions.ledger import ALWAYS, NONNEGATIVE, Conditions, Fact
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.expressions.root_powers import RootPowers
@@ -31,7 +31,7 @@ def same_at_each_count(a: Value, b: Value, *rows: Callable[[], Iterable[Vector]]
     if a._conditions is ALWAYS is b._conditions:
         return False
     n = _count_in(a._conditions) or _count_in(b._conditions)
-    if n is None:
+    if n is None or n in symbols_in((*a._labels(), *b._labels())):
         return False
     weights = [to_display(w) for side in rows for row in side() for w in row.scalars().values()]
     kinds = _kinds(sympy.Add(*weights, evaluate=False), n) or ()
@@ -79,6 +79,8 @@ def _kind(e: Expr, n: Symbol) -> tuple[int, str] | None:
     """The length of the recurrence of one sequence, and a name that its shifts share."""
     if e == n:
         return 2, "n"
+    if not all(isinstance(arg, Expr) for arg in e.args):
+        return None
     varying, *others = (arg for arg in e.args if arg.has(n))
     if others or not varying.is_polynomial(n) or (slope := varying.diff(n)).has(n):
         return None

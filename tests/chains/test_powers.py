@@ -106,6 +106,7 @@ def test_a_cycle_returns():
 def test_equality_looks_past_the_first_steps():
     late = Channel({i: {min(i + 1, 30): 1} for i in range(31)}).iterate(n)(0).map(lambda k: k < 30)
     assert late != uniform([True])
+    assert cycle(2).iterate(n)(0) != flrn({0: sympy.Piecewise((1, n < 5), (2, True)), 1: 1})
 
 
 @pytest.mark.parametrize("values", [{"n": -1}, {"n": "1/2"}, {"p": q}, {"p": 0, "q": 0, "n": 2}])
