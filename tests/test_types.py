@@ -89,7 +89,7 @@ MISTAKES = {
     "~e": "operator",
     "e + e": "operator",
     "omega >> e": "operator",
-    "e.iterate(2.5)": "arg-type",
+    "omega.decimal('two')": "arg-type",
     "omega.decimal(digits=3)": "call-arg",
 }
 
