@@ -16,6 +16,7 @@ from exactprob.core import internal
 from exactprob.core.channels import NO_ROW, Channel, Kernel, as_state, prior_on
 from exactprob.core.endless import Endless, EndlessError
 from exactprob.core.gaps import NO_GAPS
+from exactprob.core.habits import refusal
 from exactprob.core.multisets import Distribution, Multiset, as_data
 from exactprob.core.predicates import Predicate
 from exactprob.core.presenting import assuming, rows_text
@@ -177,9 +178,10 @@ class CountChannel(Channel):
         """The first terms of each row, correctly rounded."""
         return rows_text(self._domain, (row.decimal(places) for row in self._counted))
 
-    def plot(self, ax: Any = None, *, counts: Iterable[int] = range(12), **options: Any) -> Any:
-        """A heat map, or curves against the one symbol, of ``restricted(counts)``."""
-        return self.restricted(counts).plot(ax, **options)
+    def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
+        """A heat map, or curves against the one symbol: by default, where the rows have mass."""
+        shown = {k for row in self._counted for k in row._bulk()} if counts is None else counts
+        return self.restricted(shown).plot(ax, **{"places": 2, **options})
 
 
 def _channel(domain: Space, rows: Iterable[CountDistribution]) -> CountChannel:
@@ -212,6 +214,10 @@ class Dagger:
         return self.channel.restricted(counts_in(state)).dagger(self.prior) >> state
 
     __rshift__ = push
+    __lshift__ = __pow__ = __matmul__ = refusal(
+        "this dagger has a row for every count: for one of them write d(k), and for an ordinary "
+        "channel e.restricted(range(20)).dagger(prior)"
+    )
 
     def __repr__(self) -> str:
         return "the dagger of a channel to counts: call it at a count k for the posterior there"

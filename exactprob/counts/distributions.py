@@ -192,6 +192,10 @@ class CountDistribution(Blend):
 
     __call__ = __getitem__
 
+    def closed_form(self, k: int) -> Expr:
+        """An entry, with powers too long to write out left as powers."""
+        return self._on([count(k)]).closed_form(k)
+
     def __contains__(self, k: object) -> bool:
         """Whether a count has a probability that is not zero."""
         n = integer(k)
@@ -398,14 +402,14 @@ class CountDistribution(Blend):
 
         The ``counts`` are by default all but a thousandth of the mass on each side.
         """
-        if counts is None and shown_symbols(Vector.of(head := self._law.head())):
-            counts = head
-        elif counts is None:
-            low, high = (self.quantile(q) for q in (_LEFT_OUT, 1 - _LEFT_OUT))
-            counts = range(low, high + 1)
-        space = Space.of(counts)
+        space = Space.of(self._bulk() if counts is None else counts)
         check_bars(len(space))
         return self._on(map(count, space)).plot(ax, **options)
+
+    def _bulk(self) -> Iterable[int]:
+        if shown_symbols(Vector.of(head := self._law.head())):
+            return head
+        return range(self.quantile(_LEFT_OUT), self.quantile(1 - _LEFT_OUT) + 1)
 
 
 nested_text.register(Blend, str)

@@ -15,8 +15,7 @@ from exactprob.display.views import Inline
 from exactprob.errors import WeightError
 from exactprob.stats.generating import chance
 from exactprob.weights.balls.digits import floor
-from exactprob.weights.conditions.ledger import NONNEGATIVE, NONZERO, Ledger
-from exactprob.weights.conditions.substitution import assume_nonnegative
+from exactprob.weights.conditions.ledger import NONNEGATIVE, Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, is_integer, product
 from exactprob.weights.scalars.comparing import certain_sign, depends
@@ -147,7 +146,9 @@ class NegativeBinomial(Law):
 
     def converges(self, size: Scalar, ledger: Ledger) -> bool:
         room = 1 - (1 - self.p) * size
-        return assume_nonnegative(room, ledger) and ledger.assume(NONZERO, room)
+        if (found := certain_sign(room, ledger)) is None:
+            raise depends("whether the generating function converges", [room])
+        return found > 0
 
     def thin(self, p: Scalar) -> Law:
         return NegativeBinomial.of(self.r, tidy(divide(self.p, self.p + p * (1 - self.p))))

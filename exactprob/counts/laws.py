@@ -73,7 +73,7 @@ class Law:
         return None
 
     def converges(self, size: Scalar, ledger: Ledger) -> bool:
-        """Whether the series converges at a number above 1, or is assumed to from here on."""
+        """Whether the series converges at a number above 1."""
         return True
 
     def first(self, n: int) -> list[Scalar]:

@@ -47,9 +47,13 @@ def polynomial_at(weights: Entries, z: Scalar) -> Scalar:
 
 def thinned(weights: Entries, p: Scalar) -> Entries:
     """The weights once each of the things counted is kept with probability p."""
-    limits.check("outcomes", max(weights) + 1, "thinning this distribution")
+    _check_thinning(max(weights))
     dense = [weights.get(k, ZERO) for k in range(max(weights) + 1)]
     return dict(enumerate(series.composed(dense, ONE - p, p)))
+
+
+def _check_thinning(top: int) -> None:
+    limits.check("degree", 4 * top, "thinning this distribution", "Thin the chance of each trial")
 
 
 def pgf(state: State, z: object) -> Expr:
@@ -61,5 +65,6 @@ def pgf(state: State, z: object) -> Expr:
 def thin(state: State, p: object) -> State:
     """The distribution of how many are kept, on the counts from 0 to the largest."""
     reader = WeightReader(state.conditions, state.conditions.symbols.values())
+    _check_thinning(len(state.space) - 1)
     weights = thinned(by_count(state), chance(reader.weight(p), reader.ledger))
     return State(Space.of(range(len(weights))), Vector.of(weights), reader.ledger.close())

@@ -91,6 +91,7 @@ def test_plots():
     bars = geometric("1/2").plot(figure.add_subplot()).patches
     assert [bar.get_height() for bar in bars] == [2.0**-i for i in range(1, 11)]
     assert len(poisson(a).plot(figure.add_subplot(), over=(0, 2)).lines) == 5
+    assert binomial(n, "1/2").plot(figure.add_subplot()).lines[0].get_marker() == "o"
 
 
 @pytest.mark.parametrize(

@@ -191,6 +191,8 @@ def test_samples():
         (lambda: poisson(1)[2.5], SpaceError, "not one of the counts"),
         (lambda: convolve(poisson(1), point(-1)), SpaceError, "not one of the counts"),
         (lambda: geometric("1/2").pgf(2), WeightError, "diverges"),
+        (lambda: geometric(p).pgf(2), WeightError, "depends on p"),
+        (lambda: binomial(20_000, 0.3).thin(0.5), TooLargeError, "thinning"),
         (lambda: (poisson(1) + poisson(2)).variance(), WeightError, "convolve"),
         (lambda: poisson(1) | (lambda i: i > 0), UsageError, "cdf"),
         (lambda: poisson(1) | ~Predicate({0}), UsageError, "infinite sum"),

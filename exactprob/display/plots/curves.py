@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from sympy import Symbol
@@ -56,7 +57,8 @@ def closed_forms(
         samples = sampled(defined[0], defined[-1])
     columns = zip(*(row or [math.nan] * len(names) for row in samples.values()), strict=True)
     series = list(zip(names, columns, strict=True))
-    marker = "o" if symbol.is_integer or len(defined) == 1 else ""
+    joined = any(a and b for a, b in pairwise(samples.values()))
+    marker = "o" if symbol.is_integer or not joined else ""
     places, across = list(map(float, samples)), plots.literal(symbol.name)
     return plots.curves(ax, places, series, across, marker=marker)
 
