@@ -40,6 +40,8 @@ from exactprob.files.tables.two_way import read_channel, read_table
 from exactprob.learning.dirichlet.distributions import Beta, Dirichlet, DirichletMixture
 from exactprob.learning.em.iteration import em
 from exactprob.learning.learners import al, bl, flrn, ml
+from exactprob.models.model import model
+from exactprob.models.paths import draw, observe
 from exactprob.networks.network import Network
 from exactprob.reports.comparison import compare
 from exactprob.reports.engine import TexError
@@ -89,6 +91,7 @@ __all__ = [
     "die",
     "discard",
     "disintegrate",
+    "draw",
     "draw_delete",
     "em",
     "explain",
@@ -105,11 +108,13 @@ __all__ = [
     "load",
     "lowest",
     "ml",
+    "model",
     "multinomial",
     "multiset_coefficient",
     "multisets",
     "mutual_information",
     "negative_binomial",
+    "observe",
     "point",
     "poisson",
     "polya",

@@ -18,7 +18,7 @@ LAYERS = [
     {"draws"},
     {"learning"},
     {"reports"},
-    {"networks", "poly", "prover"},
+    {"models", "networks", "poly", "prover"},
     {"files"},
     {"shell"},
 ]

@@ -7,6 +7,7 @@ from copy import deepcopy
 from functools import reduce
 from typing import Any
 
+from exactprob.models.source import remember
 from exactprob.shell.spelling import LIKELIHOOD, OPERATORS, RESULTS, respelled
 
 _EXACT = {
@@ -31,7 +32,14 @@ Link = tuple[ast.operator, ast.expr]
 
 def parse(source: str, filename: str, mode: str = "exec") -> Any:
     """The syntax tree of dialect source."""
-    return ast.fix_missing_locations(Exact().visit(ast.parse(respelled(source), filename, mode)))
+    return exact(ast.parse(respelled(source), filename, mode))
+
+
+def exact(tree: ast.AST) -> Any:
+    """A tree with exact arithmetic. It is kept, since a model needs the source that really runs."""
+    tree = ast.fix_missing_locations(Exact().visit(tree))
+    remember(tree)
+    return tree
 
 
 def run(source: str, filename: str, names: dict[str, Any]) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Basic
 
 from exactprob.errors import ExactProbError
-from exactprob.shell.dialect import Exact
+from exactprob.shell.dialect import exact
 from exactprob.shell.names import HIDDEN, public_names
 from exactprob.shell.showing import error_text, result_text
 from exactprob.shell.spelling import respelled
@@ -59,7 +59,7 @@ class _Transformer:
         for name, value in HIDDEN.items():  # here, so that they outlive %reset
             self._ipython.user_ns.setdefault(name, value)
         try:
-            return ast.fix_missing_locations(Exact().visit(tree))
+            return exact(tree)
         except RecursionError:  # after any other error, IPython would go on with floats
             raise InputRejected("the expression is too long: split it, or use sum(...)") from None
 

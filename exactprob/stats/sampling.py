@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextvars import ContextVar
 from numbers import Integral
 from random import Random
 from typing import Any
@@ -15,6 +16,8 @@ from exactprob.weights.limits import limits
 from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.comparing import depends
 from exactprob.weights.scalars.operations import is_constant
+
+IN_MODEL = ContextVar("in a model", default=False)
 
 
 def sample(state: State, n: object, seed: object) -> list[Outcome]:
@@ -33,6 +36,8 @@ def source_of(seed: Any) -> Random:
     """The generator that a seed stands for."""
     if isinstance(seed, Random):
         return seed
+    if seed is None and IN_MODEL.get():
+        raise UsageError("a model needs every outcome, not a random one: write draw(omega)")
     if seed is None or isinstance(seed, (str, bytes)):
         return Random(seed)
     if isinstance(seed, Integral):

@@ -19,6 +19,7 @@ _COUNTS = {
     "symbols": "symbols in one expression",
     "outcomes": "outcomes",
     "states": "states",
+    "draws": "draws",
     "entries": "non-zero entries",
     "nesting": "levels of nesting",
 }
@@ -65,6 +66,7 @@ class Limits:
     symbols = _Limit(1000)
     outcomes = _Limit(1_000_000)
     states = _Limit(50_000)
+    draws = _Limit(2_000_000)
     entries = _Limit(4_000_000)
     nesting = _Limit(60)
 

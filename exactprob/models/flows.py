@@ -1,0 +1,164 @@
+"""The weights of merged runs, and where they end up in a chain of states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any
+
+from exactprob.chains.reachability import reversed_edges
+from exactprob.models.choices import Choices
+from exactprob.weights.conditions.ledger import NONZERO, Ledger
+from exactprob.weights.linear.solving import cancelled_product, fixed_point
+from exactprob.weights.linear.vectors import Entries, Vector
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.scalars.operations import divide, is_rational, total
+
+_START = -1  # the index of the constant 1 in an equation
+
+
+class Flow:
+    """Weights of states over one whole divisor, so that rationals add as integers."""
+
+    __slots__ = ("divisor", "weights")
+
+    def __init__(self, weights: dict[Any, Scalar] | None = None, divisor: Scalar = ONE) -> None:
+        self.weights, self.divisor = weights or {}, divisor
+
+    @staticmethod
+    def of(chances: dict[Any, Scalar]) -> Flow:
+        """The flow with these weights, which may be fractions."""
+        vector = Vector.of(chances, common=all(map(is_rational, chances.values())))
+        return Flow(vector.entries, vector.divisor)
+
+    def chances(self) -> dict[Any, Scalar]:
+        """Each weight over the divisor."""
+        return {state: divide(w, self.divisor) for state, w in self.weights.items()}
+
+    def add(self, weights: Iterable[tuple[Hashable, Scalar]], divisor: Scalar) -> None:
+        """Add weights that are over a divisor of their own."""
+        if not self.weights:
+            self.divisor = ONE * divisor
+        elif divisor != self.divisor:
+            shared = self.divisor.gcd(divisor)
+            mine, theirs = divisor // shared, self.divisor // shared
+            if mine != 1:
+                self.weights = {state: w * mine for state, w in self.weights.items()}
+                self.divisor *= mine
+            if theirs != 1:
+                weights = [(state, w * theirs) for state, w in weights]
+        own = self.weights
+        for state, w in weights:
+            own[state] = own[state] + w if state in own else w
+
+    def join(self, other: Flow) -> Flow:
+        """This flow, with another added to it. The other is not to be used again."""
+        if not self.weights:
+            self.weights, self.divisor = other.weights, other.divisor
+        elif other.weights:
+            self.add(other.weights.items(), other.divisor)
+        return self
+
+
+def settled(
+    start: Entries, steps: list[Entries | None], choices: Choices
+) -> tuple[Entries, Scalar]:
+    """The weight that arrives at each end of a chain, and the weight that never arrives.
+
+    An end has None for its steps. Steps that total less than 1 lose weight to observations.
+    """
+    edges = [row or {} for row in steps]
+    arrived = {i: [w] for i, w in start.items()}
+    ends: Entries = {}
+    endless: list[Scalar] = []
+    for members in _components(edges):
+        inflow = {i: total(arrived.pop(i)) for i in members if i in arrived}
+        first, inside = members[0], set(members)
+        if steps[first] is None:
+            ends[first] = inflow[first]
+        elif all(inside.issuperset(edges[i]) for i in members):
+            if all(edges[i] and total(list(edges[i].values())) == 1 for i in members):
+                endless += inflow.values()
+            elif first in edges[first] or len(members) > 1:
+                _visits(inflow, {i: edges[i] for i in members}, choices)  # for its conditions
+        else:
+            cyclic = len(members) > 1 or first in edges[first]
+            visits = _visits(inflow, {i: edges[i] for i in members}, choices) if cyclic else inflow
+            for i, times in visits.items():
+                for j, w in edges[i].items():
+                    if j not in inside:
+                        arrived.setdefault(j, []).append(times * w)
+    return ends, total(endless) if endless else ZERO
+
+
+def _visits(inflow: Entries, steps: dict[int, Entries], choices: Choices) -> Entries:
+    """The expected visits to states that all lead to each other, and are left in the end."""
+    if len(steps) == 1:
+        ((i, row),) = steps.items()
+        leaving = cancelled_product([ONE - row[i]])
+        visits, pivots = {i: divide(inflow[i], leaving)}, {i: leaving}
+    else:
+        equations: dict[int, Entries] = {i: {} for i in steps}
+        for i, row in steps.items():
+            for j in row.keys() & steps.keys():
+                equations[j][i] = row[j]
+        for i, w in inflow.items():
+            equations[i][_START] = w
+        solved, pivots = fixed_point(equations)
+        visits = {i: row[_START] for i, row in solved.items()}
+    if not all(map(is_rational, pivots.values())):
+        ledger = Ledger()
+        ledger.assume(NONZERO, cancelled_product(list(pivots.values())))
+        choices.assume(ledger.close())
+    return visits
+
+
+def _components(edges: list[Entries]) -> Iterator[list[int]]:
+    """The sets of states that lead to each other, each before those that it leads to."""
+    finished, seen = [], set()
+    stack: list[tuple[int, Iterator[int]]] = [(_START, iter(range(len(edges))))]
+    while stack:
+        if (j := next((j for j in stack[-1][1] if j not in seen), None)) is None:
+            finished.append(stack.pop()[0])
+        else:
+            seen.add(j)
+            stack.append((j, iter(edges[j])))
+    back, placed = reversed_edges(edges), set()
+    for root in reversed(finished[:-1]):
+        members, pending = [], [root]
+        while pending:
+            if (i := pending.pop()) not in placed:
+                placed.add(i)
+                members.append(i)
+                pending += back[i]
+        if members:
+            yield members
+
+
+def explored(
+    start: Flow,
+    expand: Callable[[Any], tuple[Flow, Flow]],
+    choices: Choices,
+    watch: Callable[[list[Any]], Iterable[Any]],
+) -> tuple[Flow, Scalar]:
+    """What leaves a chain that finds its own states, and the weight that stays for ever.
+
+    ``expand`` gives, for one state, the flow to the next states and the flow that leaves.
+    ``watch`` goes through the list of states while it grows.
+    """
+    states, numbers = list(start.weights), {(False, s): i for i, s in enumerate(start.weights)}
+    rows: dict[int, Entries] = {}
+    for state in watch(states):
+        row = rows[numbers[False, state]] = {}
+        for leaves, flow in zip((False, True), expand(state), strict=True):
+            for target, w in flow.chances().items():
+                size = len(numbers)
+                number = numbers.setdefault((leaves, target), size)
+                row[number] = w
+                if number == size and not leaves:
+                    states.append(target)
+    steps = [rows.get(i) for i in range(len(numbers))]
+    ends, endless = settled(dict(enumerate(start.weights.values())), steps, choices)
+    targets = [target for _, target in numbers]
+    left = Flow.of({targets[i]: w for i, w in ends.items()})
+    left.divisor *= start.divisor
+    return left, divide(endless, start.divisor)

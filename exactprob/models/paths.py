@@ -1,0 +1,222 @@
+"""The meaning of a model: run it once along every path through its draws."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+from itertools import count
+from math import prod
+from types import CodeType, FrameType
+from typing import Any, NamedTuple, NoReturn
+
+from exactprob.display.progress import progress
+from exactprob.errors import TooLargeError, UsageError
+from exactprob.models.choices import Choices, Options, holds
+from exactprob.models.surroundings import place_of
+from exactprob.spaces.outcomes import Outcome
+from exactprob.stats.sampling import IN_MODEL
+from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import Scalar
+
+CURRENT: ContextVar[Paths] = ContextVar("paths")
+
+_REJECTED = object()
+_FEW = 10_000  # draws, before the limit is looked at
+
+
+class Stop(BaseException):
+    """Ends a run. Why it ended is kept apart, so that catching this changes nothing."""
+
+
+class Unmergeable(BaseException):
+    """Runs cannot be merged with safety. The argument says why."""
+
+
+class Endless(NamedTuple):
+    """The result of a run that never leaves a loop."""
+
+    place: str
+
+
+class Paths:
+    """Runs some code again and again, each time with the next sequence of choices.
+
+    ``drawing`` is told the code of each function that is on the way to a draw.
+    """
+
+    def __init__(
+        self,
+        choices: Choices,
+        drawing: Callable[[CodeType], None],
+        remedy: str,
+        shown: bool = False,
+    ) -> None:
+        self.choices, self._drawing, self._remedy, self._shown = choices, drawing, remedy, shown
+        self.taken: list[list[int]] = []  # at each draw, the option taken and their number
+        self._spent, self._depths = 0, set[int]()
+        self._begin()
+
+    def _begin(self) -> None:
+        self._at, self._divisor = 0, 1
+        self._weight: Scalar = 1
+        self._halted: object = None
+
+    def follow(self, code: Callable[[], Any], keep: Callable[[Any, Scalar, int], None]) -> None:
+        """Call ``keep`` with the result, weight and divisor of each run. Rejected ones weigh 0."""
+        tokens, tracer, taken = (CURRENT.set(self), IN_MODEL.set(True)), sys.gettrace(), self.taken
+        self._base = sys._getframe()
+        try:
+            for _ in progress(count(), "paths") if self._shown else count():
+                try:
+                    result = code()
+                except (Stop, Exception):
+                    if self._halted is None:
+                        raise
+                if self._halted is None:
+                    if self._at < len(taken):
+                        raise self._erratic()
+                    keep(result, self._weight, self._divisor)
+                else:
+                    if sys.gettrace() is not tracer:
+                        sys.settrace(tracer)
+                    if isinstance(self._halted, BaseException):
+                        raise self._halted
+                    keep(
+                        self._halted,
+                        0 if self._halted is _REJECTED else self._weight,
+                        self._divisor,
+                    )
+                self._spent += self._at
+                self._depths.add(self._at)
+                while taken and taken[-1][0] + 1 == taken[-1][1]:
+                    taken.pop()
+                if not taken:
+                    return
+                taken[-1][0] += 1
+                self._begin()
+        finally:
+            CURRENT.reset(tokens[0])
+            IN_MODEL.reset(tokens[1])
+
+    def choose(self, options: Options) -> Any:
+        """The option that this run takes."""
+        values, weights, divisor = options
+        if self._halted is not None or not values:
+            self.halt(_REJECTED)
+        index = 0
+        if len(values) > 1:
+            if self._at == len(self.taken):
+                self._branch(len(values))
+            index, size = self.taken[self._at]
+            if size != len(values):
+                self.halt(self._erratic())
+            self._at += 1
+        self._weight *= weights[index]
+        self._divisor *= divisor
+        return values[index]
+
+    def weigh(self, weight: Scalar, divisor: int) -> None:
+        """Multiply the weight of this run."""
+        self.choices.observed = True
+        if self._halted is not None or not weight:
+            self.halt(_REJECTED)
+        self._weight *= weight
+        self._divisor *= divisor
+
+    def halt(self, result: object) -> NoReturn:
+        """End this run: with an error to raise outside it, or with a result."""
+        if self._halted is None:
+            self._halted = result
+        else:  # the code caught the first Stop, so stop it at its next line, even in a handler
+            sys.settrace(lambda *_: None)
+            for frame in self._frames():
+                frame.f_trace = None if frame.f_globals is globals() else _stop
+        raise Stop
+
+    def _branch(self, size: int) -> None:
+        self.taken.append([0, size])
+        self._spent += self._at  # another run has to come as far as this
+        try:
+            for frame in self._frames():
+                self._drawing(frame.f_code)
+            if self._spent > _FEW and (needed := self._needed()) > limits.draws:
+                what = f"{self._place()}: following the paths one by one"
+                limits.check("draws", needed, what, self._remedy)
+        except (Unmergeable, TooLargeError, UsageError) as error:
+            self.halt(error)
+
+    def _needed(self) -> int:
+        """The draws so far. If all paths so far are as long, the rest are taken to be like them."""
+        if len(self._depths) == 1 and self._at + 1 in self._depths:
+            return max(self._spent, prod(size for _, size in self.taken) * len(self.taken))
+        return self._spent
+
+    def _frames(self) -> list[FrameType]:
+        """The frames of this run, from the innermost."""
+        frame, frames = sys._getframe(1), []
+        while frame is not self._base and frame.f_back is not None:
+            frames.append(frame)
+            frame = frame.f_back
+        return frames
+
+    def _place(self) -> str:
+        theirs = (f for f in self._frames() if not _is_ours(f))
+        return next((place_of(f.f_code, f.f_lineno) for f in theirs), "this model")
+
+    def _erratic(self) -> UsageError:
+        return UsageError(
+            f"{self._place()}: two runs with the same draws went different ways: a model may "
+            "depend only on its arguments and on draw(...), not on the time, a file or the like"
+        )
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("exactprob.")
+
+
+def _stop(*_: object) -> NoReturn:
+    raise Stop
+
+
+def _current(name: str) -> Paths:
+    paths = CURRENT.get(None)
+    if paths is None:
+        instead = (
+            "for a random outcome write omega.sample()" if name == "draw" else "write omega | p"
+        )
+        raise UsageError(
+            f"{name} works only while a model runs: put @model above the function that "
+            f"you call, or outside a model {instead}"
+        )
+    return paths
+
+
+def draw(omega: object) -> Outcome:
+    """In a model: one outcome of a distribution, drawn afresh.
+
+    >>> from exactprob import die, model
+    >>> model(lambda: draw(die(2)) + draw(die(2)))()
+    1/4|2> + 1/2|3> + 1/4|4>
+    """
+    paths = _current("draw")
+    return paths.choose(paths.choices.options(omega))
+
+
+def observe(x: object, omega: object = ...) -> None:
+    """In a model: keep the runs in which x holds, or weigh each by the chance of x in omega.
+
+    >>> from exactprob import flip, model, uniform
+    >>> @model
+    ... def bias():
+    ...     p = draw(uniform([0.25, 0.75]))
+    ...     observe(True, flip(p))
+    ...     return p
+    >>> bias()
+    1/4|0.25> + 3/4|0.75>
+    """
+    paths = _current("observe")
+    if omega is not ...:
+        paths.weigh(*paths.choices.chance(x, omega))
+    elif x is not True and not holds(x):
+        paths.weigh(0, 1)

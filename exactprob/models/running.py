@@ -1,0 +1,228 @@
+"""Carries a flow of states through the steps, branches and loops of one function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from math import lcm
+from sys import getsizeof
+from types import CellType, FunctionType
+from typing import TYPE_CHECKING, Any
+
+from exactprob.display.progress import progress
+from exactprob.models.flows import Flow, explored
+from exactprob.models.freezing import UNBOUND, Atom, State, thaw
+from exactprob.models.iterating import SEQUENCES
+from exactprob.models.lowering import HELD, Branch, Loop, Node, Program, Step, View
+from exactprob.models.paths import Endless, Paths, Unmergeable
+from exactprob.models.rewriting import BREAK, CONTINUE, NEXT, OTHER, PREFIX, RETURN
+from exactprob.weights.limits import limits
+from exactprob.weights.numbers.integers import ONE, Scalar
+
+if TYPE_CHECKING:
+    from exactprob.models.merging import Merger
+
+Exits = dict[int, Flow]  # the flow that has left a block by break, continue and return
+Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
+
+_REMEMBERED = 200_000
+_LOCAL_PATHS = "Runs merge only between statements, outside try, with, match and generators"
+
+
+class Restart(Unmergeable):
+    """A step has to start again, since a function that it calls has turned out to draw."""
+
+
+class Runner:
+    """Runs a program with some globals. It remembers what each step did from each state."""
+
+    def __init__(self, program: Program, scope: dict[str, Any], merger: Merger) -> None:
+        self._program, self._scope, self._merger = program, scope, merger
+        self._rows: dict[Step, dict[Any, Row]] = {}
+        self._most = limits.states
+
+    def results(self, variables: dict[str, Any], outermost: bool) -> Flow:
+        """What a call returns, from the values of its variables."""
+        program, exits = self._program, _exits()
+        live = (variables if name in program.live else {} for name in program.variables)
+        values = [
+            some.get(name, UNBOUND.value)
+            for some, name in zip(live, program.variables, strict=True)
+        ]
+        self._block(
+            program.body, Flow({self._merger.freezer.freeze(values): ONE}), exits, outermost
+        )
+        return exits[RETURN]
+
+    def _block(self, block: list[Node], flow: Flow, exits: Exits, once: bool) -> Flow:
+        """The flow at the end of a block. ``once`` is whether it is the model's, and in no loop."""
+        for node in block:
+            if not flow.weights:
+                break
+            if isinstance(node, Step):
+                flow = self._step(node, flow, exits, once=once and len(flow.weights) == 1)[NEXT]
+            elif isinstance(node, Branch):
+                ways = self._step(node.test, flow, exits)
+                flow = self._block(node.body, ways[NEXT], exits, once)
+                flow.join(self._block(node.orelse, ways[OTHER], exits, once))
+            else:
+                loop = self._while if node.items is None else self._for
+                ended, broken = loop(node, flow, exits[RETURN], once)
+                flow = self._block(node.orelse, ended, exits, once).join(broken)
+        return flow
+
+    def _for(self, loop: Loop, flow: Flow, returned: Flow, once: bool) -> tuple[Flow, Flow]:
+        """Go round with all states at once. Gives the flow that ends, and the flow that breaks."""
+        assert loop.items is not None
+        every = [x.value if type(x) is Atom else x for x in {s[loop.items] for s in flow.weights}]
+        sure = min(len(x[: 2**62]) if type(x) in (*SEQUENCES, list) else 0 for x in every)
+        ended, exits = Flow(), _exits() | {RETURN: returned}
+        for position in progress(count(), "rounds", sure or None) if once else count():
+            if not loop.idle or position >= sure:
+                ways = self._step(loop.head, flow, exits, position)
+                flow = ways[NEXT]
+                ended.join(ways[OTHER])
+            flow = self._block(loop.body, flow, exits, False)
+            if exits[CONTINUE].weights:
+                flow.join(exits[CONTINUE])
+                exits[CONTINUE] = Flow()
+            if not flow.weights:
+                break
+            if position % 64 == 63:
+                what = f"{loop.head.place}: this loop"
+                limits.check_bits(flow.divisor.bit_length(), what, len(flow.weights))
+        return ended, exits[BREAK]
+
+    def _while(self, loop: Loop, flow: Flow, returned: Flow, once: bool) -> tuple[Flow, Flow]:
+        """Solve a loop as the chain of the states at its head."""
+
+        def expand(state: State) -> tuple[Flow, Flow]:
+            flow, exits, left = Flow({state: ONE}), _exits(), Flow()
+            if not loop.idle:
+                ways = self._step(loop.head, flow, exits)
+                flow, exits[OTHER] = ways[NEXT], ways[OTHER]
+            flow = self._block(loop.body, flow, exits, False).join(exits.pop(CONTINUE))
+            for way, out in exits.items():
+                if out.weights:
+                    left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
+            return flow, left
+
+        def watch(states: list[State]) -> Iterator[State]:
+            checked = self._checked(states, loop.head.place)
+            return progress(checked, "states") if once else checked
+
+        left, endless = explored(flow, expand, self._merger.choices, watch)
+        ways = {way: Flow(None, left.divisor) for way in (OTHER, BREAK, RETURN)}
+        for (way, state), w in left.weights.items():
+            ways[way].weights[state] = w
+        returned.join(ways[RETURN]).join(Flow.of({Endless(loop.head.place): endless}))
+        return ways[OTHER], ways[BREAK]
+
+    def _checked(self, states: list[State], place: str) -> Iterator[State]:
+        """The states of a growing list, while they are few and small enough."""
+        freezer, room = self._merger.freezer, limits.entries
+        size = -freezer.size
+        for state in states:
+            size += sum(map(getsizeof, state)) // 64
+            if len(states) > self._most or size + freezer.size > room:
+                self._refuse(states, place, size + freezer.size)
+            yield state
+
+    def _refuse(self, states: Any, place: str, size: int = 0) -> None:
+        """Say which variables make the states too many."""
+        columns = zip(self._program.variables, list(zip(*states, strict=True))[1:], strict=True)
+        counts = {name: len(set(column)) for name, column in columns}
+        worst = sorted((name for name in counts if counts[name] > 1), key=lambda x: -counts[x])
+        names = {x: "the comprehension" if x.startswith(PREFIX) else x for x in worst[:4]}
+        why = ", ".join(f"{name} has taken {counts[x]:,} values" for x, name in names.items())
+        remedy = f"So far {why}. Bound or drop what keeps growing"
+        limits.check("states", len(states), f"{place}: the model", remedy)
+        limits.check("entries", size, f"{place}: the model", remedy)
+
+    def _step(
+        self, step: Step, flow: Flow, exits: Exits, position: int | None = None, once: bool = False
+    ) -> list[Flow]:
+        """The flows that go on by NEXT and by OTHER. Those that jump are added to the exits."""
+        rows, views = self._rows.setdefault(step, {}), step.views
+        if len(rows) > _REMEMBERED:
+            rows.clear()
+        ways: list[dict[Any, Scalar]] = [{}, {}, {}, {}, {}]
+        common = 1
+        for state, weight in flow.weights.items():
+            key = views[state[0]].read(state)
+            key = key if position is None else (key, position)
+            if (row := rows.get(key)) is None:
+                row = rows[key] = self._row(step, state, position, once)
+            divisor, moves = row
+            if divisor != common:
+                if common % divisor:
+                    scale = lcm(common, divisor) // common
+                    ways = [{x: w * scale for x, w in way.items()} for way in ways]
+                    common *= scale
+                if divisor != common:
+                    weight = weight * (common // divisor)
+            for way, place, frozen, share in moves:
+                new, target = place(state + frozen) if place else frozen, ways[way]
+                w = weight if share is None else weight * share
+                target[new] = target[new] + w if new in target else w
+            if len(ways[NEXT]) > self._most:
+                self._refuse(ways[NEXT], step.place)
+        divisor = flow.divisor if common == 1 else flow.divisor * common
+        for way in BREAK, CONTINUE, RETURN:
+            if ways[way]:
+                exits[way].join(Flow(ways[way], divisor))
+        return [Flow(ways[NEXT], divisor), Flow(ways[OTHER], divisor)]
+
+    def _row(self, step: Step, state: State, position: int | None, once: bool) -> Row:
+        """Follow the paths through a step from one state."""
+        view, merger = step.views[state[0]], self._merger
+        frozen = view.read(state)[2:]
+
+        def run() -> tuple[int, Any, dict[str, Any]]:
+            values = dict(zip(view.names, thaw(frozen, {}), strict=True))
+            cells = [values.setdefault(name, CellType()) for name in step.code.co_freevars]
+            f = FunctionType(step.code, self._scope, None, None, tuple(cells))
+            arguments = [values.get(name, UNBOUND.value) for name in step.parameters]
+            way, value = f(merger, locals, UNBOUND.value, position, *arguments)
+            return way, value, values
+
+        def keep(result: Any, weight: Scalar, divisor: int) -> None:
+            if step.writes or merger.called:
+                merger.check()
+            if weight:
+                share = once and not paths.taken
+                found.add([(self._frozen(step, view, result, share), weight)], divisor)
+
+        while True:
+            found = Flow()
+            paths = Paths(merger.choices, merger.drawing, _LOCAL_PATHS)
+            try:
+                paths.follow(run, keep)
+                break
+            except Restart:
+                continue
+            except Unmergeable as why:
+                raise type(why)(*why.args, step.place) from None
+        moves = []
+        for (way, new), w in found.weights.items():
+            share = None if type(w) is int and w == 1 else w
+            moves.append((way, None if way == RETURN else view.place[way], new, share))
+        return int(found.divisor), moves
+
+    def _frozen(self, step: Step, view: View, result: Any, share: bool) -> tuple[int, Any]:
+        """The way out of a run through a step, and its result or the variables that it keeps."""
+        if type(result) is Endless:
+            return RETURN, result
+        way, value, variables = result
+        if way == RETURN:
+            return way, self._merger.returned(value, variables[HELD])
+        for name in step.parameters:
+            variables[name] = value.get(name, UNBOUND.value)
+        kept = [variables.get(name, UNBOUND.value) for name in view.kept[way]]
+        if share:
+            self._merger.share(dict(zip(view.kept[way], kept, strict=True)), step.place)
+        return way, (*self._merger.freezer.freeze(kept), UNBOUND)
+
+
+def _exits() -> Exits:
+    return {BREAK: Flow(), CONTINUE: Flow(), RETURN: Flow()}

@@ -1,0 +1,232 @@
+"""What a model can reach from outside: its arguments, enclosing variables and globals.
+
+Every run starts from these as they were at the call. They are shared, never copied, and watched
+so that a change is noticed, and undone.
+"""
+
+from __future__ import annotations
+
+import dis
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from io import IOBase
+from operator import is_
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+)
+from typing import Any, NamedTuple
+
+from exactprob.errors import UsageError
+from exactprob.models.objects import (
+    CONSTANT,
+    RAW,
+    contents,
+    is_changeable,
+    is_library,
+    is_library_class,
+    is_ours,
+    outcomes_within,
+    refill,
+)
+
+_RANDOM = ("random.", "secrets.", "uuid.", "numpy.random.", "scipy.stats.")
+_DECORATORS = (classmethod, staticmethod)
+_ARRAYS = ("numpy", "pandas")
+_ABSENT = object()
+
+
+class Origin(NamedTuple):
+    """The name by which an object is reached, and where."""
+
+    name: str
+    place: str
+    local: bool = False  # whether it is a variable of the model, which could be copied instead
+    made: bool = False  # whether a run made it, so that it need not be put back
+
+
+class _Watch(NamedTuple):
+    origin: Origin
+    read: Callable[[], tuple[Any, ...]]
+    before: tuple[Any, ...]
+    restore: Callable[[tuple[Any, ...]], None] | None  # without it, ``before`` is a fingerprint
+
+    def changed(self) -> bool:
+        now = self.read()
+        if self.restore is None:
+            return now != self.before
+        return len(now) != len(self.before) or not all(map(is_, now, self.before))
+
+
+def place_of(code: CodeType, line: int | None = None) -> str:
+    """A line of some code, for the start of a message."""
+    return f"{code.co_filename}, line {line or code.co_firstlineno}"
+
+
+class Surroundings:
+    """Shared objects, with what each held when it was first reached."""
+
+    def __init__(self) -> None:
+        self.shared: dict[int, object] = {}
+        self.cached: set[CodeType] = set()  # of the functions that remember their results
+        self._watches: list[_Watch] = []
+
+    def add(self, value: object, origin: Origin) -> None:
+        """Share an object, and all that it leads to."""
+        pending = [(value, origin)]
+        while pending:
+            x, origin = pending.pop()
+            if type(x) in RAW or isinstance(x, CONSTANT) or id(x) in self.shared:
+                continue
+            self.shared[id(x)] = x
+            _refuse_random(x, origin)
+            if type(x) is FunctionType and not is_library(x.__globals__.get("__name__")):
+                pending += self._reached_by(x, origin)
+            elif not RAW.issuperset(map(type, parts := self._parts(x, origin))):
+                pending += [(part, origin) for part in parts]
+
+    def add_function(self, f: FunctionType) -> None:
+        """Share a function, whoever wrote it."""
+        self.shared[id(f)] = f
+        for value, origin in self._reached_by(f, Origin(f.__name__, place_of(f.__code__))):
+            self.add(value, origin)
+
+    def changed(self) -> Origin | None:
+        """Something that is not as it was, if anything."""
+        return next((watch.origin for watch in self._watches if watch.changed()), None)
+
+    def restore(self) -> None:
+        """Put everything back as it was."""
+        changed = [watch for watch in self._watches if not watch.origin.made and watch.changed()]
+        for watch in changed:
+            if watch.restore is not None:
+                watch.restore(watch.before)
+        for name, place, *_ in (watch.origin for watch in changed if watch.restore is None):
+            raise UsageError(
+                f"{place}: the model changes {name}, which cannot be put back for the next run: "
+                "make it, or a copy of it, inside the model"
+            )
+
+    def _watch(self, x: object, origin: Origin) -> tuple[Any, ...]:
+        before = contents(x)
+        self._watches.append(_Watch(origin, partial(contents, x), before, partial(refill, x)))
+        return before
+
+    def _parts(self, x: Any, origin: Origin) -> Iterable[object]:
+        """The objects within one, which is watched if it can change."""
+        if isinstance(x, (tuple, frozenset)):
+            return (*x, type(x))
+        if isinstance(x, (type, ModuleType)):
+            if is_library_class(x) if isinstance(x, type) else is_library(x.__name__):
+                return ()
+            self._watch(x, origin)
+            if isinstance(x, ModuleType):
+                return ()  # the function that names it says which of its names are used
+            named = (v for k, v in vars(x).items() if k[:2] != "__" or type(v) is FunctionType)
+            return (*x.__bases__, *named)
+        if is_changeable(type(x)):
+            return (*self._watch(x, origin), type(x))
+        if is_ours(x):
+            return outcomes_within(x)
+        if isinstance(x, (MethodType, BuiltinFunctionType, MethodWrapperType)):
+            return x.__self__, getattr(x, "__func__", None)
+        if isinstance(x, partial):
+            return x.func, x.args, x.keywords
+        if isinstance(x, property):
+            return x.fget, x.fset
+        if type(x) is FunctionType or hasattr(x, "cache_info") or isinstance(x, _DECORATORS):
+            inner = getattr(x, "__wrapped__", None)
+            if hasattr(x, "cache_info") and type(inner) is FunctionType:
+                self.cached.add(inner.__code__)
+            return (inner,)
+        if isinstance(x, Iterator) and not isinstance(x, IOBase):
+            raise UsageError(
+                f"{origin.place}: {origin.name} holds an iterator, which the first run of the "
+                "model would use up: make it a list"
+            )
+        if origin.made and not type(x).__module__.startswith(_ARRAYS):
+            raise UsageError(f"{origin.name} may hide objects that runs change")
+        self._watches.append(_Watch(origin, partial(_fingerprint, x), _fingerprint(x), None))
+        return type(x), getattr(x, "__wrapped__", None)
+
+    def _reached_by(self, f: FunctionType, origin: Origin) -> Iterator[tuple[object, Origin]]:
+        code, scope = f.__code__, f.__globals__
+        lines, imports, attributes = _names_in(code)
+        for name, line in imports.items():
+            _refuse_random(ModuleType(name), Origin(name, place_of(code, line)))
+        for part in f.__defaults__, f.__kwdefaults__, f.__dict__:
+            yield part, origin
+        for name, cell in zip(code.co_freevars, f.__closure__ or (), strict=True):
+            yield cell, origin if origin.local else Origin(name, place_of(code))
+        for name, line in lines.items():
+            origin, value = Origin(name, place_of(code, line)), scope.get(name, _ABSENT)
+            if value is not _ABSENT:
+                yield from ((x, origin) for x in _through_modules(value, attributes, origin))
+        for name in lines:
+            read = partial(_binding, scope, name)
+            origin = Origin(name, place_of(code, lines[name]))
+            self._watches.append(_Watch(origin, read, read(), partial(_rebind, scope, name)))
+
+
+def _through_modules(value: object, attributes: frozenset[str], origin: Origin) -> list[object]:
+    """A global, and if it is a module, what the code may take from it."""
+    found = [value]
+    for x in found:
+        if isinstance(x, ModuleType):
+            if x.__name__ == "numpy" and "random" in attributes:  # it is imported on first use
+                _refuse_random(ModuleType("numpy.random"), origin)
+            if not is_library(x.__name__):
+                members = (vars(x).get(name) for name in attributes)
+                found += [m for m in members if not any(m is known for known in found)]
+    return found
+
+
+def _binding(scope: dict[str, object], name: str) -> tuple[object]:
+    return (scope.get(name, _ABSENT),)
+
+
+def _rebind(scope: dict[str, object], name: str, before: tuple[object, ...]) -> None:
+    scope[name] = before[0]
+    if before[0] is _ABSENT:
+        del scope[name]
+
+
+def _fingerprint(x: object) -> tuple[object]:
+    """Something that changes with an object of an unknown kind, such as an array."""
+    try:
+        return (pickle.dumps(x),)
+    except Exception:  # a class may refuse in any way
+        return (repr([x, getattr(x, "__dict__", None)]),)
+
+
+def _refuse_random(x: object, origin: Origin) -> None:
+    module = x.__name__ if isinstance(x, ModuleType) else getattr(x, "__module__", None)
+    if f"{module}.".startswith(_RANDOM):
+        raise UsageError(
+            f"{origin.place}: {origin.name} gives random numbers, and a model needs every outcome "
+            "with its exact chance: write draw(flip(p)), draw(die()) or draw(uniform(items))"
+        )
+
+
+@lru_cache(1024)
+def _names_in(code: CodeType) -> tuple[dict[str, int], dict[str, int], frozenset[str]]:
+    """The globals and the imports of some code, each with a line, and all the names in it."""
+    lines: dict[str, int] = {}
+    imports: dict[str, int] = {}
+    names, starts, line = set(code.co_names), dict(dis.findlinestarts(code)), code.co_firstlineno
+    for instruction in dis.get_instructions(code):
+        line = starts.get(instruction.offset) or line
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            lines.setdefault(instruction.argval, line)
+        elif instruction.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
+            lines[instruction.argval] = line
+        elif instruction.opname == "IMPORT_NAME":
+            imports[instruction.argval] = line
+    for inner in (_names_in(c) for c in code.co_consts if isinstance(c, CodeType)):
+        lines, imports, names = inner[0] | lines, inner[1] | imports, names | inner[2]
+    return lines, imports, frozenset(names)
