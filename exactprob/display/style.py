@@ -12,6 +12,8 @@ from exactprob.weights.numbers.literals import is_natural
 EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
 PAPER, TEXTBOOK = NOTATIONS = ("paper", "textbook")
 _NARROWEST = 15
+# A line in ems and a height in lines: beamer's 4:3 frame, and a column of article at 10 to 12 pt.
+_ROOMS = {"page": (32.5, None), "slide": (27.5, 15), "column": (19.5, 32)}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Style:
     a common denominator, or True for the least one. ``labels`` gives LaTeX for chosen labels and
     symbols, and ``name`` for the value. ``width`` is that of a line, in ems; the default suits
     LaTeX's article class at 10, 11 and 12 points. ``most`` bounds the terms and rows shown.
+    ``height`` is the most lines that a picture or a part of a table may take, and ``fit`` sets
+    both for a page, a slide or a column.
     ``notation`` is the paper's, with kets, or a textbook's, with tables and P(...).
     """
 
@@ -33,6 +37,8 @@ class Style:
     table: bool = False
     conditions: bool = False
     width: float = 32.5
+    height: float | None = None
+    fit: str = "page"
     most: int | None = None
     notation: str = PAPER
 
@@ -55,6 +61,9 @@ class Style:
             options.setdefault("form", DECIMAL)
         elif options.get("denominator") and "places" not in options and self.form == DECIMAL:
             options.setdefault("form", EXACT)
+        if "fit" in options:
+            width, height = _ROOMS[options["fit"]]
+            options = {"width": width, "height": height} | options
         return replace(self, **options)
 
     def within(self, width: float) -> Style:
@@ -75,6 +84,11 @@ _CHECKS: dict[str, tuple[str, Any]] = {
         f"a number of ems from {_NARROWEST}",
         lambda w: isinstance(w, (int, float)) and w >= _NARROWEST,
     ),
+    "height": (
+        "None or a number of lines from 6",
+        lambda h: h is None or (isinstance(h, (int, float)) and 6 <= h <= 1000),
+    ),
+    "fit": ("'page', 'slide' or 'column'", lambda fit: fit in list(_ROOMS)),
     "most": ("None or a whole number from 2", lambda n: n is None or (type(n) is int and n > 1)),
     "notation": ("'paper' or 'textbook'", lambda notation: notation in NOTATIONS),
 }
