@@ -27,8 +27,9 @@ from exactprob.core.presenting import ShownRows, assuming
 from exactprob.core.row_reading import UNDEFINED, LabelledRows, reached_rows, read_rows
 from exactprob.core.rows import Rows
 from exactprob.core.weighted import Weighted
+from exactprob.display.displayable import textbook_decimal
 from exactprob.display.elements.conditions import SideConditions
-from exactprob.display.style import BOUNDED, PLAIN, Style
+from exactprob.display.style import BOUNDED, PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
@@ -449,9 +450,10 @@ class Kernel(Value):
     def __repr__(self) -> str:
         return self._view(BOUNDED).text(BOUNDED)
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The rows with each weight correctly rounded."""
-        return self._shown().text(lambda row: row.decimal(places))
+        table = textbook_decimal(self, places, notation)
+        return table or self._shown().text(lambda row: row.decimal(places))
 
     def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
         """A heat map, or a curve for each entry against the one symbol, on matplotlib Axes."""

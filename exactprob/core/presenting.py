@@ -10,8 +10,10 @@ from sympy import Symbol
 
 from exactprob.core.rows import Rows
 from exactprob.core.tabulating import is_joint, rows_table, weights_of, weights_table
+from exactprob.core.textbook import conditional_table, is_two_way, joint_table, one_way_table
 from exactprob.display.elements.conditions import Provided
 from exactprob.display.elements.derivations import EQUALS, Equations
+from exactprob.display.elements.events import EventTable
 from exactprob.display.elements.kets import Kets, kept, more
 from exactprob.display.elements.tables import Table
 from exactprob.display.plots.charts import name_of
@@ -76,17 +78,30 @@ class ShownKets(NamedTuple):
         space, weights, _ = self.state
         if bounded and isinstance(weights, Terms) and not self.zeros:
             some = sorted(weights.positions())
-            return Kets(space.subset(some).labels, lambda k: weights.alone(some[k]))
+            return Kets(
+                space.subset(some).labels, lambda k: weights.alone(some[k]), self.totals_one
+            )
         shown, weight = self._positions(), weights_of(weights, self.totals_one)
         labels = space.labels if len(shown) == len(space) else [space[i] for i in shown]
-        return Kets(labels, lambda k: weight(shown[k]))
+        return Kets(labels, lambda k: weight(shown[k]), self.totals_one)
 
     def table(self) -> Table:
         """The weights down a column, or across and down for a joint."""
         return weights_table(self.state, self.totals_one, totals=not self.zeros)
 
+    def textbook(self, style: Style, unnamed: str = "X") -> EventTable:
+        """One horizontal table, or a two-way table for a joint."""
+        space, weights, _ = self.state
+        kind = "P" if self.totals_one else "f" if self.zeros else "count"
+        if is_two_way(space):
+            return joint_table(space, self.table(), kind, style)
+        total = Weight(weights.total()) if kind == "count" else None
+        return one_way_table(space, self.kets(style.most is not None), kind, style, unnamed, total)
+
     def view(self, style: Style) -> View:
         """The table or the sum, as the style asks."""
+        if style.is_textbook:
+            return self.textbook(style)
         if style.table:
             return self.table()
         return with_name(self.kets(style.most is not None), style)
@@ -167,6 +182,9 @@ class ShownRows(NamedTuple):
 
     def view(self, style: Style) -> View:
         """The table or the equations, as the style asks."""
+        if style.is_textbook:
+            spaces = self.rows.domain, self.rows.codomain
+            return conditional_table(*spaces, self.table(), style, self.stochastic)
         return rows_view(self.rows.domain, self.kets, self.table, style)
 
     def plot(self, ax: Any, over: Any, at: Callable[[Values], ShownRows], style: Style) -> Any:

@@ -13,7 +13,8 @@ from exactprob.core.endless import Endless
 from exactprob.core.habits import refusal
 from exactprob.core.presenting import ShownKets, assuming
 from exactprob.core.reading import Reader
-from exactprob.display.style import BOUNDED, Style
+from exactprob.display.displayable import textbook_decimal
+from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import View
 from exactprob.errors import UsageError
@@ -325,7 +326,7 @@ class Weighted(Value):
     def __repr__(self) -> str:
         return self._shown().kets(bounded=True).text(BOUNDED)
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """Ket text with each weight correctly rounded, ties to even.
 
         A weight that rounds to 0 or 1 without being so is marked with ≈.
@@ -334,7 +335,7 @@ class Weighted(Value):
         >>> print(Distribution("1/3|a> + 2/3|b>").decimal(3))
         0.333|a> + 0.667|b>
         """
-        return self._shown().decimal(places)
+        return textbook_decimal(self, places, notation) or self._shown().decimal(places)
 
     def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
         """Bars with their exact values, a heat map of a joint, or curves against the one symbol.

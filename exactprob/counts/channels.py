@@ -20,15 +20,17 @@ from exactprob.core.habits import refusal
 from exactprob.core.multisets import Distribution, Multiset, as_data
 from exactprob.core.predicates import Predicate
 from exactprob.core.presenting import assuming, rows_text
+from exactprob.core.textbook import variables
 from exactprob.core.weighted import Weighted
 from exactprob.counts.distributions import CountDistribution, as_counts, blended
 from exactprob.counts.events import OTHER, as_event, count, counts_in
-from exactprob.display.displayable import view_of
+from exactprob.display.displayable import textbook_decimal, view_of
 from exactprob.display.elements.derivations import Equations
+from exactprob.display.elements.events import GIVEN
 from exactprob.display.elements.kets import kept, more
-from exactprob.display.style import PLAIN, Style
+from exactprob.display.style import PAPER, PLAIN, Style
 from exactprob.display.text import label_text
-from exactprob.display.views import DOTS, Label, Tex, View
+from exactprob.display.views import DOTS, Formula, Inline, Label, Tex, View
 from exactprob.errors import UsageError, located
 from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.outcomes import Outcome
@@ -165,18 +167,25 @@ class CountChannel(Channel):
 
     def _view(self, style: Style) -> View:
         shown, skipped = kept(self.items(), style.most)
-        row_style = style.but(name=None, conditions=False, table=False)
-        lines: list[Any] = [(Label(x), view_of(row, row_style)) for x, row in shown]
+        row_style = style.but(name=None, conditions=False, table=False, notation=PAPER)
+        cause, effect = variables(self._domain, Space.of(()))
+
+        def left(x: Outcome) -> Inline:
+            return Formula(effect.name, GIVEN, cause.at(x)) if style.is_textbook else Label(x)
+
+        lines: list[Any] = [(left(x), view_of(row, row_style)) for x, row in shown]
         if skipped:
             lines.insert(-1, (DOTS, more(skipped, "rows")))
-        return assuming(Equations(lines, Tex(r"\mapsto", "->")), self, style)
+        sign = Tex(r"\sim", "~") if style.is_textbook else Tex(r"\mapsto", "->")
+        return assuming(Equations(lines, sign), self, style)
 
     def __str__(self) -> str:
         return self._view(PLAIN).text(PLAIN)
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The first terms of each row, correctly rounded."""
-        return rows_text(self._domain, (row.decimal(places) for row in self._counted))
+        textbook = textbook_decimal(self, places, notation)
+        return textbook or rows_text(self._domain, (row.decimal(places) for row in self._counted))
 
     def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
         """A heat map, or curves against the one symbol: by default, where the rows have mass."""

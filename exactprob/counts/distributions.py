@@ -16,14 +16,18 @@ from exactprob.core.multisets import Distribution, Multiset, as_data
 from exactprob.core.predicates import Predicate
 from exactprob.core.presenting import assuming, shown_symbols
 from exactprob.core.reading import Reader, short_text
+from exactprob.core.textbook import headings
 from exactprob.counts import searching
 from exactprob.counts.combinations import Mixture, Shares, merged, shares_name
 from exactprob.counts.events import as_event, count, counts_in, integer, restricted
 from exactprob.counts.laws import Finite, Law, Z
+from exactprob.display.displayable import textbook_decimal
+from exactprob.display.elements.events import FOLLOWS, across
+from exactprob.display.elements.kets import Kets
 from exactprob.display.plots.charts import check_bars
-from exactprob.display.style import BOUNDED, EXACT, PLAIN, Style
+from exactprob.display.style import BOUNDED, EXACT, PAPER, PLAIN, Style
 from exactprob.display.text import nested_text
-from exactprob.display.views import View, with_name
+from exactprob.display.views import DOTS, Formula, Tex, View, with_name
 from exactprob.errors import SymbolClashError, UsageError, WeightError, ZeroProbabilityError
 from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.space import Space
@@ -387,15 +391,26 @@ class CountDistribution(Blend):
         )
 
     def _view(self, style: Style) -> View:
+        if style.is_textbook:
+            return assuming(self._textbook(style), self, style)
         if style.table:
             return self.restricted(self._law.head())._view(style)
         name = self._law.name() if style.form == EXACT else self._law.terms()
         return assuming(with_name(name, style), self, style)
 
-    def decimal(self, places: int = 4) -> str:
+    def _textbook(self, style: Style) -> View:
+        """X ~ Poisson(3), or a table of the first counts."""
+        law = self._law
+        if style.form == EXACT and not style.table and type(law).name is not Law.name:
+            return Formula(Tex(style.name or "X"), FOLLOWS, law.name())
+        head, (x, heading) = law.head(), headings(Space.of(()), "P", style)
+        rows = [(heading, Kets(list(head), list(head.values())))]
+        return across(x, rows, () if law.top in head else (DOTS, DOTS))
+
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The first terms, with each weight correctly rounded."""
-        head = self._law.head()
-        return self._on(head).decimal(places) + " + ..." * (self._law.top not in head)
+        head, table = self._law.head(), textbook_decimal(self, places, notation)
+        return table or self._on(head).decimal(places) + " + ..." * (self._law.top not in head)
 
     def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
         """Bars, or curves against the one symbol, as for a ``Distribution``.

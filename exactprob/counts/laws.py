@@ -17,8 +17,9 @@ from sympy import Expr
 from exactprob.core.multisets import check_total
 from exactprob.core.reading import Reader
 from exactprob.counts.formulas import VARIABLE, rational_formula
+from exactprob.display.elements.events import applied, upright
 from exactprob.display.elements.kets import Kets
-from exactprob.display.views import DOTS, Formula, Inline, Tex
+from exactprob.display.views import DOTS, ByNotation, Formula, Inline, Tex
 from exactprob.errors import TooLargeError
 from exactprob.stats.generating import polynomial_at, thinned
 from exactprob.weights.conditions.ledger import Ledger
@@ -135,8 +136,9 @@ class Law:
     def terms(self) -> Inline:
         """The first terms, and dots if there are more."""
         head = self.head()
-        kets = Kets(list(head), list(head.values()))
-        return kets if self.top in head else Formula(kets, PLUS, DOTS) if head else DOTS
+        kets = Kets(list(head), list(head.values()), probabilities=True)
+        more = ByNotation(Formula(PLUS, DOTS), lambda _: Tex(r",\ \ldots", ", ..."))
+        return kets if self.top in head else Formula(kets, more) if head else DOTS
 
     def parts(self) -> tuple[Any, ...]:
         """The fields, as ``of`` takes them."""
@@ -168,8 +170,7 @@ def check_weights(weights: Iterable[Scalar], reader: Reader) -> None:
 
 def called(plain: str, tex: str, *arguments: object) -> Inline:
     """A name with its arguments in brackets."""
-    listed = [part for argument in arguments for part in (Tex(", "), argument)][1:]
-    return Formula(Tex(rf"\mathrm{{{tex}}}(", f"{plain}("), *listed, Tex(")"))
+    return applied(ByNotation(Tex(upright(tex).source, plain), lambda _: upright(tex)), *arguments)
 
 
 @dataclass(frozen=True)

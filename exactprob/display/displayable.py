@@ -24,7 +24,7 @@ from exactprob.display.latex.expressions import words_latex
 from exactprob.display.latex.labels import nested_latex
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import nested_text
-from exactprob.display.views import Inline, View, inline
+from exactprob.display.views import Inline, View, as_outcome, inline
 from exactprob.errors import UsageError
 
 _NOTEBOOK_WIDTH = 48
@@ -57,6 +57,10 @@ class Displayable:
         view, style = styled(self, PLAIN, **options, **{} if places is None else {"places": places})
         return view.math(style) if view.is_math and not fragment else as_fragment(view.block(style))
 
+    def text(self, **options: Any) -> str:
+        """Plain text, with the options of ``latex``."""
+        return text_of(self, PLAIN, **options)
+
     def markdown(self, **options: Any) -> str:
         """Markdown, with the options of ``latex``."""
         view, style = styled(self, PLAIN, **options)
@@ -75,10 +79,6 @@ class Printable(Displayable):
     """A value whose text is that of its view."""
 
     __slots__ = ()
-
-    def text(self, **options: Any) -> str:
-        """Plain text, with the options of ``latex``."""
-        return text_of(self, PLAIN, **options)
 
     def __str__(self) -> str:
         return self.text()
@@ -104,6 +104,13 @@ def text_of(value: Displayable, base: Style, /, **options: Any) -> str:
     return view.text(style)
 
 
+def textbook_decimal(value: Displayable, places: int | None, notation: str) -> str | None:
+    """What ``.decimal`` gives in textbook notation, and None in the paper's."""
+    if not PLAIN.but(notation=notation).is_textbook:
+        return None
+    return value.text(notation=notation, **{} if places is None else {"places": places})
+
+
 def plot_view(self: Displayable, ax: Any = None, **options: Any) -> Any:
     """Draw on matplotlib Axes, new ones by default, and return them."""
     view, style = styled(self, PLAIN, **options)
@@ -122,5 +129,7 @@ def _inline(value: Displayable, style: Style = PLAIN) -> Inline:
 def _nested_latex(label: Displayable, style: Style) -> str:
     if nested_text(label) is None:
         return words_latex(str(label))
-    nested = Style(labels=style.labels, width=style.width)
+    nested = Style(labels=style.labels, width=style.width, notation=style.notation)
+    if style.is_textbook:
+        return as_outcome(label).tex(nested)
     return rf"\,{_inline(label, nested).tex(nested)}\,"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import singledispatch
 from typing import Any
@@ -108,12 +108,14 @@ def nested_text(label: object) -> str | None:
     return None
 
 
-def label_text(label: Hashable, inner: bool = False) -> str:
-    """An outcome as it is written in a ket."""
+def label_text(
+    label: Hashable, inner: bool = False, value: Callable[[Any], str] | None = None
+) -> str:
+    """An outcome as it is written in a ket. ``value`` writes the values in it some other way."""
     if isinstance(label, str):
         return label if label.isidentifier() and label not in KEYWORDS else repr(str(label))
     if isinstance(label, tuple):
-        parts = ",".join(label_text(part, inner=True) for part in label)
+        parts = ",".join(label_text(part, True, value) for part in label)
         parts += "," if len(label) == 1 else ""
         return f"({parts})" if inner or not label else parts
     if isinstance(label, ExactFloat) and label.is_short_decimal():
@@ -123,11 +125,11 @@ def label_text(label: Hashable, inner: bool = False) -> str:
     if label is ...:
         return "..."
     if isinstance(label, frozenset):
-        return f"set({','.join(sorted(label_text(member, inner=True) for member in label))})"
+        return f"set({','.join(sorted(label_text(member, True, value) for member in label))})"
     if isinstance(label, Expr):
         return f"expr({expression_text(label)})"
     if (nested := nested_text(label)) is not None:
-        return f"{{{nested}}}"
+        return value(label) if value else f"{{{nested}}}"
     return repr(label if isinstance(label, (bool, float, bytes, type(None))) else str(label))
 
 

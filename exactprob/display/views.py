@@ -8,6 +8,7 @@ A class shows itself by deriving from ``displayable.Displayable`` and returning 
 ``elements.kets``         ``Kets``: a formal sum
 ``elements.unworked``     ``Sum``, ``Product``, ``Power``, ``Quotient``: arithmetic left standing
 ``elements.tables``       ``Table``: booktabs, split when wide or long
+``elements.events``       ``Random`` variables, P(...) and their tables, for textbook notation
 ``elements.courses``      ``Course``: a belief after each datum
 ``elements.derivations``  ``Derivation`` of ``Step``\ s, and ``Equations``
 ``elements.conditions``   ``Provided``: a view with side conditions under it
@@ -31,7 +32,7 @@ P('R&D') ≈ 0.33
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
@@ -131,6 +132,10 @@ class Inline(Aligned):
     def rows(self, style: Style) -> list[str]:
         return continued(self.tex(style), style.width)
 
+    def closed(self) -> Inline:
+        """The same, in a form that can stand as one item of a list."""
+        return self
+
 
 @dataclass(frozen=True)
 class Tex(Inline):
@@ -173,7 +178,7 @@ class Tex(Inline):
         return Tex(bracketed(self.source, room), f"({self})")
 
 
-DOTS = Tex(r"\cdots", "...")
+DOTS, COMMA = Tex(r"\cdots", "..."), Tex(", ")
 
 
 @dataclass(frozen=True)
@@ -196,9 +201,11 @@ class Label(Inline):
     label: Any
 
     def tex(self, style: Style) -> str:
-        return label_latex(self.label, style)
+        return label_latex(self.label, style, inner=style.is_textbook)
 
     def text(self, style: Style) -> str:
+        if style.is_textbook:
+            return label_text(self.label, True, lambda value: as_outcome(value).text(style))
         return label_text(self.label)
 
 
@@ -256,6 +263,29 @@ class Formula(Inline):
         for text in (part.text(style) for part in self.parts):
             written = (written.removesuffix("= ") if text.startswith("≈ ") else written) + text
         return written
+
+
+class ByNotation(Inline):
+    """A part with a textbook form, which is made from the style only if that asks for it."""
+
+    def __init__(self, paper: Inline, textbook: Callable[[Style], Inline]) -> None:
+        self.paper, self.textbook = paper, textbook
+
+    def tex(self, style: Style) -> str:
+        return (self.textbook(style) if style.is_textbook else self.paper).tex(style)
+
+    def text(self, style: Style) -> str:
+        return (self.textbook(style) if style.is_textbook else self.paper).text(style)
+
+
+def listed(parts: Iterable[Any], between: Tex = COMMA) -> Formula:
+    """Parts with commas, or some other sign, between them."""
+    return Formula(*[piece for part in parts for piece in (between, part)][1:])
+
+
+def as_outcome(value: object) -> Inline:
+    """A value that is itself an outcome, in textbook notation: exact, and closed in by brackets."""
+    return Exactly(inline(value).closed())
 
 
 def with_name(view: Inline, style: Style) -> Inline:

@@ -50,7 +50,9 @@ class ApproximateNetwork(InexactTable):
         raise AttributeError(f"an ApproximateNetwork has no {name}", name=name, obj=self)
 
     def _view(self, style: Style) -> GraphView:
-        return network_view(self._graph, _NOTES, lambda v: channel_table(self._tables[v.name]))
+        return network_view(
+            self._graph, _NOTES, style, lambda v: channel_table(self._tables[v.name])
+        )
 
     def __repr__(self) -> str:
         return network_text(self._graph, _NOTES)

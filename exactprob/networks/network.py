@@ -312,7 +312,7 @@ class Network(Value):
         return Stack(*notes) if notes else None
 
     def _view(self, style: Style) -> GraphView:
-        return network_view(self._graph, self._notes(style))
+        return network_view(self._graph, self._notes(style), style)
 
     def __repr__(self) -> str:
         return network_text(self._graph, self._notes(BOUNDED))

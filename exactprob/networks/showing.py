@@ -9,15 +9,18 @@ from exactprob.core import internal
 from exactprob.core.tabulating import rows_table
 from exactprob.display.diagrams.graphs import GraphView, Node
 from exactprob.display.displayable import Displayable, view_of
+from exactprob.display.elements.derivations import Equations
+from exactprob.display.elements.events import BESIDE, P, applied
 from exactprob.display.elements.prose import Stack
 from exactprob.display.elements.tables import Table
-from exactprob.display.style import BOUNDED
+from exactprob.display.style import BOUNDED, Style
 from exactprob.display.text import listing
-from exactprob.display.views import Label
+from exactprob.display.views import Inline, Label, listed
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable
 
 _IN_NOTEBOOKS = BOUNDED.but(conditions=True)
+_MOST_FACTORS = 20  # that are written out under a picture
 
 
 def _exact_rows(variable: Variable) -> Table:
@@ -49,14 +52,23 @@ def network_text(graph: Graph, notes: Stack | None) -> str:
     return Stack(_summary(graph), notes).text(BOUNDED)
 
 
+def factor(variable: Variable, term: Callable[[str], Inline] = Label) -> Inline:
+    """``P(child | parents)``, with a ``term`` for each variable."""
+    parents = listed(map(term, variable.parents)) if variable.parents else None
+    return applied(P, term(variable.name), given=parents)
+
+
 def network_view(
-    graph: Graph, notes: Stack | None, rows: Callable[[Variable], Table] = _exact_rows
+    graph: Graph, notes: Stack | None, style: Style, rows: Callable[[Variable], Table] = _exact_rows
 ) -> GraphView:
     """The picture, in which each variable has the table that ``rows`` gives it."""
     nodes = [
-        Node(v.name, family[:-1], _table(v, rows(v)))
+        Node(v.name, family[:-1], _table(v, rows(v)), factor(v) if style.is_textbook else v.name)
         for v, family in zip(graph.variables, graph.families, strict=True)
     ]
+    if style.is_textbook and len(nodes) <= _MOST_FACTORS:
+        joint = applied(P, *map(Label, graph.numbers))
+        notes = Stack(Equations([(joint, listed(map(factor, graph.variables), BESIDE))]), notes)
     return GraphView(nodes, _summary(graph), notes)
 
 

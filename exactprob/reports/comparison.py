@@ -13,6 +13,7 @@ from exactprob.core.tabulating import weights_of
 from exactprob.core.weighted import Weighted
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
+from exactprob.display.elements.events import P, Random, applied, in_number_order
 from exactprob.display.elements.tables import Table
 from exactprob.display.plots import charts as plots
 from exactprob.display.plots.curves import closed_forms
@@ -68,6 +69,21 @@ class Comparison(Printable, Sequence[Row]):
         return SideConditions(dict.fromkeys(c for w in self._learned() for c in w.conditions))
 
     def _view(self, style: Style) -> View:
+        table = self._by_hypothesis() if style.is_textbook else self._by_learner()
+        return Provided(table, self.conditions if style.conditions else ())
+
+    def _by_hypothesis(self) -> Table:
+        space = next(self._learned()).outcomes
+        x, order = Random(space.axes or "X"), in_number_order(space.labels)
+        body = []
+        for row in self._rows:
+            for k, (kind, omega) in enumerate(zip(_KINDS.values(), row[2:], strict=True)):
+                cells = (_weight(omega, i, ()) or "undefined" for i in order)
+                body.append([None if k else Exactly(row.title().closed()), kind, *cells])
+        posteriors = (applied(P, x.at(space[i]), given="data") for i in order)
+        return Table(["data", "learner", *posteriors], body, stubs=2)
+
+    def _by_learner(self) -> Table:
         header = [
             Formula(f"{kind} ", Tex(rf"\mathit{{{name}}}", name)) for name, kind in _KINDS.items()
         ]
@@ -75,7 +91,7 @@ class Comparison(Printable, Sequence[Row]):
             [Exactly(row.title()), *("undefined" if w is None else w for w in row[2:])]
             for row in self._rows
         )
-        return Provided(Table(["data", *header], body), self.conditions if style.conditions else ())
+        return Table(["data", *header], body)
 
     def plot(self, ax: Any = None, *, outcome: Any = ..., over: Any = None, **options: Any) -> Any:
         """A bar from each learner, or its curve against the one free symbol.
@@ -106,7 +122,7 @@ class Comparison(Printable, Sequence[Row]):
 
 
 def _name(row: Row, x: Any, by_data: bool, by_outcome: bool, style: Style) -> str:
-    title = plots.literal(row.title().text(PLAIN))
+    title = plots.literal(row.title().closed().text(PLAIN.but(notation=style.notation)))
     return ": ".join([title] * by_data + [plots.name_of(x, style)] * by_outcome) or title
 
 

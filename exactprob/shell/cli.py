@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from exactprob import __version__
+from exactprob.display.style import PAPER
 from exactprob.display.whole_files import file_at
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
 from exactprob.shell import dialect
@@ -125,7 +126,7 @@ def _script(options: Namespace) -> str:
     if path in COMMANDS or (not os.path.exists(path) and did_you_mean(path, COMMANDS)):
         hint = " A command goes first." if path in COMMANDS else did_you_mean(path, COMMANDS)
         raise UsageError(f"{path} is no script.{hint}")
-    if options.json or options.latex or options.decimal is not None:
+    if options.json or options.latex or options.decimal is not None or options.notation != PAPER:
         raise UsageError("a script prints its own output: use .decimal(n), .latex() or save in it")
     with file_at(path, "read") as file:
         content = file.read_bytes()

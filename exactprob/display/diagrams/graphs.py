@@ -32,11 +32,12 @@ _FRACTION = re.compile(r"^\\frac\{(\d+)\}\{(\d+)\}$")
 
 
 class Node(NamedTuple):
-    """A name, the positions of its parents, and its table."""
+    """A name, the positions of its parents, its table, and what stands over that table."""
 
     name: str
     parents: Sequence[int]
     table: Table
+    title: Inline | str
 
 
 class GraphView(View):
@@ -52,7 +53,7 @@ class GraphView(View):
 
     def _tables(self, style: Style) -> Stack:
         shown, skipped = kept(self.nodes, style.most)
-        tables = [view for node in shown for view in (Heading(node.name, level=3), node.table)]
+        tables = [view for node in shown for view in (Heading(node.title, level=3), node.table)]
         return Stack(*tables, more(skipped, "tables") if skipped else None)
 
     def math(self, style: Style) -> str:

@@ -34,9 +34,9 @@ class SideConditions(tuple[Any, ...], Displayable):
     def __repr__(self) -> str:
         return f"({self.text()})"
 
-    def text(self) -> str:
+    def text(self, **options: Any) -> str:
         """One line of bounded length, which is empty if nothing is assumed."""
-        return _Listed(self).text(BOUNDED) if self else ""
+        return _Listed(self).text(BOUNDED.but(**options)) if self else ""
 
 
 class _Listed(Inline):

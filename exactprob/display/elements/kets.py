@@ -18,12 +18,25 @@ from exactprob.display.numerals.numbers import Number, Written, enclosed, in_for
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
-from exactprob.display.views import Inline, Tex, Weight
+from exactprob.display.views import Formula, Inline, Label, Tex, Weight, listed
 
 T = TypeVar("T")
 
 _TERM = 40  # characters that a bounded display allows for each of its terms
 _LONGEST_LABEL = 200  # characters, in a bounded display
+
+
+class Mapped(Sequence[T]):
+    """A function's result for each item, made only when it is read."""
+
+    def __init__(self, items: Sequence[Any], f: Callable[[Any], T]) -> None:
+        self._items, self._f = items, f
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, i: Any) -> Any:
+        return Mapped(self._items[i], self._f) if isinstance(i, slice) else self._f(self._items[i])
 
 
 def kept(items: Sequence[T], most: int | None) -> tuple[Sequence[T], int]:
@@ -58,10 +71,20 @@ class Kets(Inline):
     >>> from exactprob.display.style import PLAIN
     >>> print(Kets("HT", [2, 0.5]).math(PLAIN))
     2|H\rangle + \frac{1}{2}|T\rangle
+
+    Textbook notation lists them inside a line, with P if they are ``probabilities``.
+
+    >>> print(Kets("HT", [2, 0.5]).text(PLAIN.but(notation="textbook")))
+    {H: 2, T: 1/2}
     """
 
-    def __init__(self, labels: Sequence[Any], weights: Sequence[Any] | Callable[[int], Any]):
-        self.labels = labels
+    def __init__(
+        self,
+        labels: Sequence[Any],
+        weights: Sequence[Any] | Callable[[int], Any],
+        probabilities: bool = False,
+    ) -> None:
+        self.labels, self.probabilities = labels, probabilities
         self._weight = weights if callable(weights) else weights.__getitem__
         self._most: int | None = None
 
@@ -77,10 +100,23 @@ class Kets(Inline):
         return weight if isinstance(weight, Weight) else Weight(weight)
 
     def tex(self, style: Style) -> str:
-        return self._shown(style, latex=True)
+        return self._listed(style).tex(style) if style.is_textbook else self._shown(style, True)
 
     def text(self, style: Style) -> str:
-        return self._shown(style, latex=False)
+        return self._listed(style).text(style) if style.is_textbook else self._shown(style, False)
+
+    def closed(self) -> Kets:
+        return Kets(self.labels, self._weight)
+
+    def _listed(self, style: Style) -> Inline:
+        before, after = ("P(", Tex(") = ")) if self.probabilities else ("", Tex(r"\colon ", ": "))
+        positions, skipped = kept(range(len(self.labels)), self._most or style.most)
+        items: list[Inline] = [
+            Formula(Tex(before), Label(self.labels[i]), after, self.weight(i)) for i in positions
+        ]
+        items[-1:-1] = [left_out(skipped)] * bool(skipped)
+        line = listed(items, Tex(r",\ ", ", "))
+        return line if self.probabilities else Formula(Tex(r"\{", "{"), line, Tex(r"\}", "}"))
 
     def _shown(self, style: Style, latex: bool) -> str:
         most = self._most or style.most

@@ -10,7 +10,7 @@ from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.latex.expressions import fraction_latex, power_latex
 from exactprob.display.numerals.numbers import Written, enclosed
 from exactprob.display.style import Style
-from exactprob.display.views import Weight
+from exactprob.display.views import Formula, Weight
 
 _ATOM = re.compile(r"\\?\w+")
 
@@ -26,6 +26,17 @@ class Arithmetic(Weight):
 
     def decimal(self, style: Style, latex: bool) -> Written:
         return self.exact(style, latex)
+
+
+class Term(Arithmetic):
+    """Any mathematics, such as P(x), where a weight can stand."""
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__()
+        self.formula = Formula(*parts)
+
+    def exact(self, style: Style, latex: bool) -> Written:
+        return Written(self.formula.tex(style) if latex else self.formula.text(style))
 
 
 class Sum(Arithmetic):

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactprob.display.style import EXACT, Style
-from exactprob.display.text import label_text
 from exactprob.display.views import Inline, Label, Weight
 from exactprob.errors import TooLargeError, UsageError, missing_extra
 
@@ -47,7 +46,7 @@ def name_of(label: Any, style: Style) -> str:
         return f"${style.labels[label]}$"
     if isinstance(label, tuple) and label:
         return ", ".join(name_of(part, style) for part in label)
-    return literal(label if isinstance(label, str) else label_text(label))
+    return literal(label if isinstance(label, str) else Label(label).text(style))
 
 
 def _mark(weight: Weight, style: Style, longest: int) -> str:

@@ -11,11 +11,12 @@ from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.multisets import Distribution, Multiset, check_total, normalised, whole_counts
 from exactprob.core.reading import Reader, short_text
-from exactprob.display.displayable import plot_view
+from exactprob.display.displayable import plot_view, textbook_decimal
 from exactprob.display.elements.conditions import Provided
-from exactprob.display.style import BOUNDED, Style
+from exactprob.display.elements.events import applied, upright
+from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.text import label_text, nested_text
-from exactprob.display.views import Inline, Tex, View
+from exactprob.display.views import ByNotation, Inline, Tex, View
 from exactprob.draws.from_urns import multisets, polya
 from exactprob.draws.sequences import orders_of
 from exactprob.draws.standard import TRUTHS, two_outcomes
@@ -25,6 +26,7 @@ from exactprob.learning.dirichlet.curves import Densities
 from exactprob.learning.dirichlet.density import density
 from exactprob.learning.dirichlet.observations import ImpossibleDataError, observations, rows_along
 from exactprob.learning.dirichlet.sums import TiltedSum
+from exactprob.learning.dirichlet.textbook import drawn_as, mixed, with_parameters
 from exactprob.learning.dirichlet.tilted import Counts, Tilted
 from exactprob.spaces.inputs import is_mapping, is_row
 from exactprob.spaces.outcomes import Outcome
@@ -241,7 +243,9 @@ class Belief(Value):
     plot = plot_view
 
     def _view(self, style: Style) -> View:
-        name = style.name and Tex(f"{style.name} = ")
+        name: Any = style.name and Tex(f"{style.name} = ")
+        if style.is_textbook:
+            name = drawn_as(style.name, self._space)
         formula = Densities(self._space, lambda: self._sum.mixture, name, *self._formula())
         view = self._identity()._view(style.but(conditions=False)) if style.table else formula
         return Provided(view, self.conditions) if style.conditions else view
@@ -297,19 +301,17 @@ class Dirichlet(Belief):
         return normalised(self._space, weights, ledger.close(), "the density on {} is flat")
 
     def _formula(self) -> list[Inline]:
-        name = type(self).__name__
-        return [
-            Tex(rf"\mathrm{{{name}}}(", f"{name}("),
-            internal.shown_kets(self.counts).kets(),
-            Tex(")"),
-        ]
+        counts = internal.shown_kets(self.counts).kets()
+        paper = applied(upright(type(self).__name__), counts)
+        return [ByNotation(paper, lambda style: with_parameters(counts, style))]
 
     def __str__(self) -> str:
         return f"{type(self).__name__}({self.counts})"
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The text with each pseudo-count correctly rounded."""
-        return f"{type(self).__name__}({self.counts.decimal(places)})"
+        textbook = textbook_decimal(self, places, notation)
+        return textbook or f"{type(self).__name__}({self.counts.decimal(places)})"
 
 
 class Beta(Dirichlet):
@@ -362,14 +364,15 @@ class DirichletMixture(Belief):
         self._fill(space, parts, reader.ledger.close())
 
     def _formula(self) -> list[Inline]:
-        return [internal.shown_kets(self.components).kets()]
+        parts = internal.shown_kets(self.components).kets()
+        return [ByNotation(parts, lambda _: mixed(parts))]
 
     def __str__(self) -> str:
         return str(self.components)
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The text with each weight correctly rounded."""
-        return self.components.decimal(places)
+        return textbook_decimal(self, places, notation) or self.components.decimal(places)
 
 
 def parts_of(belief: Belief) -> Sequence[Tilted]:

@@ -15,11 +15,12 @@ from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution
 from exactprob.core.presenting import rows_text, rows_view
 from exactprob.core.tabulating import grid_table
-from exactprob.display.displayable import Displayable, plot_view, text_of
+from exactprob.core.textbook import conditional_table, one_way_table
+from exactprob.display.displayable import Displayable, plot_view, text_of, textbook_decimal
 from exactprob.display.elements.kets import Kets
 from exactprob.display.elements.tables import Table
 from exactprob.display.numerals.numbers import Written
-from exactprob.display.style import BOUNDED, EXACT, PLAIN, Style
+from exactprob.display.style import BOUNDED, EXACT, PAPER, PLAIN, Style
 from exactprob.display.text import decimal_text, ket_text, label_text
 from exactprob.display.views import View, Weight, with_name
 from exactprob.errors import UsageError, ZeroProbabilityError
@@ -153,9 +154,10 @@ class ApproximateDistribution(InexactTable):
         """The outcomes whose probability is not exactly zero, each with its probability."""
         return [(x, w) for x, w in zip(self.outcomes, self._entries, strict=True) if w._high]
 
-    def decimal(self, places: int | None = None) -> str:
+    def decimal(self, places: int | None = None, notation: str = PAPER) -> str:
         """Ket text with each probability correctly rounded."""
-        return ket_text((x, w.decimal(places)) for x, w in self.items())
+        kets = ket_text((x, w.decimal(places)) for x, w in self.items())
+        return textbook_decimal(self, places, notation) or kets
 
     def to_exact(self) -> Distribution:
         """Decimals of ``digits`` places that total 1, each within one unit of the last place."""
@@ -171,9 +173,11 @@ class ApproximateDistribution(InexactTable):
 
     def _kets(self) -> Kets:
         items = self.items()
-        return Kets([x for x, _ in items], lambda k: _Marked(items[k][1]))
+        return Kets([x for x, _ in items], lambda k: _Marked(items[k][1]), probabilities=True)
 
     def _view(self, style: Style) -> View:
+        if style.is_textbook:
+            return one_way_table(self.outcomes, self._kets(), "P", style)
         return with_name(self._kets(), style)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
@@ -211,9 +215,10 @@ class ApproximateChannel(InexactTable):
         """Each outcome of the domain that has a row, with that row."""
         return [(x, row) for x, row in zip(self.domain, self._rows, strict=True) if row is not None]
 
-    def decimal(self, places: int | None = None) -> str:
+    def decimal(self, places: int | None = None, notation: str = PAPER) -> str:
         """The rows with each probability correctly rounded."""
-        return rows_text(self.domain, (row.decimal(places) if row else None for row in self._rows))
+        rows = rows_text(self.domain, (row.decimal(places) if row else None for row in self._rows))
+        return textbook_decimal(self, places, notation) or rows
 
     def to_exact(self) -> Channel:
         """The channel whose rows are the ``to_exact()`` of these."""
@@ -227,6 +232,8 @@ class ApproximateChannel(InexactTable):
         return row._kets() if (row := self._rows[i]) else None
 
     def _view(self, style: Style) -> View:
+        if style.is_textbook:
+            return conditional_table(self.domain, self.codomain, channel_table(self), style)
         return rows_view(self.domain, self._kets, lambda: channel_table(self), style)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:

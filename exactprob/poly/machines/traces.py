@@ -10,10 +10,10 @@ from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution
 from exactprob.core.presenting import assuming
 from exactprob.core.tabulating import weights_of
-from exactprob.display.displayable import Displayable, plot_view
+from exactprob.display.displayable import Displayable, plot_view, textbook_decimal
 from exactprob.display.elements.courses import Course
 from exactprob.display.elements.kets import kept, left_out
-from exactprob.display.style import BOUNDED, Style
+from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.spaces.outcomes import key_of
@@ -53,7 +53,7 @@ class Hell(Displayable):
         """Evidence that is impossible in symbols is so at all their values."""
         return self
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The text ``HELL``."""
         return repr(self)
 
@@ -192,6 +192,7 @@ class Trace(Value):
     def __repr__(self) -> str:
         return self._written(repr, _SHOWN_STEPS)
 
-    def decimal(self, places: int = 4) -> str:
+    def decimal(self, places: int = 4, notation: str = PAPER) -> str:
         """The steps, with each weight correctly rounded."""
-        return self._written(lambda belief: belief.decimal(places))
+        table = textbook_decimal(self, places, notation)
+        return table or self._written(lambda belief: belief.decimal(places))

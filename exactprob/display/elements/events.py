@@ -1,0 +1,166 @@
+"""Textbook notation: random variables, P(...), and tables that are headed by them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import Any, NamedTuple
+
+from exactprob.display.elements.kets import Kets, Mapped
+from exactprob.display.elements.tables import Table
+from exactprob.display.style import EXACT, Style
+from exactprob.display.views import Formula, Inline, Label, Tex, listed
+
+P, IS, GIVEN = Tex("P"), Tex(" = "), Tex(r" \mid ", " | ")
+FOLLOWS, BESIDE = Tex(r" \sim ", " ~ "), Tex(r"\, ", " ")
+
+_CHARACTERS = 2.4  # of text, for each em of the line
+_MOST_GIVEN = 60  # the ``most`` of a table that a derivation starts from
+
+
+def is_capital(name: object) -> bool:
+    """Whether a name is one capital letter, as a textbook writes a random variable."""
+    return isinstance(name, str) and bool(re.fullmatch("[A-Z]", name))
+
+
+class Random(NamedTuple):
+    """A random variable, or one for each component of the outcomes.
+
+    The outcomes of a ``bare`` one are words that need no variable, as in P(ill).
+
+    >>> from exactprob.display.style import PLAIN
+    >>> print(applied(P, Random(["Y"]).some, given=Random(["sex", "age"]).at(("f", 9))).text(PLAIN))
+    P(Y = y | sex = f, age = 9)
+    """
+
+    names: Sequence[str | Tex]
+    bare: bool = False
+
+    def _each(self) -> list[Inline]:
+        return [Label(name) if isinstance(name, str) else name for name in self.names]
+
+    @property
+    def name(self) -> Inline:
+        """``X``."""
+        return listed(self._each())
+
+    @property
+    def letters(self) -> list[Inline]:
+        """What stands for any outcome: a capital's small letter, or else x."""
+        spare = (c for c in "xyzuvwabcdefghijk" if c not in [str(n).lower() for n in self.names])
+        return [
+            Tex(str(name).lower() if is_capital(name) else next(spare, f"x_{{{k}}}"))
+            for k, name in enumerate(self.names)
+        ]
+
+    def _equal(self, values: Iterable[Inline]) -> Inline:
+        pairs = zip(self._each(), values, strict=True)
+        return listed(value if self.bare else Formula(name, IS, value) for name, value in pairs)
+
+    def at(self, outcome: Any) -> Inline:
+        """``X = 3``."""
+        return self._equal(map(Label, outcome if len(self.names) > 1 else [outcome]))
+
+    @property
+    def some(self) -> Inline:
+        """``X = x``."""
+        return self._equal(self.letters)
+
+    @property
+    def heading(self) -> Inline:
+        """``X = x`` for capitals, and the names alone for words."""
+        return self.some if all(map(is_capital, self.names)) else self.name
+
+
+def applied(function: Inline, *events: Any, given: Any = None) -> Inline:
+    """``P(a, b | c)``, for P or any other function."""
+    condition = () if given is None else (GIVEN, given)
+    return Formula(function, Tex("("), listed(events), *condition, Tex(")"))
+
+
+def upright(name: str) -> Tex:
+    """The name of a function or a family, such as Var or Beta."""
+    return Tex(rf"\mathrm{{{name}}}", name)
+
+
+def in_number_order(labels: Sequence[Any]) -> Sequence[int]:
+    """The positions of some outcomes: by size if they are numbers or tuples of them."""
+    keys = [x if isinstance(x, tuple) else (x,) for x in labels if x is not ...]
+    if not all(_is_number(part) for key in keys for part in key):
+        return range(len(labels))
+    return [*sorted(range(len(keys)), key=keys.__getitem__), *range(len(keys), len(labels))]
+
+
+def _is_number(x: object) -> bool:
+    return not isinstance(x, bool) and (isinstance(x, Real) or getattr(x, "is_comparable", False))
+
+
+class EventTable(Table):
+    """A table whose text wraps into bands. One that ``is_given`` is exact, and never very long."""
+
+    is_given = False
+
+    def given(self) -> EventTable:
+        """This table, as what a derivation starts from."""
+        self.is_given = True
+        return self
+
+    def _cells(self, style: Style) -> tuple[list[list[Inline]], str, Style]:
+        if self.is_given:
+            most = max(2 * style.most, _MOST_GIVEN // 2) if style.most else _MOST_GIVEN
+            style = replace(style, form=EXACT, denominator=False, most=most)
+        return super()._cells(style)
+
+    def text(self, style: Style) -> str:
+        grid, _, style = self._cells(style)
+        sizes = [
+            max(len(cell.text(style)) for cell in cells) + 2 for cells in zip(*grid, strict=True)
+        ]
+        bands: list[list[int]] = []
+        room = 0.0
+        for j in range(1, len(sizes)):
+            if sizes[j] > room:
+                bands.append([0])
+                room = _CHARACTERS * style.width - sizes[0]
+            bands[-1].append(j)
+            room -= sizes[j]
+        parts = ([[row[j] for j in band] for row in grid] for band in bands or [[0]])
+        whole = replace(style, most=None)
+        return "\n\n".join(
+            Table(head, body, totals=self.totals).text(whole) for head, *body in parts
+        )
+
+
+def across(
+    outcome: Inline, rows: Sequence[tuple[Any, Kets]], last: Sequence[Any] = ()
+) -> EventTable:
+    """Outcomes side by side, over named rows of weights on them, and perhaps a ``last`` column."""
+    labels = rows[0][1].labels
+    order = in_number_order(labels)
+
+    def line(k: int, first: Any, cell: Any) -> Sequence[Any]:
+        def at(j: int) -> Any:
+            return first if j == 0 else cell(order[j - 1]) if j <= len(order) else last[k]
+
+        return Mapped(range(1 + len(order) + bool(last)), at)
+
+    body = (line(k, name, kets.weight) for k, (name, kets) in enumerate(rows, start=1))
+    return EventTable(line(0, outcome, lambda i: Label(labels[i])), body)
+
+
+def two_way(table: Table, corner: Inline, down: Random, along: Random) -> EventTable:
+    """A table that is headed by outcomes, with events in their place, and numbers in order."""
+
+    def headed(cells: Sequence[Any], variable: Random) -> list[tuple[int, Any]]:
+        labels = [cell.label for cell in cells if isinstance(cell, Label)]
+        events = [(i, variable.at(labels[i])) for i in in_number_order(labels)]
+        return events + [(len(labels), "total")] * table.totals
+
+    columns = headed(table.header[1:], along)
+    body = (
+        [event, *(table.body[i][j + 1] for j, _ in columns)]
+        for i, event in headed([row[0] for row in table.body], down)
+    )
+    return EventTable([corner, *(event for _, event in columns)], body, totals=table.totals)
