@@ -7,8 +7,8 @@ import random
 from importlib import import_module
 from importlib.metadata import version
 
-SUITES = ["rational", "symbolic", "networks", "pools", "tails", "startup", "breadth"]
-LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "pyagrum"]
+SUITES = ["rational", "symbolic", "networks", "models", "pools", "tails", "startup", "breadth"]
+LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "problog", "pyagrum"]
 
 
 def main():
