@@ -78,7 +78,9 @@ class Alarm:
             woke = F(4, 5) if quake else F(3, 5) if burglar else F(1, 5)
             return coin(phone * woke).if_else(int(burglar), -1)
 
-        return icepool.map(seen, coin(F(1, 10000)), coin(F(1, 1000))).reroll([-1], depth="inf").mean()
+        return (
+            icepool.map(seen, coin(F(1, 10000)), coin(F(1, 1000))).reroll([-1], depth="inf").mean()
+        )
 
     def problog():
         return problog(
@@ -203,7 +205,9 @@ class Risk:
             return sum(x <= y for x, y in zip(xs[::-1], ys[::-1], strict=False))
 
         fights = {
-            (a, b): lea.func_wrapper(lost)(rolled(a), rolled(b)).new() for a in (1, 2, 3) for b in (1, 2)
+            (a, b): lea.func_wrapper(lost)(rolled(a), rolled(b)).new()
+            for a in (1, 2, 3)
+            for b in (1, 2)
         }
         wins = {}
         for a in range(11):
@@ -217,7 +221,9 @@ class Risk:
 
     def icepool():
         fights = {
-            (a, b): d(6).pool(a).sort_pair("<=", d(6).pool(b), extra="drop").size() for a in (1, 2, 3) for b in (1, 2)
+            (a, b): d(6).pool(a).sort_pair("<=", d(6).pool(b), extra="drop").size()
+            for a in (1, 2, 3)
+            for b in (1, 2)
         }
 
         def fight(a, b):

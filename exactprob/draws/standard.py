@@ -30,6 +30,7 @@ from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.operations import is_rational
 
 TRUTHS = (True, False)
+_TRUTHS = Space.of(TRUTHS)
 
 
 def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
@@ -42,8 +43,10 @@ def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
     chance = reader.nonnegative(p, "the probability")
     if not assume_nonnegative(ONE - chance, reader.ledger):
         raise WeightError(f"the probability is {short_text(chance)}: it cannot be more than 1")
-    weights = Vector.of({0: chance, 1: ONE - chance})
-    return internal.make_kets(Distribution, two_outcomes(outcomes), weights, reader.ledger.close())
+    top, whole = (chance.numerator, chance.denominator) if is_rational(chance) else (chance, ONE)
+    weights = Vector.of({0: top, 1: whole - top}, whole)
+    space = _TRUTHS if outcomes is TRUTHS else two_outcomes(outcomes)
+    return internal.make_kets(Distribution, space, weights, reader.ledger.close())
 
 
 def two_outcomes(outcomes: Any) -> Space:

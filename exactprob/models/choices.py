@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sympy import false, true
 
 from exactprob.core import internal
+from exactprob.core.endless import Endless
 from exactprob.core.multisets import Distribution, as_distribution
 from exactprob.core.reading import Reader
 from exactprob.errors import SpaceError, UsageError
@@ -66,7 +67,7 @@ class Choices:
     def chance(self, x: Outcome, source: Any) -> tuple[Scalar, int]:
         """The probability of an outcome, as a weight and a divisor. An unknown one has none."""
         try:
-            if hasattr(type(source), "pgf") and not isinstance(source, Distribution):
+            if isinstance(source, Endless):
                 reader = Reader(internal.conditions(source))
                 w = reader.weight(source[x])
                 self.assume(reader.ledger.close())
@@ -84,7 +85,7 @@ def _distribution(source: Any) -> Distribution:
     if isinstance(source, Distribution):
         return source
     kind = kind_of(source)
-    if hasattr(type(source), "pgf"):
+    if isinstance(source, Endless):
         raise UsageError(
             "a model cannot draw from infinitely many outcomes: condition on a finite set "
             "first, as in omega | set(range(20)), or write observe(x, omega) for a known x"

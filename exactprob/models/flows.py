@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from math import log2
 from typing import Any
 
 from exactprob.chains.reachability import reversed_edges
 from exactprob.models.choices import Choices
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
+from exactprob.weights.limits import limits
 from exactprob.weights.linear.solving import cancelled_product, fixed_point
 from exactprob.weights.linear.vectors import Entries, Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
 from exactprob.weights.scalars.operations import divide, is_rational, total
 
 _START = -1  # the index of the constant 1 in an equation
@@ -33,6 +35,10 @@ class Flow:
     def chances(self) -> dict[Any, Scalar]:
         """Each weight over the divisor."""
         return {state: divide(w, self.divisor) for state, w in self.weights.items()}
+
+    def rational(self) -> bool:
+        """Whether every weight is a rational."""
+        return all(map(is_rational, self.weights.values()))
 
     def add(self, weights: Iterable[tuple[Hashable, Scalar]], divisor: Scalar) -> None:
         """Add weights that are over a divisor of their own."""
@@ -57,6 +63,25 @@ class Flow:
         elif other.weights:
             self.add(other.weights.items(), other.divisor)
         return self
+
+
+def repeated(flow: Flow, rows: dict[Any, Flow], times: int, what: str) -> Flow:
+    """A flow after many steps, by repeated squaring. A state without a row stays as it is."""
+
+    def pushed(flow: Flow) -> Flow:
+        after = Flow()
+        for state, w in flow.weights.items():
+            row = rows.get(state) or Flow({state: ONE})
+            after.add([(target, w * x) for target, x in row.weights.items()], row.divisor)
+        return Flow(after.weights, after.divisor * flow.divisor)
+
+    divisor = common_multiple({row.divisor for row in rows.values()})
+    limits.check_bits(int(log2(int(divisor)) * times), what, len(rows))
+    while times:
+        flow = pushed(flow) if times % 2 else flow
+        if times := times // 2:
+            rows = {state: pushed(row) for state, row in rows.items()}
+    return flow
 
 
 def settled(

@@ -16,6 +16,7 @@ SEQUENCES = (tuple, range, str)
 # Iterators that run no code of the user's.
 _PLAIN = ["enumerate", "zip", "islice", "pairwise", "repeat", "product", "permutations"]
 _PLAIN += ["combinations", "combinations_with_replacement", "reversed"]
+_ROWS = ("ndarray.item", "Pandas._make")  # what pandas maps over a column and over rows
 
 
 class Listed(NamedTuple):
@@ -81,10 +82,16 @@ def _sources(iterable: Any) -> list[Any] | None:
     for x in found:
         name = type(x).__name__
         if isinstance(x, Iterator):
-            if name not in _PLAIN and (not name.endswith("iterator") or "callable" in name):
-                return None
+            frame = getattr(x, "gi_frame", None)
+            if frame and frame.f_globals.get("__name__", "").startswith("pandas."):
+                continue
             parts = gc.get_referents(x)
-            if name == "zip":
+            of_table = name == "map" and any(getattr(p, "__qualname__", "") in _ROWS for p in parts)
+            built_in = type(x).__module__ in ("builtins", "collections", "_collections")
+            stepping = built_in and name.endswith("iterator") and "callable" not in name
+            if not (of_table or stepping or (name in _PLAIN and is_library_class(type(x)))):
+                return None
+            if name in ("zip", "map"):
                 parts = [part for some in parts if type(some) is tuple for part in some]
             found += [p for p in parts if type(p) in COLLECTIONS or isinstance(p, Iterator)]
     return found

@@ -16,7 +16,6 @@ from exactprob.models.freezing import State
 from exactprob.models.names import (
     FUNCTIONS,
     Live,
-    assigned,
     bound,
     live_at_head,
     live_before,
@@ -37,9 +36,9 @@ from exactprob.models.source import Function, enclosed, tree_of
 from exactprob.models.surroundings import place_of
 
 HELD = f"{PREFIX}held"  # the caller's objects, which a call may change
+SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
-_REFLECTIVE = frozenset(["locals", "vars", "dir", "eval", "exec", "globals", "super", "__class__"])
-_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod)
+_REFLECTIVE = frozenset(["locals", "vars", "dir", "eval", "exec", "globals", "super"])
 _STEP = f"""def step(_ep_run, _ep_locals, _ep_unbound, _ep_round, {{}}):
     _ep_start
     for _ep_first in True, False:
@@ -73,6 +72,7 @@ class Step:
     parameters: list[str]
     views: tuple[View, View]  # for a state without aliases, and for one with them
     writes: bool  # whether it can change an object, other than by a call that it hands over
+    updates: list[str]  # the variables that it may update in place, as ``xs += [1]`` does
     place: str
 
 
@@ -94,6 +94,7 @@ class Loop:
     orelse: list[Node]
     items: int | None
     idle: bool  # whether the head does nothing while there are items, or always
+    target: int | None = None  # the slot that it sets to the item, if that is all that it does
 
 
 Node = Step | Branch | Loop
@@ -101,7 +102,7 @@ Node = Step | Branch | Loop
 
 @lru_cache(512)
 def _program(code: CodeType, filename: str) -> Program | str:
-    if code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
+    if code.co_flags & SUSPENDS:
         return "it is a generator"
     tree = deepcopy(_COMPREHENSIONS.get(code)) or tree_of(code)
     if tree is None:
@@ -111,12 +112,11 @@ def _program(code: CodeType, filename: str) -> Program | str:
         )
     for node in ast.walk(tree):
         name = getattr(node, "id", "") or getattr(node, "attr", "")
-        reflects = (
-            isinstance(node, ast.Name) and name in _REFLECTIVE and name not in code.co_varnames
-        )
-        reflects |= name.startswith(PREFIX) and code not in _COMPREHENSIONS
-        if reflects or (name.startswith("__") and not name.endswith("__")):
-            return f"line {getattr(node, 'lineno', '')} uses {name}"
+        is_ours = name.startswith(PREFIX) and code not in _COMPREHENSIONS
+        if is_ours or (name.startswith("__") and not name.endswith("__")):
+            return f"it uses the private name {name}"
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _REFLECTIVE:
+            return f"line {node.lineno} calls {ast.unparse(node.func)}"
         if isinstance(node, (ast.ClassDef, ast.AsyncFunctionDef)):
             return f"line {node.lineno} defines {node.name}: move that out of the model"
     return Program(tree, code)
@@ -177,10 +177,10 @@ class Program:
         return dict(bind(*args, **named))
 
     def _block(self, block: list[ast.stmt], live: Live) -> list[Node]:
-        """Lower some statements. One that cannot draw joins the step before it."""
+        """Lower some statements. One that only works on the draws before it joins their step."""
         groups: list[list[ast.stmt]] = []
         for statement in block:
-            if groups and not _calls(statement) and _is_simple(groups[-1][0]):
+            if groups and _follows(statement, groups[-1]):
                 groups[-1].append(statement)
             else:
                 groups.append([statement])
@@ -217,10 +217,17 @@ class Program:
         text = f"for _ in _ep_run.item({name}, _ep_round): break\nelse: {FAIL}"
         advance = template(text, node.target)
         advance[0].target = node.target
-        idle = isinstance(node.target, ast.Name) and not assigned(node.target) & ways[0]
-        slot = self.variables.index(name) + 1
-        loop = Loop(self._step(advance, head, ways), body, orelse, slot, idle)
+        idle = (
+            isinstance(node.target, ast.Name)
+            and node.target.id not in ways[0] | self.cells | self._globals
+        )
+        loop = Loop(self._step(advance, head, ways), body, orelse, self._slot(name), idle)
+        if isinstance(node.target, ast.Name) and node.target.id in ways[0] - head - self._globals:
+            loop.target = self._slot(node.target.id)
         return [self._step(start, before, [head]), loop]
+
+    def _slot(self, name: str) -> int:
+        return self.variables.index(name) + 1
 
     def _step(
         self,
@@ -251,7 +258,9 @@ class Program:
         writes = rewriter.hides_calls or bool(outer) or any(map(_writes, own))
         name = "<comprehension>" if self.code.co_name.startswith(PREFIX) else self.code.co_name
         place = place_of(self.code, first.lineno)
-        return Step(code.replace(co_name=name), parameters, (views[0], views[1]), writes, place)
+        updates = sorted({name for node in own for name in _updated(node)})
+        code = code.replace(co_name=name)
+        return Step(code, parameters, (views[0], views[1]), writes, updates, place)
 
     def _view(
         self, used: frozenset[str], before: frozenset[str], ways: list[frozenset[str]]
@@ -295,12 +304,24 @@ def _calls(statement: ast.stmt) -> int:
     return any(isinstance(node, ast.Call) for node in own_nodes(statement))
 
 
+def _follows(statement: ast.stmt, group: list[ast.stmt]) -> bool:
+    apart = isinstance(statement, ast.Assign) and not mentioned(statement) & mentioned(*group)
+    return not apart and not _calls(statement) and _is_simple(group[0])
+
+
 def _is_simple(statement: ast.stmt) -> bool:
     """Whether a statement is left to Python as a whole."""
     return _calls(statement) < 3
 
 
+def _updated(node: ast.AST) -> frozenset[str]:
+    match node:
+        case ast.AugAssign(target):
+            return mentioned(target)
+        case ast.Assign([ast.Name() as target], value):  # as the prompt rewrites the other
+            return mentioned(target) & mentioned(value)
+    return frozenset()
+
+
 def _writes(node: ast.AST) -> bool:
-    if isinstance(node, (ast.Attribute, ast.Subscript)):
-        return not isinstance(node.ctx, ast.Load)
-    return isinstance(node, ast.AugAssign) and not isinstance(node.op, _ARITHMETIC)
+    return isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load)

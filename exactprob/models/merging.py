@@ -27,7 +27,7 @@ from exactprob.models.flows import Flow, explored
 from exactprob.models.freezing import UNBOUND, Freezer, State, thaw
 from exactprob.models.lowering import HELD, Program, program_of
 from exactprob.models.objects import COLLECTIONS, contents, is_library, refill
-from exactprob.models.paths import CURRENT, Endless, Unmergeable, draw, observe
+from exactprob.models.paths import CURRENT, Forever, Unmergeable, draw, observe
 from exactprob.models.results import distribution
 from exactprob.models.rewriting import PREFIX
 from exactprob.models.running import Restart, Runner
@@ -39,7 +39,8 @@ MODELS: WeakSet[Callable[..., Distribution]] = WeakSet()
 
 # Functions whose results are remembered, since a loop asks for the same coin again and again.
 _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric, multinomial, polya]
-_REMEMBERED = frozenset(map(id, [*_MAKERS, Distribution, Multiset, Fraction]))
+_REMEMBERED = frozenset(map(id, [*_MAKERS, Distribution, Multiset]))
+_SIMPLE = frozenset([int, str, float, Fraction])
 _HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
 _NESTING = 20  # of calls on Python's own stack
 
@@ -65,7 +66,8 @@ class Merger:
         self.surroundings, self.choices = Surroundings(), Choices()
         self.surroundings.add_function(f)
         self.freezer = Freezer(self.surroundings.shared)
-        self.called = False  # whether a call since the last check may have changed anything
+        self.unchecked = False  # whether anything may have changed since the last check
+        self.looping = False
         self._copied = copied
         self._drawing: dict[
             CodeType, bool | None
@@ -89,7 +91,7 @@ class Merger:
 
     def check(self) -> None:
         """Raise if anything that the runs share has changed."""
-        self.called = False
+        self.unchecked = False
         if origin := self.surroundings.changed():
             raise Changed(origin)
 
@@ -128,7 +130,9 @@ class Merger:
                 return partial(self._inner_model, inner, *first)
             if not is_library(inner.__globals__.get("__name__")) and self._merges(inner):
                 return partial(_tail if tail else self._call, inner, *first)
-        self.called |= not str(getattr(f, "__module__", "")).startswith(_HARMLESS) or f is setattr
+        self.unchecked |= (
+            not str(getattr(f, "__module__", "")).startswith(_HARMLESS) or f is setattr
+        )
         return f
 
     def fold(self, loop: FunctionType, items: Any, name: str) -> Any:
@@ -138,7 +142,7 @@ class Merger:
         if self._merges(loop) and iterating.is_plain(items):
             result = self._call(loop, iterating.listed(items))
         else:
-            result = loop(items)
+            result, self.unchecked = loop(items), True
         if name == "sum" and type(result) in (float, complex) and sys.version_info >= (3, 12):
             raise Unmergeable("sum adds floats in a way of its own: add fractions")
         return result
@@ -161,15 +165,17 @@ class Merger:
         return bool(self._drawing.setdefault(f.__code__, False))
 
     def _remembered(self, f: Any, /, *args: Any, **named: Any) -> Any:
-        try:
-            key = self.freezer.freeze([id(f), *args, *named.values(), *named, len(named)])
-        except Unmergeable:
-            return f(*args, **named)
-        if key not in self._made:
+        key: State = (f, *args, *(kinds := [*map(type, args)]))
+        if named or not _SIMPLE.issuperset(kinds):
+            try:
+                key = self.freezer.freeze([id(f), *args, *named.values(), *named, len(named)])
+            except Unmergeable:
+                return f(*args, **named)
             if not all(type(x) in COLLECTIONS for x in self.freezer.seen.values()):
                 return f(*args, **named)
-            self._made[key] = f(*args, **named)
-        return self._made[key]
+        if (made := self._made.get(key)) is None:
+            made = self._made[key] = f(*args, **named)
+        return made
 
     def _inner_model(self, model: Any, /, *args: Any, **named: Any) -> Any:
         f = model.__wrapped__
@@ -193,13 +199,13 @@ class Merger:
         held = tuple(seen.values())
         options = self._summary(self.freezer.freeze([held, *parts]))
         if options is None:
-            self.called = True
+            self.unchecked = True
             if f.__code__.co_name.startswith(PREFIX) and type(args[0]) is iterating.Listed:
                 raise Unmergeable("a comprehension holds something that cannot be copied")
             return f(*args, **named)
         paths = CURRENT.get()
         frozen = paths.choose(options)
-        if type(frozen) is Endless:
+        if type(frozen) is Forever:
             paths.halt(frozen)
         value, *changes = thaw(frozen[1:], dict(enumerate(held)))
         for x, now in zip(_changeable(held), changes, strict=True):
@@ -262,7 +268,7 @@ class Merger:
             return calls
         place = _place(next(iter(calls.weights)))
         results, endless = explored(calls, expand, self.choices, watch)
-        return results.join(Flow.of({Endless(place): endless}))
+        return results.join(Flow.of({Forever(place): endless}))
 
     def _run(self, f: FunctionType, args: Any, named: Any, held: Any, outermost: bool) -> Flow:
         program = program_of(f.__code__)
@@ -289,7 +295,7 @@ class Merger:
                 results.weights[x] = w
 
     def _distribution(self, options: Options, f: FunctionType) -> Distribution:
-        values = (x if type(x) is Endless else thaw(x[1:], {})[0] for x in options.values)
+        values = (x if type(x) is Forever else thaw(x[1:], {})[0] for x in options.values)
         results = zip(values, options.weights, strict=True)
         return distribution(results, ONE * options.divisor, self.choices, place_of(f.__code__))
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, TracebackType
 from typing import Any, ParamSpec
 
 from exactprob.core.multisets import Distribution
 from exactprob.errors import TooLargeError, UsageError, located
 from exactprob.models.choices import Choices
 from exactprob.models.flows import Flow
-from exactprob.models.lowering import program_of
+from exactprob.models.lowering import SUSPENDS, program_of
 from exactprob.models.merging import MODELS, Changed, Merger
 from exactprob.models.paths import Paths, Unmergeable
 from exactprob.models.results import distribution
@@ -38,7 +38,7 @@ def model(f: Callable[P, object]) -> Callable[P, Distribution]:
     >>> larger(10)
     1/3|5> + 2/3|6>
     """
-    if not isinstance(f, FunctionType) or inspect.isgeneratorfunction(f):
+    if not isinstance(f, FunctionType) or f.__code__.co_flags & SUSPENDS:
         raise UsageError(
             f"@model goes above a def that returns its result, not {f!r:.80}: "
             "write model(lambda: ...) for anything else"
@@ -46,11 +46,27 @@ def model(f: Callable[P, object]) -> Callable[P, Distribution]:
 
     @wraps(f)
     def call(*args: P.args, **named: P.kwargs) -> Distribution:
-        result = _merged(f, args, named)
-        return _by_paths(f, args, named, result) if isinstance(result, str) else result
+        try:
+            result = _merged(f, args, named)
+            return _by_paths(f, args, named, result) if isinstance(result, str) else result
+        except Exception as error:
+            error.__traceback__ = _theirs(error.__traceback__)
+            raise
 
     MODELS.add(call)
     return call
+
+
+def _theirs(trace: TracebackType | None) -> TracebackType | None:
+    """A traceback without the frames of this package, which would hide the user's."""
+    kept: list[TracebackType] = []
+    while trace is not None:
+        if trace.tb_frame.f_globals.get("__package__") != __package__ or trace.tb_next is None:
+            kept.append(trace)
+        trace = trace.tb_next
+    for part in reversed(kept):
+        part.tb_next, trace = trace, part
+    return trace
 
 
 def _merged(f: FunctionType, args: Any, named: Any) -> Distribution | str:

@@ -33,7 +33,7 @@ class Unmergeable(BaseException):
     """Runs cannot be merged with safety. The argument says why."""
 
 
-class Endless(NamedTuple):
+class Forever(NamedTuple):
     """The result of a run that never leaves a loop."""
 
     place: str

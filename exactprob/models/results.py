@@ -11,7 +11,7 @@ from exactprob.core.multisets import Distribution
 from exactprob.core.reading import short_text
 from exactprob.errors import WeightError, ZeroProbabilityError, located
 from exactprob.models.choices import Choices
-from exactprob.models.paths import Endless
+from exactprob.models.paths import Forever
 from exactprob.spaces.outcomes import Outcome, key_of
 from exactprob.spaces.space import Space, SpaceBuilder, in_order
 from exactprob.weights.linear.vectors import Vector
@@ -24,7 +24,7 @@ def distribution(
 ) -> Distribution:
     """Results with their weights over a divisor, given the observations."""
     results = list(results)
-    if endless := [(x, w) for x, w in results if type(x) is Endless]:
+    if endless := [(x, w) for x, w in results if type(x) is Forever]:
         chance = short_text(divide(ONE * total([w for _, w in endless]), divisor))
         before = ", before the observations rescale it" * choices.observed
         raise WeightError(

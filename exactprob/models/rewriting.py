@@ -83,7 +83,7 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node, _Comprehension):
             folds = {ast.ListComp: _FOLDS["list"], ast.SetComp: _FOLDS["set"], ast.DictComp: _DICT}
             new = self._folded(node, folds.get(type(node))) or node
-            self.hides_calls |= has_call(node)
+            self.hides_calls |= new is node and has_call(node)
         else:
             new = super().visit(node)
         self._guarded = before
@@ -134,7 +134,6 @@ class Rewriter(ast.NodeTransformer):
         name = f"{PREFIX}comprehension{len(self.functions)}"
         text = f"def {name}(_ep_items):\n {start}\n _ep_body\n return {result}"
         self.functions += template(text, node, body=body)
-        self.hides_calls = True
         call = f"_ep_run.fold({name}, _ep_items, {built_in!r})"
         folded: ast.expr = template(call, node, items=self.visit(first.iter))[0].value
         return folded

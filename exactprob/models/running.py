@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from math import lcm
 from sys import getsizeof
 from types import CellType, FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactprob.display.progress import progress
-from exactprob.models.flows import Flow, explored
+from exactprob.models.flows import Flow, explored, repeated
 from exactprob.models.freezing import UNBOUND, Atom, State, thaw
 from exactprob.models.iterating import SEQUENCES
 from exactprob.models.lowering import HELD, Branch, Loop, Node, Program, Step, View
-from exactprob.models.paths import Endless, Paths, Unmergeable
+from exactprob.models.paths import Forever, Paths, Unmergeable
 from exactprob.models.rewriting import BREAK, CONTINUE, NEXT, OTHER, PREFIX, RETURN
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, Scalar
@@ -22,11 +23,15 @@ from exactprob.weights.numbers.integers import ONE, Scalar
 if TYPE_CHECKING:
     from exactprob.models.merging import Merger
 
-Exits = dict[int, Flow]  # the flow that has left a block by break, continue and return
+T = TypeVar("T")
+Exits = dict[int, Flow]  # the flow that has left a block by each way
 Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
 
 _REMEMBERED = 200_000
-_LOCAL_PATHS = "Runs merge only between statements, outside try, with, match and generators"
+_LOCAL_PATHS = (
+    "Runs do not merge within one expression, a generator, try, with or match: "
+    "draw in a loop outside these"
+)
 
 
 class Restart(Unmergeable):
@@ -44,14 +49,9 @@ class Runner:
     def results(self, variables: dict[str, Any], outermost: bool) -> Flow:
         """What a call returns, from the values of its variables."""
         program, exits = self._program, _exits()
-        live = (variables if name in program.live else {} for name in program.variables)
-        values = [
-            some.get(name, UNBOUND.value)
-            for some, name in zip(live, program.variables, strict=True)
-        ]
-        self._block(
-            program.body, Flow({self._merger.freezer.freeze(values): ONE}), exits, outermost
-        )
+        live = {name: x for name, x in variables.items() if name in program.live}
+        start = self._merger.freezer.freeze([live.get(x, UNBOUND.value) for x in program.variables])
+        self._block(program.body, Flow({start: ONE}), exits, outermost)
         return exits[RETURN]
 
     def _block(self, block: list[Node], flow: Flow, exits: Exits, once: bool) -> Flow:
@@ -60,63 +60,85 @@ class Runner:
             if not flow.weights:
                 break
             if isinstance(node, Step):
-                flow = self._step(node, flow, exits, once=once and len(flow.weights) == 1)[NEXT]
+                alike = once and len({node.views[s[0]].read(s) for s in flow.weights}) == 1
+                flow = self._step(node, flow, exits, once=alike)[NEXT]
             elif isinstance(node, Branch):
                 ways = self._step(node.test, flow, exits)
                 flow = self._block(node.body, ways[NEXT], exits, once)
                 flow.join(self._block(node.orelse, ways[OTHER], exits, once))
             else:
                 loop = self._while if node.items is None else self._for
-                ended, broken = loop(node, flow, exits[RETURN], once)
+                ended, broken = loop(node, flow, exits[RETURN])
                 flow = self._block(node.orelse, ended, exits, once).join(broken)
         return flow
 
-    def _for(self, loop: Loop, flow: Flow, returned: Flow, once: bool) -> tuple[Flow, Flow]:
+    def _for(self, loop: Loop, flow: Flow, returned: Flow) -> tuple[Flow, Flow]:
         """Go round with all states at once. Gives the flow that ends, and the flow that breaks."""
         assert loop.items is not None
         every = [x.value if type(x) is Atom else x for x in {s[loop.items] for s in flow.weights}]
         sure = min(len(x[: 2**62]) if type(x) in (*SEQUENCES, list) else 0 for x in every)
-        ended, exits = Flow(), _exits() | {RETURN: returned}
-        for position in progress(count(), "rounds", sure or None) if once else count():
-            if not loop.idle or position >= sure:
-                ways = self._step(loop.head, flow, exits, position)
-                flow = ways[NEXT]
-                ended.join(ways[OTHER])
-            flow = self._block(loop.body, flow, exits, False)
-            if exits[CONTINUE].weights:
-                flow.join(exits[CONTINUE])
-                exits[CONTINUE] = Flow()
+        exits, position = _exits() | {RETURN: returned}, 0
+        for _ in self._shown(count(), "rounds", sure or None):
+            before, slot = flow.weights.keys(), loop.target
+            if position < sure and slot and len(every) == 1:
+                item = self._merger.freezer.freeze([every[0][position]])[1:]
+                placed = {s[:slot] + item + s[slot + 1 :]: w for s, w in flow.weights.items()}
+                flow = Flow(placed, flow.divisor)
+            elif position >= sure or not loop.idle:
+                flow = self._head(loop, flow, exits, position)
+            flow, position = self._body(loop, flow, exits), position + 1
             if not flow.weights:
                 break
-            if position % 64 == 63:
+            rounds = sure - position if loop.idle else 0
+            if rounds > 20 * len(before) ** 2 and before == flow.weights.keys() and flow.rational():
+                rows = {state: Flow.join(*self._round(loop, state)) for state in before}
+                left = repeated(flow, rows, rounds, f"{loop.head.place}: this loop")
+                flow = Flow({s: left.weights.pop(s) for s in rows}, left.divisor)
+                _leave(left, exits)
+                position = sure
+            elif position % 64 == 0:
                 what = f"{loop.head.place}: this loop"
                 limits.check_bits(flow.divisor.bit_length(), what, len(flow.weights))
-        return ended, exits[BREAK]
+        return exits[OTHER], exits[BREAK]
 
-    def _while(self, loop: Loop, flow: Flow, returned: Flow, once: bool) -> tuple[Flow, Flow]:
+    def _while(self, loop: Loop, flow: Flow, returned: Flow) -> tuple[Flow, Flow]:
         """Solve a loop as the chain of the states at its head."""
 
-        def expand(state: State) -> tuple[Flow, Flow]:
-            flow, exits, left = Flow({state: ONE}), _exits(), Flow()
-            if not loop.idle:
-                ways = self._step(loop.head, flow, exits)
-                flow, exits[OTHER] = ways[NEXT], ways[OTHER]
-            flow = self._block(loop.body, flow, exits, False).join(exits.pop(CONTINUE))
-            for way, out in exits.items():
-                if out.weights:
-                    left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
-            return flow, left
-
         def watch(states: list[State]) -> Iterator[State]:
-            checked = self._checked(states, loop.head.place)
-            return progress(checked, "states") if once else checked
+            return self._shown(self._checked(states, loop.head.place), "states")
 
-        left, endless = explored(flow, expand, self._merger.choices, watch)
-        ways = {way: Flow(None, left.divisor) for way in (OTHER, BREAK, RETURN)}
-        for (way, state), w in left.weights.items():
-            ways[way].weights[state] = w
-        returned.join(ways[RETURN]).join(Flow.of({Endless(loop.head.place): endless}))
-        return ways[OTHER], ways[BREAK]
+        left, endless = explored(flow, partial(self._round, loop), self._merger.choices, watch)
+        exits = _exits() | {RETURN: returned.join(Flow.of({Forever(loop.head.place): endless}))}
+        _leave(left, exits)
+        return exits[OTHER], exits[BREAK]
+
+    def _shown(self, items: Iterator[T], what: str, total: int | None = None) -> Iterator[T]:
+        """The rounds or states of a loop, with a progress bar if it is in no other loop."""
+        outer, self._merger.looping = self._merger.looping, True
+        try:
+            yield from items if outer else progress(items, what, total)
+        finally:
+            self._merger.looping = outer
+
+    def _head(self, loop: Loop, flow: Flow, exits: Exits, position: int | None = None) -> Flow:
+        ways = self._step(loop.head, flow, exits, position)
+        exits[OTHER].join(ways[OTHER])
+        return ways[NEXT]
+
+    def _body(self, loop: Loop, flow: Flow, exits: Exits) -> Flow:
+        flow = self._block(loop.body, flow, exits, False)
+        if exits[CONTINUE].weights:
+            flow, exits[CONTINUE] = flow.join(exits[CONTINUE]), Flow()
+        return flow
+
+    def _round(self, loop: Loop, state: State) -> tuple[Flow, Flow]:
+        """One round from one state: the flow that goes round, and the flow that leaves, by ways."""
+        flow, exits, left = Flow({state: ONE}), _exits(), Flow()
+        flow = self._body(loop, flow if loop.idle else self._head(loop, flow, exits), exits)
+        for way, out in exits.items():
+            if out.weights:
+                left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
+        return flow, left
 
     def _checked(self, states: list[State], place: str) -> Iterator[State]:
         """The states of a growing list, while they are few and small enough."""
@@ -176,7 +198,7 @@ class Runner:
     def _row(self, step: Step, state: State, position: int | None, once: bool) -> Row:
         """Follow the paths through a step from one state."""
         view, merger = step.views[state[0]], self._merger
-        frozen = view.read(state)[2:]
+        frozen, shared = view.read(state)[2:], merger.surroundings.shared
 
         def run() -> tuple[int, Any, dict[str, Any]]:
             values = dict(zip(view.names, thaw(frozen, {}), strict=True))
@@ -184,10 +206,13 @@ class Runner:
             f = FunctionType(step.code, self._scope, None, None, tuple(cells))
             arguments = [values.get(name, UNBOUND.value) for name in step.parameters]
             way, value = f(merger, locals, UNBOUND.value, position, *arguments)
+            for name in step.updates:
+                after = None if way == RETURN else value.get(name)
+                merger.unchecked |= id(values.get(name)) in shared or id(after) in shared
             return way, value, values
 
         def keep(result: Any, weight: Scalar, divisor: int) -> None:
-            if step.writes or merger.called:
+            if step.writes or merger.unchecked:
                 merger.check()
             if weight:
                 share = once and not paths.taken
@@ -211,7 +236,7 @@ class Runner:
 
     def _frozen(self, step: Step, view: View, result: Any, share: bool) -> tuple[int, Any]:
         """The way out of a run through a step, and its result or the variables that it keeps."""
-        if type(result) is Endless:
+        if type(result) is Forever:
             return RETURN, result
         way, value, variables = result
         if way == RETURN:
@@ -225,4 +250,10 @@ class Runner:
 
 
 def _exits() -> Exits:
-    return {BREAK: Flow(), CONTINUE: Flow(), RETURN: Flow()}
+    return {OTHER: Flow(), BREAK: Flow(), CONTINUE: Flow(), RETURN: Flow()}
+
+
+def _leave(left: Flow, exits: Exits) -> None:
+    """Add what has left a loop to its exits, each by its way."""
+    for way, out in exits.items():
+        out.join(Flow({x: w for (by, x), w in left.weights.items() if by == way}, left.divisor))

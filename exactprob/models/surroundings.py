@@ -35,7 +35,7 @@ from exactprob.models.objects import (
     refill,
 )
 
-_RANDOM = ("random.", "secrets.", "uuid.", "numpy.random.", "scipy.stats.")
+_RANDOM = ("random.", "secrets.", "uuid.", "numpy.random.")
 _DECORATORS = (classmethod, staticmethod)
 _ARRAYS = ("numpy", "pandas")
 _ABSENT = object()
@@ -85,6 +85,8 @@ class Surroundings:
                 continue
             self.shared[id(x)] = x
             _refuse_random(x, origin)
+            if _module_of(x).startswith(("scipy.", "pandas.")):  # their samples come from numpy
+                self._watch_numpy(origin)
             if type(x) is FunctionType and not is_library(x.__globals__.get("__name__")):
                 pending += self._reached_by(x, origin)
             elif not RAW.issuperset(map(type, parts := self._parts(x, origin))):
@@ -116,6 +118,16 @@ class Surroundings:
         before = contents(x)
         self._watches.append(_Watch(origin, partial(contents, x), before, partial(refill, x)))
         return before
+
+    def _watch_numpy(self, origin: Origin) -> None:
+        from numpy.random import get_state
+
+        def read() -> tuple[object]:
+            return _fingerprint(get_state())
+
+        if id(get_state) not in self.shared:
+            self.shared[id(get_state)] = get_state
+            self._watches.append(_Watch(Origin("numpy.random", origin.place), read, read(), None))
 
     def _parts(self, x: Any, origin: Origin) -> Iterable[object]:
         """The objects within one, which is watched if it can change."""
@@ -156,7 +168,7 @@ class Surroundings:
 
     def _reached_by(self, f: FunctionType, origin: Origin) -> Iterator[tuple[object, Origin]]:
         code, scope = f.__code__, f.__globals__
-        lines, imports, attributes = _names_in(code)
+        lines, stored, imports, attributes = _names_in(code)
         for name, line in imports.items():
             _refuse_random(ModuleType(name), Origin(name, place_of(code, line)))
         for part in f.__defaults__, f.__kwdefaults__, f.__dict__:
@@ -167,13 +179,12 @@ class Surroundings:
             origin, value = Origin(name, place_of(code, line)), scope.get(name, _ABSENT)
             if value is not _ABSENT:
                 yield from ((x, origin) for x in _through_modules(value, attributes, origin))
-        for name in lines:
-            read = partial(_binding, scope, name)
-            origin = Origin(name, place_of(code, lines[name]))
-            self._watches.append(_Watch(origin, read, read(), partial(_rebind, scope, name)))
+            if name in stored or "globals" in lines or "exec" in lines:
+                read, rebind = partial(_binding, scope, name), partial(_rebind, scope, name)
+                self._watches.append(_Watch(origin, read, read(), rebind))
 
 
-def _through_modules(value: object, attributes: frozenset[str], origin: Origin) -> list[object]:
+def _through_modules(value: object, attributes: set[str], origin: Origin) -> list[object]:
     """A global, and if it is a module, what the code may take from it."""
     found = [value]
     for x in found:
@@ -204,29 +215,38 @@ def _fingerprint(x: object) -> tuple[object]:
         return (repr([x, getattr(x, "__dict__", None)]),)
 
 
+def _module_of(x: object) -> str:
+    return f"{x.__name__ if isinstance(x, ModuleType) else getattr(x, '__module__', None)}."
+
+
 def _refuse_random(x: object, origin: Origin) -> None:
-    module = x.__name__ if isinstance(x, ModuleType) else getattr(x, "__module__", None)
-    if f"{module}.".startswith(_RANDOM):
+    if _module_of(x).startswith(_RANDOM):
         raise UsageError(
             f"{origin.place}: {origin.name} gives random numbers, and a model needs every outcome "
             "with its exact chance: write draw(flip(p)), draw(die()) or draw(uniform(items))"
         )
 
 
+class _Names(NamedTuple):
+    lines: dict[str, int]  # the globals of some code, each with a line
+    stored: set[str]  # those that it sets
+    imports: dict[str, int]
+    every: set[str]  # attributes too
+
+
 @lru_cache(1024)
-def _names_in(code: CodeType) -> tuple[dict[str, int], dict[str, int], frozenset[str]]:
-    """The globals and the imports of some code, each with a line, and all the names in it."""
-    lines: dict[str, int] = {}
-    imports: dict[str, int] = {}
-    names, starts, line = set(code.co_names), dict(dis.findlinestarts(code)), code.co_firstlineno
+def _names_in(code: CodeType) -> _Names:
+    found = _Names({}, set(), {}, set(code.co_names))
+    starts, line = dict(dis.findlinestarts(code)), code.co_firstlineno
     for instruction in dis.get_instructions(code):
-        line = starts.get(instruction.offset) or line
+        line, name = starts.get(instruction.offset) or line, instruction.argval
         if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            lines.setdefault(instruction.argval, line)
+            found.lines.setdefault(name, line)
         elif instruction.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
-            lines[instruction.argval] = line
+            found.lines[name] = line
+            found.stored.add(name)
         elif instruction.opname == "IMPORT_NAME":
-            imports[instruction.argval] = line
+            found.imports[name] = line
     for inner in (_names_in(c) for c in code.co_consts if isinstance(c, CodeType)):
-        lines, imports, names = inner[0] | lines, inner[1] | imports, names | inner[2]
-    return lines, imports, frozenset(names)
+        found = _Names._make(theirs | own for theirs, own in zip(inner, found, strict=True))  # type: ignore[operator]
+    return found

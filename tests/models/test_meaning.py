@@ -146,6 +146,15 @@ def counts_calls():
     return CALLS
 
 
+def grows():
+    items = [1]
+    for _ in items:
+        if len(items) > 2:
+            break
+        items += [draw(die(2))]
+    return sum(items)
+
+
 def shadowed(sum=max):
     return sum(draw(die(3)) for _ in range(2))
 
@@ -162,6 +171,7 @@ def shadowed(sum=max):
         reroll,
         balanced,
         counts_calls,
+        grows,
         shadowed,
     ],
 )

@@ -4,7 +4,9 @@ from fractions import Fraction
 from math import comb, factorial
 
 import pytest
-from sympy import Rational, nan, symbols
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Rational, exp, nan, symbols
 
 from exactprob import (
     Channel,
@@ -27,6 +29,7 @@ from exactprob import (
     model,
     observe,
     point,
+    poisson,
     polya,
     uniform,
 )
@@ -286,3 +289,49 @@ def test_outside_a_model():
     for action in lambda: draw(die()), lambda: observe(True):
         with pytest.raises(UsageError, match="@model"):
             action()
+
+
+ROWS = st.lists(st.integers(0, 3), min_size=4, max_size=4).filter(any)
+
+
+@given(st.lists(ROWS, min_size=4, max_size=4), st.integers(0, 400))
+def test_loops_agree_with_their_chain(rows, rounds):
+    e = Channel({i: flrn(dict(enumerate(row))) for i, row in enumerate(rows)})
+    stopped = Channel({i: e(i) if i < 2 else point(i) for i in range(4)})
+
+    @model
+    def walk(rounds):
+        x = 0
+        for _ in rounds:
+            x = draw(e(x))
+            if x == 2:
+                break
+            if x == 3:
+                return x
+        return x
+
+    @model
+    def end():
+        x = 0
+        while x < 2:
+            x = draw(e(x))
+        return x
+
+    assert walk(range(rounds)) == stopped.iterate(rounds)(0)
+    if (chance := stopped.hitting({2, 3})[0]) == 1:
+        assert end() == stopped.absorption()(0)
+    else:
+        with pytest.raises(WeightError, match=f"with probability {1 - chance}:"):
+            end()
+
+
+def test_a_count_can_be_observed_but_not_drawn():
+    @model
+    def weekday(calls):
+        working = draw(flip("5/7"))
+        observe(calls, poisson(6 if working else 2))
+        return working
+
+    assert (weekday(5)[True] - 1215 / (1215 + 2 * exp(4))).simplify() == 0
+    with pytest.raises(UsageError, match="infinitely many"):
+        model(lambda: draw(poisson(1)))()
