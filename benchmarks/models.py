@@ -1,6 +1,7 @@
 """Textbook models beside Lea, Icepool and ProbLog, each in the form that suits it.
 
-A time covers building the model and solving it. Lea and Icepool are exact, and ProbLog gives floats.
+A time covers building the model and solving it. ProbLog gives floats, and the others are exact.
+The first call of a model also reads and compiles its source.
 """
 
 from fractions import Fraction as F

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sympy import false, true
 
@@ -68,8 +68,8 @@ class Choices:
         """The probability of an outcome, as a weight and a divisor. An unknown one has none."""
         try:
             if isinstance(source, Endless):
-                reader = Reader(internal.conditions(source))
-                w = reader.weight(source[x])
+                reader, counts = Reader(internal.conditions(source)), cast(Any, source)
+                w = reader.weight(counts[x])
                 self.assume(reader.ledger.close())
             else:
                 omega = _distribution(source)
