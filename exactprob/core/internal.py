@@ -16,14 +16,16 @@ from exactprob.core.multisets import Distribution, Multiset
 from exactprob.core.predicates import Predicate
 from exactprob.core.presenting import ShownKets, ShownRows
 from exactprob.core.weighted import Weighted
+from exactprob.notation.expressions import WeightReader
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
+from exactprob.stats.variables import variable
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.conditions.substitution import Substitution
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.linear.matrices import Matrix
-from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.linear.vectors import Entries, Vector
 
 V = TypeVar("V", bound=Value)
 W = TypeVar("W", bound=Weighted)
@@ -68,6 +70,12 @@ def state(phi: Weighted) -> State:
 def weights_on(phi: Weighted, space: Space, complaint: str | None = None) -> Vector:
     """The weights, moved to another space by label. See ``Space.adopt`` for the complaint."""
     return phi._on(space, complaint).listed()
+
+
+def random_values(omega: Distribution, f: object) -> tuple[Entries, Conditions]:
+    """A random variable, as ``expectation`` reads it, on the support; and what it assumes."""
+    reader = WeightReader(omega._conditions, omega._conditions.symbols.values())
+    return variable(omega._state(), omega._variable(f), reader), reader.ledger.close()
 
 
 def elsewhere(p: Predicate) -> Vector | None:
@@ -119,6 +127,11 @@ def row(e: Kernel, position: int) -> Multiset: ...
 def row(e: Kernel, position: int) -> Multiset:
     """The row at a position of the domain."""
     return e._row(position)
+
+
+def steps(e: Channel) -> list[Entries]:
+    """The rows of a Markov chain, with the columns in the order of its domain."""
+    return e._chain().steps
 
 
 def gaps(e: Kernel) -> Gaps:

@@ -129,7 +129,7 @@ def rows_text(domain: Space, rows: Iterable[str | None]) -> str:
     return "\n".join(f"{label_text(x)} -> {row or 'undefined'}" for x, row in pairs)
 
 
-def row_pairs(domain: Space, row: RowKets, style: Style, name: Tex | None) -> list[Pair]:
+def row_pairs(domain: Space, row: RowKets, style: Style, name: Inline | None) -> list[Pair]:
     """Each outcome, or ``name`` applied to it, and its row. Bounded rows share the room."""
     shown, skipped = kept(range(len(domain)), style.most)
     most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)

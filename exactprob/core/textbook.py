@@ -67,7 +67,9 @@ def one_way_table(
 def joint_table(space: Space, table: Table, kind: str, style: Style) -> EventTable:
     """The last variable across and the others down."""
     both = variable(space)
-    corner = Words(kind) if kind == "count" else applied(Tex(style.name or kind), both.heading)
+    function = style.name or kind
+    arguments = both.heading if function == "P" else both.name
+    corner = Words(kind) if function == "count" else applied(Tex(function), arguments)
     return two_way(table, corner, Random(both.names[:-1]), Random(both.names[-1:]))
 
 

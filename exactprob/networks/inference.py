@@ -22,13 +22,15 @@ def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]
     stays in the product.
     """
     evidence = read_evidence(graph, targets, given)
-    named = [*targets, *evidence.observed, *(v for scope, _ in evidence.soft for v in scope)]
-    factors = Factors(graph, graph.ancestors(named), evidence, targets)
-    factors.plan.check_room(factors.bits, factors.integers)
-    sums = factors.plan.contract(factors.arrays)
-    conditions = evidence.conditions & factors.rows_needed(targets if any(sums) else ())
-    divisor = product(factors.divisors)
-    return Vector.of({i: ZERO + w for i, w in enumerate(sums) if w}, divisor), conditions
+    factors = Factors(graph, tables_used(graph, targets, evidence), evidence, targets)
+    weights = factors.contracted()
+    return weights, evidence.conditions & factors.rows_needed(targets if weights.entries else ())
+
+
+def tables_used(graph: Graph, targets: Scope, evidence: Evidence) -> list[int]:
+    """The variables that a query names, and their ancestors."""
+    soft = (v for scope, _ in evidence.soft for v in scope)
+    return graph.ancestors([*targets, *evidence.observed, *soft])
 
 
 class Factors:
@@ -52,6 +54,12 @@ class Factors:
             self.arrays.append(array[(*[observed.get(v, slice(None)) for v in scope], ...)])
             self.divisors.append(weights.divisor if weights.integral else ONE)
             self.integers &= weights.integral
+
+    def contracted(self) -> Vector:
+        """The product, summed over the variables that are not kept."""
+        self.plan.check_room(self.bits, self.integers)
+        sums = self.plan.contract(self.arrays)
+        return Vector.of({i: ZERO + w for i, w in enumerate(sums) if w}, product(self.divisors))
 
     def rows_needed(self, targets: Scope) -> Conditions:
         """The guards of the rows that the evidence leaves possible. An undefined one is an error.

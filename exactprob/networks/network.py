@@ -22,6 +22,7 @@ from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
 from exactprob.networks.evidence import is_soft
+from exactprob.networks.explaining import explained
 from exactprob.networks.fitting import NetworkModel
 from exactprob.networks.graphs import Graph
 from exactprob.networks.inference import weigh
@@ -35,6 +36,8 @@ from exactprob.networks.variables import (
     read_variables,
     state_position,
 )
+from exactprob.reports.explaining import explain_query
+from exactprob.reports.explanation import Explanation
 from exactprob.spaces.inputs import is_mapping
 from exactprob.spaces.outcomes import Outcome, bare
 from exactprob.spaces.space import Space
@@ -348,3 +351,10 @@ def _model(network: Network, data: object, prior: object, fixed: object, missing
     if prior is not None:
         raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
     return NetworkModel(network, data, fixed, missing)
+
+
+@explain_query.register(Network)
+def _explain(network: Network, target: Any, given: Any) -> Explanation:
+    result = network.probability(given) if target is ... else network.query(target, given)
+    targets = () if target is ... else tuple(map(network._graph.number, result.axes))  # type: ignore[union-attr]
+    return explained(network._graph, targets, given, result, network._conditions)

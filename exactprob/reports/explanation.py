@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sympy import Basic, Expr
 
-from exactprob.core import internal
 from exactprob.core.channels import Kernel
 from exactprob.core.multisets import Multiset
 from exactprob.core.predicates import Predicate
-from exactprob.core.presenting import row_pairs
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
-from exactprob.display.elements.derivations import Derivation, Derivations, Equations, Step
+from exactprob.display.elements.derivations import Derivation, Derivations, Step
 from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.elements.prose import Stack
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Exactly, Inline, View, inline
-from exactprob.reports.workings import Chain, Named, formula
+from exactprob.reports.workings import Chain, Working, formula
 
 _BRIEF = BOUNDED.but(most=12)
+_CITATION = "we have, with the equation numbers of Bart Jacobs, “Learning along a Channel”,"
 
 
 class Line(NamedTuple):
@@ -32,6 +32,14 @@ class Line(NamedTuple):
     reason: str
 
 
+class Citing(Provided):
+    """A derivation that names the paper. A document shows it ``uncited`` after the first."""
+
+    def __init__(self, cited: View, uncited: View, relations: Iterable[Basic]) -> None:
+        super().__init__(cited, relations)
+        self.uncited = Provided(uncited, relations)
+
+
 class Explanation(Printable):
     """What ``explain`` returns. ``result`` is the operation's own, and ``steps`` are the work."""
 
@@ -39,59 +47,95 @@ class Explanation(Printable):
 
     def __init__(
         self,
-        given: Sequence[Named],
-        chains: Sequence[Chain],
+        paper: Working,
+        textbook: Working,
         result: Multiset | Predicate | Kernel | Expr,
         conditions: Iterable[Basic],
     ) -> None:
-        self._given, self._chains = given, chains
+        self._paper, self._textbook = paper, textbook
         self.result, self.conditions = result, SideConditions(conditions)
 
     @property
     def steps(self) -> list[Line]:
         """Every equality in order. The right sides that hold numbers read back as weights."""
+        style = PLAIN.but(notation=PLAIN.but(**self._options).notation)
         return [
-            Line(chain.left.text(PLAIN), step.right.text(PLAIN), inline(step.reason).text(PLAIN))
-            for chain in self._chains
-            if chain.value is not None
-            for step in _steps(chain, PLAIN, last=False)
+            Line(chain.left.text(style), step.right.text(style), inline(step.reason).text(style))
+            for _, chains in (self._textbook if style.is_textbook else self._paper).parts
+            for chain in chains
+            if chain.is_defined
+            for step in _steps(chain, style, None, rounded=False)
         ]
 
     def _view(self, style: Style) -> View:
-        chains, skipped = kept(self._chains, style.most)
-        work = [Derivation(c.left, _steps(c, style, last=c is chains[-1])) for c in chains]
-        if skipped:
-            work.insert(-1, Derivation(str(left_out(skipped)), []))
-        return Provided(
-            Stack("Given", self._inputs(style), "we have", Derivations(work)), self.conditions
-        )
+        given, parts, most, result = self._textbook if style.is_textbook else self._paper
+        views: list[View | str] = []
+        cites = is_cut = False
+        kind = _Compact if most else Derivation
+        for k, (words, all_chains) in enumerate(parts, start=1):
+            chains, skipped = kept(all_chains, style.most or most)
+            last = chains[-1] if k == len(parts) else None
+            work: list[Derivation] = [
+                kind(c.left, _steps(c, style, most, c.final or c is last)) for c in chains
+            ]
+            work[-1:-1] = [Derivation(str(left_out(skipped)), [])] * bool(skipped)
+            views += [words, Derivations(work)]
+            cites, is_cut = cites or any(c.cites for c in chains), bool(skipped)
+        if is_cut and result:
+            views += ["In all,", result()]
+        plain = Stack("Given", *given(style), *views)
+        if cites:
+            cited = Stack("Given", *given(style), _CITATION, *views[1:])
+            return Citing(cited, plain, self.conditions)
+        return Provided(plain, self.conditions)
 
-    def _inputs(self, style: Style) -> Equations:
-        pairs: list[tuple[Any, Any]] = []
-        for name, value in self._given:
-            if isinstance(value, Kernel):
-                pairs += row_pairs(
-                    value.domain, internal.shown_rows(value).kets, style, formula(name)
-                )
-            else:
-                pairs.append((formula(name), value))
-        return Equations((left, Exactly(right)) for left, right in pairs)
+
+def with_options(explanation: Explanation, options: dict[str, Any]) -> Explanation:
+    """An explanation that is shown with these options, unless it is given others."""
+    explanation._options = options
+    return explanation
 
 
-def _steps(chain: Chain, style: Style, last: bool) -> list[Step]:
+def _steps(chain: Chain, style: Style, most: int | None, rounded: bool) -> list[Step]:
     """A chain's lines, without repeats. A result that later lines use is never rounded."""
-    if chain.value is None:
+    if not chain.is_defined:
         return [Step("undefined", "the observation is impossible")]
-    steps = [Step(formula(right), reason) for right, reason in chain.definitions]
+    steps = [
+        Step(formula(right) if isinstance(right, str) else _Brief(right, most), reason)
+        for right, reason in chain.definitions
+    ]
+    if chain.value is None:
+        return steps
     value = inline(chain.value)
     lines: dict[str, Inline] = {}
-    for line in map(Exactly, (*chain.numbers, value)):
+    for line in (*(_Brief(numbers, most) for numbers in chain.numbers), Exactly(value)):
         lines[line.text(_BRIEF)] = line
     steps += map(Step, lines.values())
-    if last and value.text(style) != Exactly(value).text(style):
-        rounded = style.form != "exact"
-        steps.append(Step(_Rounded(value) if rounded else value))
+    if rounded and value.text(style) != Exactly(value).text(style):
+        steps.append(Step(value if style.form == "exact" else _Rounded(value)))
     return steps
+
+
+class _Compact(Derivation):
+    """A derivation whose text is one line if it has one step."""
+
+    def text(self, style: Style) -> str:
+        text = super().text(style)
+        return text.replace("\n  ", " ") if len(self.steps) == 1 else text
+
+
+class _Brief(Exactly):
+    """Exact arithmetic whose sums have at ``most`` so many terms, unless the style has a bound."""
+
+    def __init__(self, part: Inline, most: int | None) -> None:
+        super().__init__(part)
+        self.most = most
+
+    def tex(self, style: Style) -> str:
+        return super().tex(replace(style, most=style.most or self.most))
+
+    def text(self, style: Style) -> str:
+        return super().text(replace(style, most=style.most or self.most))
 
 
 class _Rounded(Inline):

@@ -7,21 +7,32 @@ library's own operation returned, and the lines before it are made of its operan
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from sympy import Expr, Piecewise
+
 from exactprob.core import internal
-from exactprob.core.channels import Channel
+from exactprob.core.channels import Channel, Kernel
 from exactprob.core.multisets import Distribution
+from exactprob.core.presenting import row_pairs
 from exactprob.core.tabulating import weights_of
+from exactprob.core.weighted import Weighted
+from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.kets import Kets
 from exactprob.display.elements.unworked import Power, Product, Quotient, Sum
-from exactprob.display.views import Formula, Inline, Label, Tex, Weight
+from exactprob.display.style import PLAIN, Style
+from exactprob.display.views import Exactly, Formula, Inline, Label, Tex, View, Weight, inline
 from exactprob.learning.learners import flrn
 from exactprob.spaces.space import Space
 
+MOST_TERMS = 12  # of a sum, and the chains of a part, in a working that is elided
+
 _SPELLINGS = {
+    "π": r"\pi ",
+    "σ": r"\sigma ",
+    "∣": r"\mid",
     "ω": r"\omega ",
     "υ": r"\upsilon ",
     "φ": r"\phi ",
@@ -43,7 +54,7 @@ _SPELLINGS = {
     "÷": "}{",
     "⟧": "}",
 }
-_PLAIN = {"⟦": "", "÷": "/", "⟧": "", "{": "(", "}": ")", "[": "(", "]": ")"}
+_PLAIN = {"∣": "|", "⟦": "", "÷": "/", "⟧": "", "{": "(", "}": ")", "[": "(", "]": ")"}
 
 
 def formula(notation: str) -> Tex:
@@ -57,18 +68,47 @@ def _grouped(name: str) -> str:
 
 
 class Chain(NamedTuple):
-    """A quantity, the definitions that it unfolds to, their numbers, and its value."""
+    """A quantity, the definitions that it unfolds to, their numbers, and its value.
+
+    An equation has no value. A ``final`` value is a result, which the style may round.
+    """
 
     left: Inline
-    definitions: list[tuple[str, Any]]
+    definitions: list[tuple[str | Inline, Any]]
     numbers: list[Inline]
     value: Any
+    final: bool = False
+
+    @property
+    def is_defined(self) -> bool:
+        """Whether there is anything on the right."""
+        return self.value is not None or bool(self.definitions)
+
+    @property
+    def cites(self) -> bool:
+        """Whether a reason is one of the paper's equation numbers."""
+        return any(inline(reason).text(PLAIN).startswith("by (") for _, reason in self.definitions)
+
+
+Part = tuple[str, Sequence[Chain]]  # some words, and the chains that follow them
+
+
+class Working(NamedTuple):
+    """An explanation in one notation.
+
+    ``most`` bounds its sums and parts, and ``result`` is shown if the last part is cut short.
+    """
+
+    given: Callable[[Style], Sequence[View]]
+    parts: Sequence[Part]
+    most: int | None = None
+    result: Callable[[], View] | None = None
 
 
 class Named(NamedTuple):
     """A value, and what the formulas call it."""
 
-    name: str
+    name: Any
     value: Any
 
     def at(self, variable: str) -> str:
@@ -91,6 +131,31 @@ class Named(NamedTuple):
         totals_one = isinstance(self.value, Channel)
         row = cache(lambda i: weights_of(internal.matrix(self.value).row(i), totals_one))
         return lambda i, j: row(i)(j)
+
+
+def in_kets(given: Sequence[Named], chains: Sequence[Chain], most: int | None = None) -> Working:
+    """Chains that start from an equation for each value, or for each row of a channel."""
+
+    def equations(style: Style) -> list[View]:
+        style = style.but(most=style.most or (most and 4 * most))
+        pairs: list[tuple[Any, Any]] = []
+        for name, value in given:
+            left = formula(name) if isinstance(name, str) else name
+            if isinstance(value, Kernel):
+                pairs += row_pairs(value.domain, internal.shown_rows(value).kets, style, left)
+            elif isinstance(value, Weighted):
+                pairs.append((left, internal.shown_kets(value).kets(True).at_most(style.most)))
+            else:
+                pairs.append((left, value))
+        return [Equations((left, Exactly(right)) for left, right in pairs)]
+
+    return Working(equations, [("we have", chains)], most)
+
+
+def shown(result: Expr) -> Weight:
+    """A scalar result without its guard, as the conditions stand under the derivation."""
+    is_guarded = isinstance(result, Piecewise) and len(result.args) == 1
+    return Weight(result.args[0].expr if is_guarded else result)
 
 
 def _kets(space: Space, positions: Iterable[int], term: Callable[[int], Weight]) -> Kets:

@@ -16,7 +16,9 @@ from exactprob.display.views import Formula, Inline, Label, Tex, listed
 P, IS, GIVEN = Tex("P"), Tex(" = "), Tex(r" \mid ", " | ")
 FOLLOWS, BESIDE = Tex(r" \sim ", " ~ "), Tex(r"\, ", " ")
 
+_SIGMA = Tex(r"\sum", "Σ")
 _CHARACTERS = 2.4  # of text, for each em of the line
+_MOST_NAMED = 4  # columns; of more, only the first names its variable
 _MOST_GIVEN = 60  # the ``most`` of a table that a derivation starts from
 
 
@@ -35,7 +37,7 @@ class Random(NamedTuple):
     P(Y = y | sex = f, age = 9)
     """
 
-    names: Sequence[str | Tex]
+    names: Sequence[str | Inline]
     bare: bool = False
 
     def _each(self) -> list[Inline]:
@@ -78,6 +80,13 @@ def applied(function: Inline, *events: Any, given: Any = None) -> Inline:
     """``P(a, b | c)``, for P or any other function."""
     condition = () if given is None else (GIVEN, given)
     return Formula(function, Tex("("), listed(events), *condition, Tex(")"))
+
+
+def summed(indices: Sequence[Inline], term: Inline, sign: Tex = _SIGMA) -> Inline:
+    """``Σ_x term``, or the same with another sign."""
+    long = indices[1:] or isinstance(indices[0], Formula)
+    before, after = Tex("_{", "_(" if long else "_"), Tex("} ", ") " if long else " ")
+    return Formula(sign, before, listed(indices), after, term)
 
 
 def upright(name: str) -> Tex:
@@ -128,9 +137,8 @@ class EventTable(Table):
             room -= sizes[j]
         parts = ([[row[j] for j in band] for row in grid] for band in bands or [[0]])
         whole = replace(style, most=None)
-        return "\n\n".join(
-            Table(head, body, totals=self.totals).text(whole) for head, *body in parts
-        )
+        texts = (Table(head, body, totals=self.totals).text(whole) for head, *body in parts)
+        return "\n\n".join(texts) + "\n" * self.is_given
 
 
 def across(
@@ -153,14 +161,16 @@ def across(
 def two_way(table: Table, corner: Inline, down: Random, along: Random) -> EventTable:
     """A table that is headed by outcomes, with events in their place, and numbers in order."""
 
-    def headed(cells: Sequence[Any], variable: Random) -> list[tuple[int, Any]]:
+    def headed(cells: Sequence[Any], first: Random, rest: Random) -> list[tuple[int, Any]]:
         labels = [cell.label for cell in cells if isinstance(cell, Label)]
-        events = [(i, variable.at(labels[i])) for i in in_number_order(labels)]
+        order = enumerate(in_number_order(labels))
+        events = [(i, (rest if k else first).at(labels[i])) for k, i in order]
         return events + [(len(labels), "total")] * table.totals
 
-    columns = headed(table.header[1:], along)
+    is_wide = len(table.header) - table.totals > 1 + _MOST_NAMED
+    columns = headed(table.header[1:], along, along._replace(bare=is_wide))
     body = (
         [event, *(table.body[i][j + 1] for j, _ in columns)]
-        for i, event in headed([row[0] for row in table.body], down)
+        for i, event in headed([row[0] for row in table.body], down, down)
     )
     return EventTable([corner, *(event for _, event in columns)], body, totals=table.totals)

@@ -57,6 +57,12 @@ def left_out(count: int) -> Tex:
     return Tex(rf"\cdots\text{{ {more(count)}}}", f"... {more(count)}")
 
 
+def abridged(items: Sequence[Inline], most: int | None) -> list[Inline]:
+    """Parts of a formula, with a note in place of those that are too many."""
+    shown, skipped = kept(items, most)
+    return [*shown[:-1], left_out(skipped), shown[-1]] if skipped else list(shown)
+
+
 def with_denominator(style: Style, numbers: Iterable[Number]) -> Style:
     """A style whose ``denominator=True`` has become the least one that these numbers share."""
     if style.denominator is not True:
@@ -110,12 +116,11 @@ class Kets(Inline):
 
     def _listed(self, style: Style) -> Inline:
         before, after = ("P(", Tex(") = ")) if self.probabilities else ("", Tex(r"\colon ", ": "))
-        positions, skipped = kept(range(len(self.labels)), self._most or style.most)
-        items: list[Inline] = [
-            Formula(Tex(before), Label(self.labels[i]), after, self.weight(i)) for i in positions
-        ]
-        items[-1:-1] = [left_out(skipped)] * bool(skipped)
-        line = listed(items, Tex(r",\ ", ", "))
+        items = Mapped(
+            range(len(self.labels)),
+            lambda i: Formula(Tex(before), Label(self.labels[i]), after, self.weight(i)),
+        )
+        line = listed(abridged(items, self._most or style.most), Tex(r",\ ", ", "))
         return line if self.probabilities else Formula(Tex(r"\{", "{"), line, Tex(r"\}", "}"))
 
     def _shown(self, style: Style, latex: bool) -> str:

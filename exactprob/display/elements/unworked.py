@@ -10,7 +10,7 @@ from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.latex.expressions import fraction_latex, power_latex
 from exactprob.display.numerals.numbers import Written, enclosed
 from exactprob.display.style import Style
-from exactprob.display.views import Formula, Weight
+from exactprob.display.views import Formula, Inline, Weight
 
 _ATOM = re.compile(r"\\?\w+")
 
@@ -98,6 +98,19 @@ class Quotient(Arithmetic):
             tex = fraction_latex(above, below, style.width)
             return Written(tex, compound=not tex.startswith(r"\frac"))
         return Written(f"{_operand(above)}/{_operand(below)}")
+
+
+class Over(Quotient):
+    """A quotient of formulas. In text, the lower one is in brackets unless it is ``single``."""
+
+    def __init__(self, above: Inline, below: Inline, single: bool = False) -> None:
+        super().__init__(Term(above), Term(below))
+        self.pattern = "{} / {}" if single else "{} / ({})"
+
+    def exact(self, style: Style, latex: bool) -> Written:
+        if latex:
+            return super().exact(style, latex)
+        return Written(self.pattern.format(self.above.text(style), self.below.text(style)))
 
 
 def _operand(text: str) -> str:
