@@ -355,6 +355,7 @@ def _model(network: Network, data: object, prior: object, fixed: object, missing
 
 @explain_query.register(Network)
 def _explain(network: Network, target: Any, given: Any) -> Explanation:
-    result = network.probability(given) if target is ... else network.query(target, given)
-    targets = () if target is ... else tuple(map(network._graph.number, result.axes))  # type: ignore[union-attr]
+    names = () if target is ... else names_of(target)
+    result = network.probability(given) if target is ... else network.query(names, given)
+    targets = tuple(map(network._graph.number, names))
     return explained(network._graph, targets, given, result, network._conditions)

@@ -56,7 +56,7 @@ class _System:
 
     def solved(self, i: int, *numbers: Inline, reason: str = "") -> Chain:
         rules = [(numbers[0], reason)] if reason else []
-        return Chain(self.unknown(i), [*rules], list(numbers[len(rules) :]), self.value(i), True)
+        return Chain(self.unknown(i), rules, list(numbers[len(rules) :]), self.value(i), True)
 
     def is_short(self, equations: dict[int, Entries]) -> bool:
         """Whether there are a few equations, of fractions: a symbolic divisor might be zero."""
@@ -73,7 +73,7 @@ class _System:
                 rest = ONE - rows[k][k]
                 rows[k] = {j: w / rest for j, w in rows[k].items() if j != k}
                 steps.append((self.side(rows[k]), "collecting terms"))
-            chains += [Chain(self.unknown(k), [*steps], [], None)] * bool(steps)
+            chains += [Chain(self.unknown(k), steps, [], None)] * bool(steps)
             for i in (i for i in waiting if k in rows[i]):
                 row = dict(rows[i])
                 factor = row.pop(k)

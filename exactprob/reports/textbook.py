@@ -200,7 +200,10 @@ def conditioning(omega: Weighted, p: Weighted, result: Weighted) -> Working:
     if not (event := _event(prior, p)):
         e, likely = Tex("E"), internal.weights(p)
         proper = all(is_rational(w) and w <= 1 for w in likely.scalars().values())
-        term = (lambda x: applied(P, e, given=x)) if proper else (lambda x: applied(L, x))
+
+        def term(x: Inline) -> Inline:
+            return applied(P, e, given=x) if proper else applied(L, x)
+
         row = term(prior.x._replace(bare=not proper).some), internal.shown_kets(p).kets()
         chains = _bayes(prior, e, term, likely, result, proper)
         table = across(listed(prior.x.letters), [row]).given()
@@ -249,7 +252,7 @@ def _bayes(
         if i == support[0]:
             numbers = [Quotient(product, _products(support, likely, w))]
             numbers.append(Quotient(weights_of(weighed)(i), total))
-        return Chain(applied(P, prior.event(i), given=event), [*rules], numbers, value(i), final)
+        return Chain(applied(P, prior.event(i), given=event), rules, numbers, value(i), final)
 
     return Mapped(support, chain)
 

@@ -74,7 +74,7 @@ class Chain(NamedTuple):
     """
 
     left: Inline
-    definitions: list[tuple[str | Inline, Any]]
+    definitions: Sequence[tuple[str | Inline, Any]]
     numbers: list[Inline]
     value: Any
     final: bool = False
