@@ -22,7 +22,7 @@ from exactprob.networks.showing import factor
 from exactprob.networks.variables import configurations
 from exactprob.reports.explanation import Explanation
 from exactprob.reports.textbook import Along, Source, in_order, working
-from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, in_kets, shown
+from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, in_kets, sentence, shown
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import Conditions
 from exactprob.weights.conditions.substitution import relations
@@ -157,8 +157,8 @@ def explained(
     factors = listed(abridged([factor(v) for v in graph.variables], MOST_TERMS), BESIDE)
     words = "the joint distribution factorises as"
     if query.soft:
-        words = f"where L is the likelihood of the evidence E, {words}"
-    parts: list[Part] = [(words, [Chain(joint, [(factors, "")], [], None)])]
+        words = f"where $L$ is the likelihood of the evidence $E$, {words}"
+    parts: list[Part] = [(sentence(words), [Chain(joint, [(factors, "")], [], None)])]
     ending: list[Part] = []
     if targets:
         parts += _posterior(query, seen, result)

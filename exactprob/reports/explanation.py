@@ -16,11 +16,13 @@ from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.derivations import Derivation, Derivations, Step
 from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.elements.prose import Stack
+from exactprob.display.latex.measuring import width
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import Exactly, Inline, View, inline
+from exactprob.display.views import Exactly, Formula, Inline, Tex, View, inline
 from exactprob.reports.workings import Chain, Working, formula
 
 _BRIEF = BOUNDED.but(most=12)
+_SHARED = 0.6  # of a line, for steps side by side
 _CITATION = "we have, with the equation numbers of Bart Jacobs, “Learning along a Channel”,"
 
 
@@ -71,13 +73,12 @@ class Explanation(Printable):
         given, parts, most, result = self._textbook if style.is_textbook else self._paper
         views: list[View | str] = []
         cites = is_cut = False
-        kind = _Compact if most else Derivation
         for k, (words, all_chains) in enumerate(parts, start=1):
             chains, skipped = kept(all_chains, style.most or most)
-            last = chains[-1] if k == len(parts) else None
-            work: list[Derivation] = [
-                kind(c.left, _steps(c, style, most, c.final or c is last)) for c in chains
-            ]
+            chains = list(chains)
+            last = chains[-1] if chains and k == len(parts) else None
+            lines = ((c.left, _steps(c, style, most, c.final or c is last)) for c in chains)
+            work = [_Compact(*line, style) if most else Derivation(*line) for line in lines]
             work[-1:-1] = [Derivation(str(left_out(skipped)), [])] * bool(skipped)
             views += [words, Derivations(work)]
             cites, is_cut = cites or any(c.cites for c in chains), bool(skipped)
@@ -117,11 +118,21 @@ def _steps(chain: Chain, style: Style, most: int | None, rounded: bool) -> list[
 
 
 class _Compact(Derivation):
-    """A derivation whose text is one line if it has one step."""
+    """A derivation whose short last steps share a row. In text, a lone step follows its left."""
+
+    def __init__(self, left: Inline, steps: list[Step], style: Style) -> None:
+        self.whole, rows = Derivation(left, steps), steps[:1]
+        for step in steps[1:]:
+            both = Formula(rows[-1].right, Tex(" "), step.formula())
+            if rows[-1].reason or step.reason or width(both.tex(style)) > _SHARED * style.width:
+                rows.append(step)
+            else:
+                rows[-1] = Step(both)
+        super().__init__(left, rows)
 
     def text(self, style: Style) -> str:
-        text = super().text(style)
-        return text.replace("\n  ", " ") if len(self.steps) == 1 else text
+        text = self.whole.text(style)
+        return text if self.whole.steps[1:] else text.replace("\n  ", " ")
 
 
 class _Brief(Exactly):

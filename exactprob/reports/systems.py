@@ -18,7 +18,7 @@ from exactprob.display.views import Formula, Inline, Label, Tex, Weight
 from exactprob.errors import UsageError
 from exactprob.reports import textbook
 from exactprob.reports.explanation import Explanation
-from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, formula, in_kets
+from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, formula, in_kets, sentence
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.operations import is_rational
@@ -89,10 +89,10 @@ class _System:
         table = textbook.Along(self.e).table(now, then)
         kets = [("that is,", [Chain(formula(self.letter), [], [], result)])]
         in_full = result if result is self.result else None
-        ending = [(words, [paper]), *parts, *(kets if in_full is not None else [])]
+        ending = [(sentence(words), [paper]), *parts, *(kets if in_full is not None else [])]
         return Explanation(
             in_kets([Named("e", self.e)], [], MOST_TERMS)._replace(parts=ending),
-            textbook.working([table], in_full, (words, [book]), *parts),
+            textbook.working([table], in_full, (sentence(words), [book]), *parts),
             result,
             self.result.conditions,
         )
@@ -129,7 +129,7 @@ def stationary(e: Channel) -> Explanation:
         parts.append(("The solution is", Mapped(system.states, system.solved)))
     paper = _rule("π", "e ≫ π", "by definition")
     book = _rule("π(y)", "Σ_x π(x) · P(y ∣ x)", "balance")
-    words = "the stationary distribution π satisfies"
+    words = "the stationary distribution $π$ satisfies"
     return system.explanation(words, paper, book, parts, system.result)
 
 
@@ -172,7 +172,7 @@ def hitting(e: Channel, targets: Iterable[Any], start: Any = ...) -> Explanation
     }
     paper = _rule("h(x)", "(e ≪ h)(x)", "by the first step")
     book = _rule("h(x)", "Σ_y P(y ∣ x) · h(y)", "by the first step")
-    words = "the probability h(x) of ever reaching a target from x satisfies"
+    words = "the probability $h(x)$ of ever reaching a target from $x$ satisfies"
     where = "at the targets and at states that cannot reach one"
     parts, result = _first_steps(system, known, where, False, start)
     return system.explanation(words, paper, book, parts, result)
@@ -184,6 +184,6 @@ def absorption_time(e: Channel, start: Any = ...) -> Explanation:
     known = {i: ZERO for members in closed_classes(system.steps) for i in members}
     paper = _rule("t(x)", "1 + (e ≪ t)(x)", "by the first step")
     book = _rule("t(x)", "1 + Σ_y P(y ∣ x) · t(y)", "by the first step")
-    words = "the expected number t(x) of steps from x to a closed class satisfies"
+    words = "the expected number $t(x)$ of steps from $x$ to a closed class satisfies"
     parts, result = _first_steps(system, known, "in the closed classes", True, start)
     return system.explanation(words, paper, book, parts, result)

@@ -33,7 +33,7 @@ from exactprob.display.elements.unworked import Over, Power, Product, Quotient, 
 from exactprob.display.style import PLAIN, TEXTBOOK
 from exactprob.display.views import Formula, Inline, Label, Tex, View, Weight, Words, listed
 from exactprob.learning.learners import flrn
-from exactprob.reports.workings import MOST_TERMS, Chain, Named, Working
+from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, Working, sentence
 from exactprob.spaces.space import Space
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.scalars.operations import is_rational
@@ -118,7 +118,7 @@ class Along:
         ).given()
 
 
-def working(given: Sequence[Any], result: Any, *parts: tuple[str, Sequence[Chain]]) -> Working:
+def working(given: Sequence[Any], result: Any, *parts: Part) -> Working:
     """Parts that start from views, or from what has a ``table()``."""
 
     def tables(_: object) -> list[View]:
@@ -207,7 +207,7 @@ def conditioning(omega: Weighted, p: Weighted, result: Weighted) -> Working:
         row = term(prior.x._replace(bare=not proper).some), internal.shown_kets(p).kets()
         chains = _bayes(prior, e, term, likely, result, proper)
         table = across(listed(prior.x.letters), [row]).given()
-        return working([prior, table], result, ("for the evidence E we have", chains))
+        return working([prior, table], result, (sentence("for the evidence $E$ we have"), chains))
     mass, weight, value = _mass(prior, event[0]), prior.weight, _on(result, omega.outcomes)
 
     def chain(i: int) -> Chain:
@@ -215,7 +215,7 @@ def conditioning(omega: Weighted, p: Weighted, result: Weighted) -> Working:
         left = applied(P, prior.event(i), given=A)
         return Chain(left, [rule], [Quotient(weight(i), mass.value)], value(i), True)
 
-    inside = "and for the outcomes in A", Mapped(event[0], chain)
+    inside = sentence("and for the outcomes in $A$"), Mapped(event[0], chain)
     return working([prior, event[1]], result, ("we have", [mass]), inside)
 
 
@@ -362,9 +362,7 @@ def learner(
     return working([prior, e, data], result, likelihoods, ("so that", chains))
 
 
-def _jeffrey(
-    e: Along, prior: Source, data: Source, dagger: Kernel, result: Weighted
-) -> list[tuple[str, Sequence[Chain]]]:
+def _jeffrey(e: Along, prior: Source, data: Source, dagger: Kernel, result: Weighted) -> list[Part]:
     seen = Source(flrn(data.value), e.y, Tex("Q"))
     support, q, back = data.support, seen.weight, Named("", dagger).entry
     value = _on(result, prior.value.outcomes)

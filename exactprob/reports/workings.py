@@ -21,6 +21,7 @@ from exactprob.core.tabulating import weights_of
 from exactprob.core.weighted import Weighted
 from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.kets import Kets
+from exactprob.display.elements.prose import Paragraph
 from exactprob.display.elements.unworked import Power, Product, Quotient, Sum
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Exactly, Formula, Inline, Label, Tex, View, Weight, inline
@@ -63,6 +64,11 @@ def formula(notation: str) -> Tex:
     return Tex(re.sub(r" (?=[ ()_|,}]|$)", "", tex), plain)
 
 
+def sentence(words: str) -> Paragraph:
+    """Our own words, in which a ``formula`` stands between dollars."""
+    return Paragraph(*(formula(s) if k % 2 else s for k, s in enumerate(words.split("$"))))
+
+
 def _grouped(name: str) -> str:
     return f"({name})" if " " in name else name
 
@@ -90,7 +96,7 @@ class Chain(NamedTuple):
         return any(inline(reason).text(PLAIN).startswith("by (") for _, reason in self.definitions)
 
 
-Part = tuple[str, Sequence[Chain]]  # some words, and the chains that follow them
+Part = tuple[str | View, Sequence[Chain]]  # some words, and the chains that follow them
 
 
 class Working(NamedTuple):

@@ -11,7 +11,7 @@ from math import prod
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from random_networks import ASIA, rows, sizes_of, tables
+from random_networks import ASIA, network, rows, sizes_of, tables, worlds
 from typesetting import compiled
 
 import exactprob as ep
@@ -75,7 +75,8 @@ def test_tables():
 
 def test_a_wide_table_wraps_with_its_numbers_in_order():
     bands = cells(PRODUCT)
-    pairs = [p for x, w in zip(bands[::2], bands[1::2]) for p in zip(x[1:], w[1:], strict=True)]  # noqa: B905
+    outcomes, weights = ([c for band in bands[k::2] for c in band[1:]] for k in (0, 1))
+    pairs = list(zip(outcomes, weights, strict=True))
     products = [a * b for a in range(1, 7) for b in range(1, 7)]
     assert pairs == [(str(x), str(Fraction(products.count(x), 36))) for x in sorted(set(products))]
     assert len(bands) > 2 and max(map(len, PRODUCT.text(**BOOK).splitlines())) <= 80
@@ -150,12 +151,12 @@ def check_steps(explanation, symbol):
         assert evaluated(left, symbol) == evaluated(right, symbol), (left, right)
 
 
-def chance_in(worlds):
+def chance_in(joint):
     """P(event | event) from pairs of a dict of states and a probability."""
 
     def mass(events):
         wanted = [event.split(" = ") for event in events.split(", ") if event]
-        return sum(p for world, p in worlds if all(str(world[v]) == x for v, x in wanted))
+        return sum(p for world, p in joint if all(str(world[v]) == x for v, x in wanted))
 
     def symbol(name, inside):
         event, _, condition = inside.partition(" | ")
@@ -169,21 +170,21 @@ def chance_in(worlds):
 def test_the_steps_of_bayes_and_the_learners(prior, table):
     e, counts = Channel({x: dict(enumerate(row)) for x, row in enumerate(table)}), [3, 2]
     omega, data = Distribution(dict(enumerate(prior))), dict(enumerate(counts))
-    worlds = [({"X": x, "Y": y}, prior[x] * table[x][y]) for x in range(3) for y in range(2)]
-    chance = chance_in(worlds)
+    joint = [({"X": x, "Y": y}, prior[x] * table[x][y]) for x in range(3) for y in range(2)]
+    chance = chance_in(joint)
     check_steps(explain(e.dagger, omega, **BOOK), chance)
     check_steps(explain(e.push, omega, **BOOK), chance)
     powers = [prod(p**n for p, n in zip(row, counts, strict=True)) for row in table]
     sums = [sum(p * n for p, n in zip(row, counts, strict=True)) for row in table]
 
     def with_data(likely):
-        joint = [w * p for w, p in zip(prior, likely, strict=True)]
+        parts = [w * p for w, p in zip(prior, likely, strict=True)]
 
         def symbol(name, inside):
             if name == "L" or inside.startswith("data |"):
                 return likely[int(inside[-1])]
             if inside.endswith("data"):
-                return sum(joint) if inside == "data" else joint[int(inside[4])] / sum(joint)
+                return sum(parts) if inside == "data" else parts[int(inside[4])] / sum(parts)
             return chance(name, inside)
 
         return symbol
@@ -217,22 +218,13 @@ def test_the_steps_of_a_variance(weights, values):
 @given(tables(most=5, least=1), st.data())
 def test_the_steps_of_a_query(made, data):
     sizes = sizes_of(made)
-    spec = {
-        v: (ps, {x[0] if len(x) == 1 else x: dict(enumerate(row)) for x, row in table.items()})
-        if ps
-        else dict(enumerate(table[()]))
-        for v, (ps, table) in made.items()
-    }
     target, *others = data.draw(st.permutations(list(made)))
     seen = dict.fromkeys(others[: data.draw(st.integers(0, 2))], 0)
-    worlds = [dict(zip(sizes, x, strict=True)) for x in product(*map(range, sizes.values()))]
-
-    def entry(v, world):
-        return made[v][1][tuple(world[p] for p in made[v][0])][world[v]]
-
-    chance = chance_in([(w, prod(entry(v, w) for v in made)) for w in worlds])
-    work = explain(Network(spec).query, target, seen, **BOOK)
-    steps = work.steps[1:]  # the first is the factorisation
+    chance = chance_in(list(worlds(made)))
+    work = explain(network(made).query, target, seen, **BOOK)
+    factorised, *steps = work.steps
+    at_zero = (re.sub(r"\b([a-h])\b", r"\1 = 0", side) for side in factorised[:2])
+    assert len({evaluated(side, chance) for side in at_zero}) == 1
     scale = [
         evaluated(line.right, None) for line in steps if line.left == "Z" and "Σ" not in line.right
     ]

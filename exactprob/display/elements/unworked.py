@@ -13,6 +13,7 @@ from exactprob.display.style import Style
 from exactprob.display.views import Formula, Inline, Weight
 
 _ATOM = re.compile(r"\\?\w+")
+_FRACTION = re.compile(r"^\\frac\{(\d+)\}\{(\d+)\}$")
 
 
 class Arithmetic(Weight):
@@ -95,6 +96,8 @@ class Quotient(Arithmetic):
     def exact(self, style: Style, latex: bool) -> Written:
         above, below = (w.exact(style, latex).source for w in (self.above, self.below))
         if latex:
+            if style.is_textbook:
+                above, below = (_FRACTION.sub(r"\1/\2", side) for side in (above, below))
             tex = fraction_latex(above, below, style.width)
             return Written(tex, compound=not tex.startswith(r"\frac"))
         return Written(f"{_operand(above)}/{_operand(below)}")
