@@ -180,7 +180,8 @@ class Convolution(Law):
     def name(self) -> Inline:
         def summand(m: int, law: Law) -> Inline:
             times = Formula(Tex(r"\text{times} = ", "times="), m)
-            return law.name() if m == 1 else called("convolve", "convolve", law.name(), times)
+            name = law.name().closed()
+            return name if m == 1 else called("convolve", "convolve", name, times)
 
         names = [summand(m, law) for m, law in self.copies]
         return called("convolve", "convolve", *names) if len(names) > 1 else names[0]

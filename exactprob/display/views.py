@@ -278,7 +278,7 @@ class ByNotation(Inline):
         return (self.textbook(style) if style.is_textbook else self.paper).text(style)
 
 
-def listed(parts: Iterable[Any], between: Tex = COMMA) -> Formula:
+def listed(parts: Iterable[Any], between: Inline = COMMA) -> Formula:
     """Parts with commas, or some other sign, between them."""
     return Formula(*[piece for part in parts for piece in (between, part)][1:])
 

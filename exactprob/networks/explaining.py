@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -12,7 +12,7 @@ from exactprob.core.tabulating import weights_of
 from exactprob.display.elements.events import BESIDE, P, Random, across, applied, summed
 from exactprob.display.elements.kets import Mapped, abridged
 from exactprob.display.elements.unworked import Over, Product, Quotient, Sum
-from exactprob.display.style import Style
+from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Inline, Label, Tex, View, Weight, Words, listed
 from exactprob.networks.elimination import Scope
 from exactprob.networks.evidence import read_evidence
@@ -21,8 +21,17 @@ from exactprob.networks.inference import Factors, tables_used
 from exactprob.networks.showing import factor
 from exactprob.networks.variables import configurations
 from exactprob.reports.explanation import Explanation
-from exactprob.reports.textbook import Along, Source, in_order, working
-from exactprob.reports.workings import MOST_TERMS, Chain, Named, Part, in_kets, sentence, shown
+from exactprob.reports.textbook import Along, Source, in_order
+from exactprob.reports.workings import (
+    MOST_TERMS,
+    Chain,
+    Named,
+    Part,
+    Working,
+    in_kets,
+    sentence,
+    shown,
+)
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import Conditions
 from exactprob.weights.conditions.substitution import relations
@@ -102,7 +111,8 @@ class _Query:
         numbers: list[Inline] = []
         if count <= _MOST_SUMMANDS and len(factors) <= MOST_TERMS:
             numbers = [Sum(range(count), lambda k: self.product(fixed | self.states(hidden, k)))]
-        return Chain(left, [(rule, "")], numbers, value)
+        is_entry = rule.text(PLAIN) in ("", left.text(PLAIN))
+        return Chain(left, [] if is_entry else [(rule, "")], numbers, value)
 
     def dropping(self) -> str:
         """Which tables play no part, and why."""
@@ -120,8 +130,7 @@ class _Query:
             words += (
                 f"The same factor for every outcome comes from {names(cancelled)}, and cancels. "
             )
-            return words + "What is left is the weight"
-        return words + "So we have"
+        return words + ("What is left is" if words else "So")
 
     def given(self, style: Style) -> list[View]:
         """The tables that are used, if they are few, and the likelihoods."""
@@ -167,10 +176,15 @@ def explained(
         )
         ending = [("that is,", [Chain(whole, [], [], result)])]
     else:
-        parts.append((query.dropping(), [query.summed(applied(P, *seen), 0, shown(result))]))
-    book = working([], result if targets else None, *parts)._replace(given=query.given)
+        parts.append(
+            (
+                query.dropping(),
+                [query.summed(applied(P, *seen or [Words("anything")]), 0, shown(result))],
+            )
+        )
+    book = Working(query.given, parts, MOST_TERMS)
     conditions = result.conditions if targets else relations(assumed & query.evidence.conditions)
-    return Explanation(book._replace(parts=parts + ending, result=None), book, result, conditions)
+    return Explanation(book._replace(parts=parts + ending), book, result, conditions)
 
 
 def _posterior(query: _Query, seen: list[Inline], result: Any) -> list[Part]:
@@ -182,13 +196,12 @@ def _posterior(query: _Query, seen: list[Inline], result: Any) -> list[Part]:
     def left(event: Inline) -> Inline:
         return applied(P, event, *seen) if is_joint else applied(Tex("w"), event)
 
-    def sums(ends: Callable[[int], Weight], final: bool) -> Sequence[Chain]:
-        return Mapped(
-            order, lambda i: query.summed(left(x.at(space[i])), i, ends(i))._replace(final=final)
-        )
+    def whole(i: int) -> Chain:
+        posterior = applied(P, x.at(space[i]), given=listed(seen) if seen else None)
+        return query.summed(posterior, i, value(i))._replace(final=True)
 
-    if not seen:
-        return [(query.dropping(), sums(value, True))]
+    if query.weights.total() == 1:
+        return [(query.dropping(), Mapped(order, whole))]
     below = applied(P, *seen) if is_joint else Tex("Z")
     rule = summed(x.letters, left(x.some)), "total probability" * is_joint
 
@@ -199,7 +212,10 @@ def _posterior(query: _Query, seen: list[Inline], result: Any) -> list[Part]:
         return Chain(applied(P, event, given=listed(seen)), [ratio], numbers, value(i), True)
 
     return [
-        (query.dropping(), sums(weight, False)),
+        (
+            query.dropping(),
+            Mapped(order, lambda i: query.summed(left(x.at(space[i])), i, weight(i))),
+        ),
         ("These add up to", [Chain(below, [rule], [Sum(order, weight)], total)]),
         ("and dividing by that gives", Mapped(order, divided)),
     ]

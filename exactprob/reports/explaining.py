@@ -48,7 +48,7 @@ def explain(operation: str | Callable[..., object], *operands: object, **named: 
         known = [names.split()[0] for names in _NAMES.values()]
         raise UsageError(
             f"explain takes an operation and then its operands, as in explain(ml, data, e) or "
-            f"explain(omega.variance), not {operation!r:.80}: use {', '.join(known)}."
+            f"explain(omega.variance), not {name or repr(operation):.80}: use {', '.join(known)}."
             f"{did_you_mean(name, known)}"
         )
     options = {f.name: named.pop(f.name) for f in fields(Style) if f.name in named}
@@ -180,7 +180,7 @@ def _dagger(e: Any, omega: Any, at: Any = ...) -> Explanation:
     columns = internal.columns(e)
     observed = range(len(columns)) if at is ... else [columns.position(at)]
     chains = workings.inverting(channel, state, dagger, observed)
-    book = textbook.inverting(e, state.value, dagger, observed, result)
+    book = textbook.inverting(e, state.value, dagger, observed)
     return Explanation(in_kets([channel, state], chains), book, result, result.conditions)
 
 

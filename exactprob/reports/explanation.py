@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,16 +14,19 @@ from exactprob.core.predicates import Predicate
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.derivations import Derivation, Derivations, Step
-from exactprob.display.elements.kets import kept, left_out
-from exactprob.display.elements.prose import Stack
+from exactprob.display.elements.events import IS
+from exactprob.display.elements.kets import Mapped, abridged, kept, left_out
+from exactprob.display.elements.prose import Paragraph, Stack
 from exactprob.display.latex.measuring import width
 from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import Exactly, Formula, Inline, Tex, View, inline
+from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Words, inline, listed
 from exactprob.reports.workings import Chain, Working, formula
 
 _BRIEF = BOUNDED.but(most=12)
 _SHARED = 0.6  # of a line, for steps side by side
-_CITATION = "we have, with the equation numbers of Bart Jacobs, “Learning along a Channel”,"
+_MOST_RESULTS = 60
+_PAPER = "Learning along a Channel"
+_CITATION = f"we have, with the equation numbers of Bart Jacobs, “{_PAPER}”,"
 
 
 class Line(NamedTuple):
@@ -70,20 +73,20 @@ class Explanation(Printable):
         ]
 
     def _view(self, style: Style) -> View:
-        given, parts, most, result = self._textbook if style.is_textbook else self._paper
+        given, parts, most = self._textbook if style.is_textbook else self._paper
         views: list[View | str] = []
         cites = is_cut = False
         for k, (words, all_chains) in enumerate(parts, start=1):
             chains, skipped = kept(all_chains, style.most or most)
-            chains = list(chains)
+            chains = list(chains)  # each is made once
             last = chains[-1] if chains and k == len(parts) else None
             lines = ((c.left, _steps(c, style, most, c.final or c is last)) for c in chains)
             work = [_Compact(*line, style) if most else Derivation(*line) for line in lines]
             work[-1:-1] = [Derivation(str(left_out(skipped)), [])] * bool(skipped)
             views += [words, Derivations(work)]
             cites, is_cut = cites or any(c.cites for c in chains), bool(skipped)
-        if is_cut and result:
-            views += ["In all,", result()]
+        if is_cut and most:
+            views.append(_in_all(parts[-1][1], style.most or _MOST_RESULTS))
         plain = Stack("Given", *given(style), *views)
         if cites:
             cited = Stack("Given", *given(style), _CITATION, *views[1:])
@@ -95,6 +98,20 @@ def with_options(explanation: Explanation, options: dict[str, Any]) -> Explanati
     """An explanation that is shown with these options, unless it is given others."""
     explanation._options = options
     return explanation
+
+
+def cited_once(views: list[tuple[View, Style]], before: Iterable[str]) -> list[tuple[View, Style]]:
+    """Views for a document that has this LaTeX ``before`` them, and names the paper only once."""
+    citing = [(i, view) for i, (view, _) in enumerate(views) if isinstance(view, Citing)]
+    is_named = bool(citing) and any(_PAPER in block for block in before)
+    plain = {i: view.uncited for i, view in citing[0 if is_named else 1 :]}
+    return [(plain.get(i, view), style) for i, (view, style) in enumerate(views)]
+
+
+def _in_all(chains: Sequence[Chain], most: int) -> View:
+    """The results of chains that are too many to work out."""
+    results = Mapped(chains, lambda c: Formula(c.left, IS, c.value or "undefined"))
+    return Paragraph("In all, ", *listed(abridged(results, most), Words(", ")).parts, ".")
 
 
 def _steps(chain: Chain, style: Style, most: int | None, rounded: bool) -> list[Step]:

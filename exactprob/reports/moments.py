@@ -51,7 +51,7 @@ def statistic(name: str) -> Callable[..., Explanation]:
         tables = [prior, *[Source(g, x, F)] * (f is not None)]
         return Explanation(
             in_kets(given, paper, MOST_TERMS),
-            textbook.working(tables, None, ("we have", book)),
+            textbook.working(tables, ("we have", book)),
             result,
             relations(assumed),
         )
@@ -70,7 +70,7 @@ def _of_counts(name: str, omega: CountDistribution) -> Explanation:
     paper, book = _chains(name, omega, None, Random("X"), terms, rest)
     return Explanation(
         in_kets([Named("ω", omega)], paper, MOST_TERMS),
-        textbook.working([view_of(omega, AS_TEXTBOOK)], None, ("we have", book)),
+        textbook.working([view_of(omega, AS_TEXTBOOK)], ("we have", book)),
         getattr(omega, name)(),
         omega.conditions,
     )

@@ -18,6 +18,7 @@ from exactprob.display.views import View, inline, with_name
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import UsageError
 from exactprob.reports.engine import typeset
+from exactprob.reports.explanation import cited_once
 
 
 class _Item(NamedTuple):
@@ -54,7 +55,7 @@ class Report:
         Text is printed as typed, and an empty line in it starts a new paragraph.
         """
         given, added = (self._options, options), []
-        for view, style in _views(items, *given):
+        for view, style in cited_once(_views(items, *given), (i.block for i in self._items)):
             page = style if any("width" in o for o in given) else style.within(documents.PAGE_WIDTH)
             added.append(_Item(view, style, view.block(page)))
         self._items += added

@@ -88,11 +88,10 @@ class _System:
         now, then = (Random([Formula(name, n)]) for n in (Tex("_n"), Tex("_{n+1}", "_(n+1)")))
         table = textbook.Along(self.e).table(now, then)
         kets = [("that is,", [Chain(formula(self.letter), [], [], result)])]
-        in_full = result if result is self.result else None
-        ending = [(sentence(words), [paper]), *parts, *(kets if in_full is not None else [])]
+        ending = [(sentence(words), [paper]), *parts, *kets * (result is self.result)]
         return Explanation(
             in_kets([Named("e", self.e)], [], MOST_TERMS)._replace(parts=ending),
-            textbook.working([table], in_full, (sentence(words), [book]), *parts),
+            textbook.working([table], (sentence(words), [book]), *parts),
             result,
             self.result.conditions,
         )

@@ -15,7 +15,6 @@ from exactprob.core.multisets import Distribution, Multiset
 from exactprob.core.tabulating import weights_of
 from exactprob.core.textbook import variable, variables
 from exactprob.core.weighted import Weighted
-from exactprob.display.displayable import view_of
 from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.events import (
     BESIDE,
@@ -118,14 +117,13 @@ class Along:
         ).given()
 
 
-def working(given: Sequence[Any], result: Any, *parts: Part) -> Working:
+def working(given: Sequence[Any], *parts: Part) -> Working:
     """Parts that start from views, or from what has a ``table()``."""
 
     def tables(_: object) -> list[View]:
         return [item if isinstance(item, View) else item.table() for item in given]
 
-    whole = (lambda: view_of(result, AS_TEXTBOOK)) if result is not None else None
-    return Working(tables, parts, MOST_TERMS, whole)
+    return Working(tables, parts, MOST_TERMS)
 
 
 def _times(*factors: Inline) -> Inline:
@@ -143,7 +141,7 @@ def _on(result: Weighted, space: Space) -> Callable[[int], Weight]:
 def learning(phi: Weighted, result: Weighted) -> Working:
     """Relative frequencies."""
     data = Source.of(phi)._replace(function=N)
-    return working([data], result, ("we have", _frequencies(data, P, result, final=True)))
+    return working([data], ("we have", _frequencies(data, P, result, final=True)))
 
 
 def _frequencies(data: Source, function: Inline, result: Weighted, final: bool) -> Sequence[Chain]:
@@ -181,12 +179,12 @@ def validity(omega: Weighted, p: Weighted, value: Weight) -> Working:
     prior = Source.of(omega)
     if event := _event(prior, p):
         chain = _mass(prior, event[0])._replace(value=value)
-        return working([prior, event[1]], None, ("we have", [chain]))
+        return working([prior, event[1]], ("we have", [chain]))
     x, f = prior.x, Source.of(p)
     rule = summed(x.letters, _times(f(listed(x.letters)), prior(x.some))), "by definition"
     left = expected(f(x.name)) if prior.function is P else Words("total")
     chain = Chain(left, [rule], [_products(prior.support, f.weight, prior.weight)], value)
-    return working([prior, f], None, ("we have", [chain]))
+    return working([prior, f], ("we have", [chain]))
 
 
 def expected(*parts: Any) -> Inline:
@@ -207,7 +205,7 @@ def conditioning(omega: Weighted, p: Weighted, result: Weighted) -> Working:
         row = term(prior.x._replace(bare=not proper).some), internal.shown_kets(p).kets()
         chains = _bayes(prior, e, term, likely, result, proper)
         table = across(listed(prior.x.letters), [row]).given()
-        return working([prior, table], result, (sentence("for the evidence $E$ we have"), chains))
+        return working([prior, table], (sentence("for the evidence $E$ we have"), chains))
     mass, weight, value = _mass(prior, event[0]), prior.weight, _on(result, omega.outcomes)
 
     def chain(i: int) -> Chain:
@@ -216,7 +214,7 @@ def conditioning(omega: Weighted, p: Weighted, result: Weighted) -> Working:
         return Chain(left, [rule], [Quotient(weight(i), mass.value)], value(i), True)
 
     inside = sentence("and for the outcomes in $A$"), Mapped(event[0], chain)
-    return working([prior, event[1]], result, ("we have", [mass]), inside)
+    return working([prior, event[1]], ("we have", [mass]), inside)
 
 
 def _bayes(
@@ -274,14 +272,12 @@ def _inversions(
     return Mapped(range(len(observed) * count), lambda k: row(observed[k // count])[k % count])
 
 
-def inverting(
-    channel: Kernel, omega: Weighted, dagger: Kernel, observed: Sequence[int], result: Any
-) -> Working:
+def inverting(channel: Kernel, omega: Weighted, dagger: Kernel, observed: Sequence[int]) -> Working:
     """Bayes' rule, at some positions of the codomain."""
     e = Along(channel, omega)
     prior = Source.of(omega, e.x)
     chains = _inversions(e, prior, dagger, in_order(e.columns, observed))
-    return working([prior, e], result, ("we have", chains))
+    return working([prior, e], ("we have", chains))
 
 
 def pushing(channel: Kernel, omega: Weighted, result: Weighted) -> Working:
@@ -297,7 +293,7 @@ def pushing(channel: Kernel, omega: Weighted, result: Weighted) -> Working:
         return Chain(after(y), [rule], [numbers], value(j), True)
 
     chains = Mapped(in_order(e.columns, range(len(e.columns))), chain)
-    return working([prior, e], result, ("we have", chains))
+    return working([prior, e], ("we have", chains))
 
 
 def _by_row(
@@ -330,7 +326,7 @@ def pulling(channel: Kernel, q: Weighted, result: Weighted) -> Working:
     e = Along(channel)
     f = Source(q, e.y, F)
     chains = _by_row(e, f, lambda x: expected(f(e.y.name), GIVEN, x), result, False)
-    return working([e, f], result, ("we have", _final(chains)))
+    return working([e, f], ("we have", _final(chains)))
 
 
 def likelihood(channel: Kernel, psi: Weighted, result: Weighted) -> Working:
@@ -338,7 +334,7 @@ def likelihood(channel: Kernel, psi: Weighted, result: Weighted) -> Working:
     e = Along(channel)
     data = Source(psi, e.y, N)
     chains = _by_row(e, data, lambda x: e(_DATA, x), result, True)
-    return working([e, data], result, ("we have", _final(chains)))
+    return working([e, data], ("we have", _final(chains)))
 
 
 def learner(
@@ -348,18 +344,18 @@ def learner(
     e = Along(channel, omega)
     prior, data = Source.of(omega, e.x), Source(psi, e.y, N)
     if name == "bl":
-        return working([prior, e, data], result, *_jeffrey(e, prior, data, p, result))
+        return working([prior, e, data], *_jeffrey(e, prior, data, p, result))
     likely, proper = internal.weights_on(p, omega.outcomes), e.function is P
     if list(internal.weights(psi).scalars().values()) == [1]:
         y = data.event(data.support[0])
         chains = _bayes(prior, y, lambda x: e(y, x), likely, result, proper)
-        return working([prior, e], result, ("we have", chains))
+        return working([prior, e], ("we have", chains))
     powers = name == "ml"
     term = (lambda x: e(_DATA, x)) if powers else (lambda x: applied(L, x))
     first = "the likelihoods are" if powers else "Pearl’s rule takes as likelihoods"
     likelihoods = first, _by_row(e, data, term, p, powers)
     chains = _bayes(prior, _DATA, term, likely, result, proper and powers)
-    return working([prior, e, data], result, likelihoods, ("so that", chains))
+    return working([prior, e, data], likelihoods, ("so that", chains))
 
 
 def _jeffrey(e: Along, prior: Source, data: Source, dagger: Kernel, result: Weighted) -> list[Part]:

@@ -100,15 +100,11 @@ Part = tuple[str | View, Sequence[Chain]]  # some words, and the chains that fol
 
 
 class Working(NamedTuple):
-    """An explanation in one notation.
-
-    ``most`` bounds its sums and parts, and ``result`` is shown if the last part is cut short.
-    """
+    """An explanation in one notation. ``most`` bounds its sums and its parts."""
 
     given: Callable[[Style], Sequence[View]]
     parts: Sequence[Part]
     most: int | None = None
-    result: Callable[[], View] | None = None
 
 
 class Named(NamedTuple):

@@ -250,8 +250,11 @@ def test_the_steps_of_a_query(made, data):
 
 
 def test_irrelevant_variables_drop_out():
-    work = explain(NET.query, "lung", given={"smoke": "yes", "asia": "no"}, **BOOK)
-    assert work.steps[1] == ("w(lung = yes)", "P(lung = yes | smoke = yes)", "")
+    work = explain(NET.query, "lung", given={"asia": "no", "smoke": "yes"}, **BOOK)
+    assert work.steps[1][:2] == (
+        "P(lung = yes | asia = no, smoke = yes)",
+        "P(lung = yes | smoke = yes)",
+    )
     assert "Summing over tub, bronc, either, xray and dysp gives 1" in str(work)
 
 
@@ -262,6 +265,7 @@ def test_large_inputs_stay_short():
     many = ep.uniform(range(5000))
     for case in (net.query, "v0", {"v150": 1}), (ring.stationary,), (many.variance,):
         assert len(str(explain(*case, **BOOK))) < 12_000 and len(str(explain(*case))) < 12_000
+    assert "P(X = 7 | A) = 1/20, " in str(explain(many.condition, set(range(20)), **BOOK))
 
 
 def solution(equations):
