@@ -56,6 +56,10 @@ class MissingFileError(FileError, FileNotFoundError):
     """A file or its folder does not exist."""
 
 
+class CertificateError(ExactProbError, RuntimeError):
+    """A verdict has no certificate, or Coq is not installed."""
+
+
 class MissingExtraError(ExactProbError, ImportError):
     """A feature needs an optional dependency that is not installed."""
 

@@ -1,6 +1,7 @@
 """Prove a claim for all finite sets, or find a counterexample."""
 
 from exactprob.prover.binders import product_over, sum_over
+from exactprob.prover.certifying import certify, coq_file
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.relations import AlmostSurely, AtMost, Independent
 from exactprob.prover.proving import check, prove
@@ -13,7 +14,9 @@ __all__ = [
     "Given",
     "Independent",
     "Verdict",
+    "certify",
     "check",
+    "coq_file",
     "product_over",
     "prove",
     "sum_over",

@@ -6,6 +6,7 @@ For all finite sets, the claim is run on abstract ones and both sides are brough
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
@@ -20,7 +21,7 @@ from exactprob.prover.abstract.sympy_functions import NO_LAWS
 from exactprob.prover.abstract.values import values_among
 from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
-from exactprob.prover.algebra.equations import argument_for
+from exactprob.prover.algebra.equations import Argument, argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point
@@ -31,11 +32,11 @@ from exactprob.prover.algebra.terms import ONE, Term, formula_of
 from exactprob.prover.claims.deciding import is_number
 from exactprob.prover.claims.givens import Given
 from exactprob.prover.claims.goals import AT_MOST, Goal, parts_of_goal
-from exactprob.prover.induction.cases import Sequent
+from exactprob.prover.induction.cases import Case, Sequent
 from exactprob.prover.induction.tactics import cases_for, round_conditions
 from exactprob.prover.induction.writing import EACH_ROUND, definitions, steps_of
 from exactprob.prover.inequalities.gaps import Gap, Known
-from exactprob.prover.inequalities.search import proof_of
+from exactprob.prover.inequalities.search import Use, proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
 from exactprob.prover.inequalities.using import is_a_law, usable
@@ -53,6 +54,21 @@ from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 _LEFT, _RIGHT = (Tex(rf"\text{{{word}}}", word) for word in ("left", "right"))
 _EXCESS = Tex("%s - %s").filled(_LEFT, _RIGHT)
 _GAP, _ZERO = Tex("%s - %s").filled(_RIGHT, _LEFT), Tex("0")
+
+
+@dataclass
+class Settled:
+    """One goal at the indices of a ``row`` and an ``outcome``, and what has shown it."""
+
+    row: Indices
+    outcome: Indices
+    facts: tuple[Fact, ...]
+    conditions: list[Fact]
+    relation: str = "="
+    sides: list[Formula] = field(default_factory=list)
+    argument: Argument | None = None  # from hypotheses
+    bounds: list[tuple[Use, ...]] = field(default_factory=list)  # for ≤, and then for ≥
+    cases: Sequence[Case] = ()
 
 
 class Derivation:
@@ -77,6 +93,7 @@ class Derivation:
         self._sides: dict[Tex, Expression | None] = {}
         self._names: Names = {}
         self._goals: list[Goal] = []
+        self.settled: list[Settled] = []
 
     def derive(self, claim: Callable[[Given], list[Goal]]) -> None:
         """Prove every goal of a claim."""
@@ -127,12 +144,12 @@ class Derivation:
         self._read = {}
         if all(isinstance(side, UnknownNumber) or is_number(side) for side in (left, right)):
             sides = formula_for(self.run, left), formula_for(self.run, right)
-            self._begin((), [])
+            self._begin((), (), [])
             (self._at_most if relation == AT_MOST else self._equal)(*sides)
         elif weights := common_weights(left, right):
             a, b = weights
             x = variables(a.sorts)
-            self._begin(x, [])
+            self._begin((), x, [])
             (self._at_most if relation == AT_MOST else self._equal)(a(x), b(x), x)
         elif relation != AT_MOST and are_channels(left, right):
             self._channels(internal.any_matrix(left), internal.any_matrix(right))
@@ -149,16 +166,18 @@ class Derivation:
                 normaliser = Normaliser(self.run.facts + facts + here, self.run.tick)
                 if normaliser.reduce(other).term != ONE:
                     raise Unsupported("the two channels were not shown to have the same domain")
-        self._begin(x + y, [*defined[0], *defined[1]])
+        self._begin(x, y, [*defined[0], *defined[1]])
         self._equal(a.row_at(x)(y), b.row_at(x)(y), x, y)
 
-    def _begin(self, indices: Indices, row_facts: Sequence[Fact]) -> None:
+    def _begin(self, row: Indices, outcome: Indices, row_facts: Sequence[Fact]) -> None:
         self._normaliser = Normaliser([*self.run.facts, *row_facts], self.run.tick, self.record)
-        self._names = self._writer.naming(indices, {})
+        self._names = self._writer.naming(row + outcome, {})
         self._chains = Chains(self._writer, self._normaliser, self._explained)
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
-        for fact in (c for c in self._normaliser.conditions if not is_a_law(c, self._normaliser)):
+        needed = [c for c in self._normaliser.conditions if not is_a_law(c, self._normaliser)]
+        self.settled.append(Settled(row, outcome, self._normaliser.facts, needed))
+        for fact in needed:
             self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
 
     def _gap(self, name: Tex) -> Tex:
@@ -175,6 +194,7 @@ class Derivation:
         return term
 
     def _side(self, name: Tex, formula: Formula, *indices: Indices) -> Term:
+        self.settled[-1].sides.append(formula)
         if (side := self._sides.get(name)) is None:
             return self._reduced(name, formula, self._writer.applied(name, self._names, *indices))
         spellings = [reduce(at, indices, each) for each in (side, self.builder.unfold(side))]
@@ -198,6 +218,7 @@ class Derivation:
         argument = argument_for(*sides, known, self._normaliser.facts, self.run.tick)
         if argument is None:
             return False
+        self.settled[-1].argument = argument
         for line in lines_in(argument, a, b):
             names = self._writer.naming(line.variables, self._names)
             left, right = (self._writer.formula(side, names) for side in (line.left, line.right))
@@ -209,7 +230,7 @@ class Derivation:
     def _by_cases(self, a: Term, relation: str, b: Term) -> bool:
         assumed = self._normaliser.facts, tuple(self.run.hypotheses)
         goal = Sequent(formula_of(a), relation, formula_of(b), *assumed)
-        cases = cases_for(self.run, goal, self._doubt)
+        self.settled[-1].cases = cases = cases_for(self.run, goal, self._doubt)
         for case in cases:
             self.record += case.record
             self.steps += steps_of(case, self._writer, self._names)
@@ -226,7 +247,7 @@ class Derivation:
 
     def _at_most(self, left: Formula, right: Formula, *indices: Indices) -> None:
         setting = self._setting(left, right)
-        self._normaliser = setting.algebra
+        self._normaliser, self.settled[-1].relation = setting.algebra, AT_MOST
         a, b = self._side(_LEFT, left, *indices), self._side(_RIGHT, right, *indices)
         if self.run.hypotheses:
             self._doubt()
@@ -249,6 +270,7 @@ class Derivation:
         """Whether b - a is shown not to be negative."""
         uses = proof_of(setting.other(setting.algebra.add([b, a.scaled(-1)])))
         self.steps += bounding_steps(self._gap(name), uses or (), self._writer, self._names)
+        self.settled[-1].bounds += [uses] if uses else []
         return uses is not None
 
 

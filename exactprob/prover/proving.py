@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from exactprob.errors import UsageError
+from exactprob.prover import certifying
 from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
@@ -30,11 +31,14 @@ _NOT_ABSTRACT = "it uses an operation that does not run on abstract sets"
 _FAULT = "The prover also derived this claim. That is a fault in the prover: please report it."
 
 
-def prove(claim: Claim, seconds: float = 10, *, using: Iterable[Claim] = ()) -> Verdict:
+def prove(
+    claim: Claim, seconds: float = 10, *, using: Iterable[Claim] = (), certify: bool = False
+) -> Verdict:
     """Prove a claim for all finite sets. Failing that, refute it or check it at small sizes.
 
     A claim is a function that takes ``given`` and returns two sides. ``using`` lists other
     claims, which are proved first, each with those before it, and then serve as lemmas.
+    With ``certify``, Coq checks the proof, which sets the verdict's ``certified``.
 
     >>> from exactprob import flrn
     >>> def scaling(given):
@@ -47,7 +51,8 @@ def prove(claim: Claim, seconds: float = 10, *, using: Iterable[Claim] = ()) -> 
     if isinstance(using, str) or not isinstance(using, Iterable):
         raise UsageError("using is a list of claims, as in prove(claim, using=[other_claim])")
     attempt = _Attempt(claim, seconds)
-    return attempt.concluded(lambda: attempt.prove_using(using))
+    verdict = attempt.concluded(lambda: attempt.prove_using(using))
+    return certifying.certify([verdict])[0] if certify else verdict
 
 
 def check(claim: Claim, sizes: Iterable[Sizes] = (1, 2, 3), seconds: float = 10) -> Verdict:
@@ -323,5 +328,7 @@ class _Attempt:
             findings["reason"] = f"{findings['reason']} {self._obstacle}".strip()
         claim, givens, term = self._claim, tuple(self._trials.declared.values()), self._assertion()
         source = () if term else tuple(source_of(claim))
+        if status == "proved" and self._theorem and self._abstract:
+            findings["_export"] = certifying.Export(self._abstract)
         findings |= {"term": term, "name": getattr(claim, "__name__", "")}
         return Verdict(status, title_of(claim), givens, source, **findings)

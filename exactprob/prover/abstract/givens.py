@@ -15,7 +15,7 @@ from exactprob.prover.abstract.vectors import AbstractVector, Sorts, sorts_of, v
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.hypotheses import Hypothesis
-from exactprob.prover.algebra.indices import Indices, Map, Sort, applied, serial, variable
+from exactprob.prover.algebra.indices import Index, Indices, Map, Sort, applied, serial, variable
 from exactprob.prover.claims.givens import KETS, ROWS, Given
 from exactprob.prover.claims.goals import AT_MOST, goals_in, parts_of_goal
 from exactprob.prover.induction.counts import Count
@@ -27,9 +27,8 @@ from exactprob.spaces.space import Space
 class UnknownFunction(Unknown):
     """A function between abstract spaces, which can only be applied."""
 
-    def __init__(self, name: str, domain: AbstractSpace, codomain: AbstractSpace) -> None:
-        self.run, self._domain = domain.run, domain
-        self._maps = _maps(name, codomain.sorts)
+    def __init__(self, maps: tuple[Map, ...], domain: AbstractSpace) -> None:
+        self.run, self._domain, self._maps = domain.run, domain, maps
 
     def __eq__(self, other: object) -> bool:
         return False if isinstance(other, type) else self._looked_at()  # inspect asks about types
@@ -46,9 +45,9 @@ class UnknownFunction(Unknown):
         return self[bare(x)]
 
 
-def _maps(name: str, sorts: Sorts) -> list[Map]:
+def _maps(name: str, sorts: Sorts) -> tuple[Map, ...]:
     names = _component_names(name, len(sorts))
-    return [Map(serial(), *pair) for pair in zip(names, sorts, strict=True)]
+    return tuple(Map(serial(), *pair) for pair in zip(names, sorts, strict=True))
 
 
 def _component_names(name: str, count: int) -> list[str]:
@@ -61,6 +60,7 @@ class AbstractGiven(Given):
     def __init__(self, run: Run) -> None:
         super().__init__()
         self._run = run
+        self.unknowns: dict[str, tuple[Sort | Table | Map | Index, ...]] = {}  # of each given
 
     def _factors(self, space: Space) -> tuple[str, ...]:
         if not isinstance(space, AbstractSpace) or space.is_open:
@@ -75,14 +75,19 @@ class AbstractGiven(Given):
     def _value(self, kind: str, name: str, *spaces: Any) -> Any:
         run = self._run
         if kind == "size":
-            return Count(run, new_size(run, name))
+            size = new_size(run, name)
+            self.unknowns[name] = (run.symbols[size],)
+            return Count(run, size)
         if kind == "space":
-            return whole(run, (Sort(serial(), name),))
+            self.unknowns[name] = sorts = (Sort(serial(), name),)
+            return whole(run, sorts)
         if kind == "function":
-            return UnknownFunction(name, *spaces)
+            self.unknowns[name] = maps = _maps(name, spaces[1].sorts)
+            return UnknownFunction(maps, spaces[0])
         if kind == "element":
-            sorts = spaces[0].sorts
-            return outcome_at(run, tuple(map(variable, sorts, _component_names(name, len(sorts)))))
+            names = _component_names(name, len(spaces[0].sorts))
+            self.unknowns[name] = x = tuple(map(variable, spaces[0].sorts, names))
+            return outcome_at(run, x)
         inputs = spaces[0].sorts if kind in ROWS else ()
         outputs = spaces[-1].sorts if spaces else ()
         weight = self._weight(kind, name, inputs, outputs)
@@ -108,6 +113,7 @@ class AbstractGiven(Given):
         run, traits = self._run, self.declared[name].traits
         table = Table(serial(), name, len(inputs), kind in ("distribution", "channel"))
         maps = _maps(name, outputs)
+        self.unknowns[name] = maps if "deterministic" in traits else (table,)
 
         def weight(x: Indices, y: Indices) -> Formula:
             if "deterministic" in traits:  # the channel of an unknown function

@@ -13,7 +13,7 @@ from sympy import Symbol
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.indices import Indices, fresh
 from exactprob.prover.algebra.laws import Law
-from exactprob.prover.algebra.record import Nonzero, plus, times
+from exactprob.prover.algebra.record import Nonzero, Piece, plus, sigma, times
 from exactprob.prover.algebra.terms import (
     ZERO,
     Atom,
@@ -90,7 +90,7 @@ def _shared(algebra: Normaliser, terms: list[Term]) -> dict[Atom, Number]:
     return shared
 
 
-def _regrouped(algebra: Normaliser, terms: list[Term]) -> list[Term] | None:
+def _regrouped(algebra: Normaliser, terms: list[Term]) -> list[Piece] | None:
     """Σ a/(a + b) + Σ b/(a + b) is Σ (a + b)/(a + b): join terms where that cancels."""
     groups: dict[Atom, dict[int, tuple[Atom, Indices, Indices, Term]]] = {}
     for place, term in enumerate(terms):
@@ -111,7 +111,7 @@ def _regrouped(algebra: Normaliser, terms: list[Term]) -> list[Term] | None:
         joined = algebra.add(parts)
         if dict(joined.factors).get(divisor, 1) > min(exponents):
             others = [term for place, term in enumerate(terms) if place not in group]
-            return [*others, algebra.summed(tuple(common.values()), joined)]
+            return [*others, sigma(tuple(common.values()), plus(*parts))]
     return None
 
 

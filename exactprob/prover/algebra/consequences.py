@@ -10,10 +10,10 @@ from typing import NamedTuple
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
 from exactprob.prover.algebra.hypotheses import Hypothesis
-from exactprob.prover.algebra.indices import Indices, fresh
+from exactprob.prover.algebra.indices import Indices, Renaming, fresh
 from exactprob.prover.algebra.matching import Power, flattened
 from exactprob.prover.algebra.normaliser import Normaliser
-from exactprob.prover.algebra.terms import ONE, Atom, Term, single
+from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Term, single
 
 Monomial = tuple[Power, ...]
 Polynomial = dict[Monomial, Fraction]  # with no coefficient that is zero
@@ -25,13 +25,35 @@ _SUMMED = "summed over a row"
 _MOST_SUMS = 32  # of one equation
 
 
+class Summed(NamedTuple):
+    """An equation is its source at some ``values``, times a ``multiplier``, summed."""
+
+    bound: Indices
+    values: Renaming
+    multiplier: Term = ONE
+
+
+class Vanishing(NamedTuple):
+    """The ``summands`` are ≥ 0, and add up to the lower side of a hypothesis less the upper one.
+
+    That is so wherever ``unless`` is 0. There each is 0, as is a ``zero`` for one of them.
+    """
+
+    zero: Term
+    bound: Indices
+    summands: Sequence[tuple[Indices, Term]]
+    unless: Term = ZERO
+    backwards: bool = False  # whether the lower side is the right one of an equation
+
+
 class Equation(NamedTuple):
-    """A polynomial is 0 at all values of the variables, as its ``source`` shows."""
+    """A polynomial is 0 at all values of the variables, as its ``source`` shows, and ``how``."""
 
     variables: Indices
     polynomial: Polynomial
     reason: str
     source: Equation | Hypothesis
+    how: Summed | Vanishing | None = None
 
 
 def polynomial_of(algebra: Normaliser, terms: Iterable[Term]) -> Polynomial:
@@ -79,10 +101,12 @@ def equations_from(algebra: Normaliser, hypothesis: Hypothesis) -> list[Equation
         sides.append((right, left))
     elif not polynomial_of(algebra, (algebra.summed(variables, t) for t in terms_of(gap))):
         found.append(Equation(variables, gap, _VANISHING, hypothesis))
-    for lower, upper in sides:
-        for bound, terms in _vanishing(algebra, lower, upper):
+    for place, (lower, upper) in enumerate(sides):
+        for how in _vanishing(algebra, lower, upper):
+            terms = (algebra.product(how.zero, part) for part in (ONE, how.unless.scaled(-1)))
             zero = polynomial_of(algebra, (algebra.product(where, term) for term in terms))
-            found.append(Equation(variables + bound, zero, _VANISHING, hypothesis))
+            how = how._replace(backwards=bool(place))
+            found.append(Equation(variables + how.bound, zero, _VANISHING, hypothesis, how))
     found += [summed for equation in found for summed in _summed_rows(algebra, equation)]
     distinct = {frozenset(e.polynomial.items()): e for e in reversed(found) if e.polynomial}
     return list(distinct.values())[::-1]
@@ -101,7 +125,8 @@ def _at_points(algebra: Normaliser, equation: Equation) -> Iterator[Equation]:
         if outer and v in equation.variables and v not in value.parts:
             terms = (algebra.substituted(t, {v: value}) for t in terms_of(equation.polynomial))
             rest = tuple(other for other in equation.variables if other != v)
-            yield Equation(rest, polynomial_of(algebra, terms), _AT_A_POINT, equation)
+            how = Summed((), {v: value})
+            yield Equation(rest, polynomial_of(algebra, terms), _AT_A_POINT, equation, how)
 
 
 def _summed_rows(algebra: Normaliser, equation: Equation) -> Iterator[Equation]:
@@ -116,24 +141,22 @@ def _summed_rows(algebra: Normaliser, equation: Equation) -> Iterator[Equation]:
         sums = [algebra.summed(bound, term) for term in terms]
         if any(size(new.factors) < size(old.factors) for new, old in zip(sums, terms, strict=True)):
             rest = tuple(v for v in equation.variables if v not in bound)
-            yield Equation(rest, polynomial_of(algebra, sums), _SUMMED, equation)
+            yield Equation(rest, polynomial_of(algebra, sums), _SUMMED, equation, Summed(bound, {}))
 
 
-def _vanishing(
-    algebra: Normaliser, lower: Formula, upper: Formula
-) -> Iterator[tuple[Indices, list[Term]]]:
-    """Terms whose sum is 0 at all values of more variables, if one formula is at most another."""
+def _vanishing(algebra: Normaliser, lower: Formula, upper: Formula) -> Iterator[Vanishing]:
+    """Terms that are 0 at all values of more variables, if one formula is at most another."""
     a, b = algebra.reduce(lower).term, algebra.reduce(upper).term
     indicators = Term(1, tuple(factor for factor in b.factors if not factor[1]))
     if indicators.factors or not b.coefficient:  # then a ≤ 0 wherever they are 0
-        off = [ONE, indicators.scaled(-1)] if b.coefficient else [ONE]
+        unless = indicators if b.coefficient else ZERO
         bound, summand = _one_sum(lower)
         as_written = [(bound, algebra.reduce(summand).term)]
         multiplied_out = [flattened(part) for part in algebra.expanded(a)]
         for parts in as_written, multiplied_out, *_as_variance(algebra, a):
             if all(algebra.known.nonnegative(term) for _, term in parts):
                 for bound, term in parts:
-                    yield bound, [algebra.product(_radical(term), part) for part in off]
+                    yield Vanishing(_radical(term), bound, parts, unless)
                 break
     elif bool(a.factors) != bool(b.factors):
         yield from _extreme_means(algebra, a, b)
@@ -150,7 +173,7 @@ def _as_variance(algebra: Normaliser, term: Term) -> Iterator[list[tuple[Indices
                 yield [(bound, square)]
 
 
-def _extreme_means(algebra: Normaliser, a: Term, b: Term) -> Iterator[tuple[Indices, list[Term]]]:
+def _extreme_means(algebra: Normaliser, a: Term, b: Term) -> Iterator[Vanishing]:
     """With a ≤ b between a constant k and a mean Σ w p: k is Σ w k, so compare term by term."""
     constant, mean, sign = (b, a, 1) if a.factors else (a, b, -1)
     bound, summand = flattened(mean)
@@ -158,7 +181,7 @@ def _extreme_means(algebra: Normaliser, a: Term, b: Term) -> Iterator[tuple[Indi
         if algebra.summed(bound, weight) == ONE:
             excess = algebra.add([summand, weight.scaled(-constant.coefficient)]).scaled(sign)
             if algebra.known.nonnegative(excess):
-                yield bound, [excess]
+                yield Vanishing(excess, bound, [(bound, excess)])
 
 
 def _one_sum(formula: Formula) -> tuple[Indices, Formula]:

@@ -20,6 +20,7 @@ from exactprob.prover.algebra.consequences import (
     Equation,
     Monomial,
     Polynomial,
+    Summed,
     equations_from,
     polynomial_of,
     size,
@@ -42,19 +43,33 @@ _COST_OF_DIVIDING = 3  # in atoms, for each of those
 
 
 class Use(NamedTuple):
-    """By an equation, a product is equal to a sum of terms."""
+    """By an equation, a product is equal to a sum of terms.
+
+    Their difference is ``how`` the equation was taken. Or else the equation was used inside it.
+    """
 
     before: Term
     after: list[Term]
     equation: Equation
+    how: Summed | Inside
+
+
+class Inside(NamedTuple):
+    """A ``whole`` formula, of which one ``part`` is ``scale`` times the result of a ``use``."""
+
+    whole: Formula
+    part: Formula
+    scale: Number
+    use: Use
 
 
 class Argument(NamedTuple):
-    """Under the facts, the gap between the two ``sides`` is a linear combination of the uses."""
+    """Under the facts, the gap between the two ``sides`` is the uses' gaps in some ``shares``."""
 
     facts: tuple[Fact, ...]
     sides: tuple[Term, Term]
     uses: list[Use]
+    shares: list[Fraction]
 
 
 def argument_for(
@@ -70,15 +85,15 @@ def argument_for(
     algebra = Normaliser([*facts, *support_facts(Normaliser(facts, tick), hypotheses)], tick)
     a, b = algebra.reduce(left).term, algebra.reduce(right).term
     rewriter = Rewriter(algebra, hypotheses, left.free | right.free)
-    uses = _search(rewriter, polynomial_of(algebra, [a, b.scaled(-1)]))
-    return None if uses is None else Argument(algebra.facts, (a, b), uses)
+    found = _search(rewriter, polynomial_of(algebra, [a, b.scaled(-1)]))
+    return None if found is None else Argument(algebra.facts, (a, b), *found)
 
 
-def _search(rewriter: Rewriter, goal: Polynomial) -> list[Use] | None:
+def _search(rewriter: Rewriter, goal: Polynomial) -> tuple[list[Use], list[Fraction]] | None:
     algebra, span, uses = rewriter.algebra, _Span(), list[Use]()
     rest, seen = _Row(goal, {}), set(goal)
     if algebra.add(terms_of(goal)) == ZERO:
-        return []
+        return [], []
     largest = max(map(size, goal)) + rewriter.largest  # of the products worth looking into
     queue = sorted((0, monomial, 0, 0) for monomial in goal)
     for _ in range(_MOST_PRODUCTS):
@@ -94,7 +109,8 @@ def _search(rewriter: Rewriter, goal: Polynomial) -> list[Use] | None:
             uses.append(use)
             before, rest = rest, span.reduced(rest)
             if rest is not before and algebra.add(terms_of(rest.polynomial)) == ZERO:
-                return [uses[i] for i in sorted(rest.origins)]
+                used = sorted(rest.origins)
+                return [uses[i] for i in used], [rest.origins[i] for i in used]
             further = depth + 1 + _COST_OF_DIVIDING * missing
             for new in sorted(gap.keys() - seen):
                 if size(new) <= largest:
@@ -117,8 +133,8 @@ class Rewriter:
         """The uses, at the top or inside an atom, that divide by so many factors."""
         term = Term(1, monomial)
         yield from self._outermost(term, missing)
-        for formula, equation in self._in_factors(term, missing):
-            yield Use(term, [self.algebra.reduce(formula).term], equation)
+        for inside in self._in_factors(term, missing):
+            yield Use(term, [self.algebra.reduce(inside.whole).term], inside.use.equation, inside)
 
     def _outermost(self, term: Term, missing: int) -> Iterator[Use]:
         algebra = self.algebra
@@ -133,9 +149,12 @@ class Rewriter:
                     )
                     zero = polynomial_of(algebra, (algebra.summed(bound, s) for s in summands))
                     if share := zero.pop(term.factors, None):
-                        yield Use(term, [t.scaled(-1 / share) for t in terms_of(zero)], equation)
+                        after = [t.scaled(-1 / share) for t in terms_of(zero)]
+                        yield Use(
+                            term, after, equation, Summed(bound, values, rest.scaled(1 / share))
+                        )
 
-    def _in_factors(self, term: Term, missing: int) -> Iterator[tuple[Formula, Equation]]:
+    def _in_factors(self, term: Term, missing: int) -> Iterator[Inside]:
         """A term with one factor rewritten, which may be a divisor or have parts of its own."""
         bound, flat = flattened(term)
         for atom, exponent in flat.factors:
@@ -144,24 +163,26 @@ class Rewriter:
                 found = iter(()) if is_plain else self._equal_to(single(atom), missing)
             else:
                 found = self._in_parts(atom, missing)
-            for formula, equation in found:
-                summand = formulas.times(formula_of(flat.without(atom)), _raised(formula, exponent))
-                yield formulas.sum_over(bound, summand), equation
+            for inside in found:
+                factors = formula_of(flat.without(atom)), _raised(inside.whole, exponent)
+                yield inside._replace(whole=formulas.sum_over(bound, formulas.times(*factors)))
 
-    def _in_parts(self, atom: Atom, missing: int) -> Iterator[tuple[Formula, Equation]]:
+    def _in_parts(self, atom: Atom, missing: int) -> Iterator[Inside]:
         indices, terms = opened(atom) if atom.op is Op.PRODUCT else (atom.indices, atom.parts)
         for i, term in enumerate(terms):
-            for formula, equation in self._equal_to(term, missing):
-                parts = [formula if j == i else formula_of(t) for j, t in enumerate(terms)]
+            for inside in self._equal_to(term, missing):
+                parts = [inside.whole if j == i else formula_of(t) for j, t in enumerate(terms)]
                 if atom.op is Op.PRODUCT:
                     base = Formula(Op.ABSOLUTE, parts[0])
-                    yield formulas.product_over(indices, base, parts[1]), equation
+                    whole = formulas.product_over(indices, base, parts[1])
                 else:
-                    yield Formula(atom.op, *parts, indices=indices, data=atom.data), equation
+                    whole = Formula(atom.op, *parts, indices=indices, data=atom.data)
+                yield inside._replace(whole=whole)
 
-    def _equal_to(self, term: Term, missing: int) -> Iterator[tuple[Formula, Equation]]:
-        for _, after, equation in self._outermost(Term(1, term.factors), missing):
-            yield formulas.plus(*(formula_of(t.scaled(term.coefficient)) for t in after)), equation
+    def _equal_to(self, term: Term, missing: int) -> Iterator[Inside]:
+        for use in self._outermost(Term(1, term.factors), missing):
+            part = formulas.plus(*(formula_of(t.scaled(term.coefficient)) for t in use.after))
+            yield Inside(part, part, term.coefficient, use)
         yield from self._in_factors(term, missing)
 
 

@@ -76,6 +76,11 @@ def placeholder(sort: Sort, height: int, place: int) -> Index:
     return _index(f"b{height}.{place}:{sort.key}", sort, "", None, ())
 
 
+def is_placeholder(index: Index) -> bool:
+    """Whether an index is such a standard name."""
+    return index[0] == "b"
+
+
 def applied(function: Map, arguments: Indices) -> Index:
     """``f(x, y, ...)``."""
     key = f"f{function.key}({','.join(arguments)})"

@@ -118,7 +118,7 @@ def joined_powers(algebra: Normaliser, term: Term) -> Term | None:
 def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Pending | None:
     """x^(1 - r) x^r is x, and so is x^(r/(r + s)) x^(s/(r + s))."""
     bound, [base, own] = opened(whole)
-    exponents = dict(_exponents_of(base, bound, term))
+    exponents = dict(exponents_of(base, bound, term))
     if len(exponents) < 2:
         return None
     exponent = algebra.add(exponents.values())
@@ -128,7 +128,7 @@ def _joined(algebra: Normaliser, whole: Atom, term: Term) -> Pending | None:
     return record.times(term.without(*exponents), pi(bound, base, exponent))
 
 
-def _exponents_of(base: Term, bound: Indices, term: Term) -> Iterator[tuple[Atom, Term]]:
+def exponents_of(base: Term, bound: Indices, term: Term) -> Iterator[tuple[Atom, Term]]:
     """The factors that are a product of powers of a base, each with its exponent."""
     for atom, times in (factor for factor in term.factors if factor[1] > 0):
         if not bound and single(atom) == base and not atom.signed:

@@ -7,10 +7,10 @@ from itertools import product
 
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Formula, Op
-from exactprob.prover.algebra.indices import Indices, Renaming, fresh
+from exactprob.prover.algebra.indices import Indices, Renaming, fresh, put
 from exactprob.prover.algebra.record import Moved
 from exactprob.prover.algebra.terms import ONE, Term, formula_of
-from exactprob.prover.inequalities.gaps import Bound, Gap, Reduction
+from exactprob.prover.inequalities.gaps import Bound, Gap, Instance, Reduction
 from exactprob.prover.inequalities.summands import (
     Summand,
     but,
@@ -25,7 +25,8 @@ from exactprob.prover.inequalities.summands import (
 def known_bounds(gap: Gap) -> Iterator[Bound]:
     """Each multiple of a known inequality that takes a summand out of the gap."""
     algebra = gap.algebra
-    for name, (variables, left, relation, right, premises) in gap.known:
+    for name, statement in gap.known:
+        variables, left, relation, right, premises = statement
         names = fresh(variables)
         a, b, where = (
             algebra.reduce(formula.at(names)).term
@@ -38,9 +39,11 @@ def known_bounds(gap: Gap) -> Iterator[Bound]:
                 taken = algebra.product(weight, algebra.substituted(slack, values))
                 if (key := algebra.summed(bound, taken)) not in seen:
                     seen.add(key)
-                    yield Bound(
-                        bound, weight, Moved(lesser, values), Moved(greater, values), name=name
+                    sides = Moved(lesser, values), Moved(greater, values)
+                    at = Instance(
+                        (), put(tuple(names.values()), values), statement, lesser is not a
                     )
+                    yield Bound(bound, weight, *sides, name=name, at=at)
 
 
 def replacements(gap: Gap) -> Iterator[Reduction]:
@@ -54,7 +57,8 @@ def replacements(gap: Gap) -> Iterator[Reduction]:
                 if new != term:
                     rest = gap.algebra.add([gap.term, term.scaled(-1), new])
                     others = tuple(each for each in gap.known if each is not known)
-                    yield Reduction((Gap(gap.algebra, rest, others),), rest)
+                    at = Instance((term,), (), known.statement, entry is not left)
+                    yield Reduction((Gap(gap.algebra, rest, others),), rest, at)
 
 
 def _replaced(formula: Formula, entry: Formula, other: Formula) -> Formula:

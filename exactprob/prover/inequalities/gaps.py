@@ -81,6 +81,15 @@ def known_sign(name: str, fact: Fact) -> Known:
     return Known(name, Hypothesis(fact.variables, ZERO, "≤", fact.formula, fact.premises))
 
 
+class Instance(NamedTuple):
+    """What a lemma or a ``known`` statement was taken at, where its result does not show that."""
+
+    terms: tuple[Term, ...] = ()
+    indices: Indices = ()
+    known: Hypothesis | None = None
+    backwards: bool = False  # whether an equation is read from right to left
+
+
 class Bound(NamedTuple):
     """``lesser ≤ greater`` wherever a weight is not zero, to be summed with that weight.
 
@@ -94,6 +103,7 @@ class Bound(NamedTuple):
     greater: Piece
     apart: bool = False
     name: str = ""  # of the hypothesis, if it is one
+    at: Instance = Instance()
 
 
 class Reduction(NamedTuple):
@@ -101,6 +111,7 @@ class Reduction(NamedTuple):
 
     gaps: tuple[Gap, ...]
     form: Piece | None = None
+    at: Instance = Instance()
 
 
 class Lemma(NamedTuple):

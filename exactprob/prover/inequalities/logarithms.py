@@ -21,7 +21,7 @@ from exactprob.prover.algebra.terms import (
     single,
     standard,
 )
-from exactprob.prover.inequalities.gaps import Bound, Gap
+from exactprob.prover.inequalities.gaps import Bound, Gap, Instance
 from exactprob.prover.inequalities.summands import Summand, but, nested, placings, sign_of
 
 _Power = tuple[Atom, Fraction]
@@ -70,7 +70,8 @@ def log_sums(gap: Gap) -> Iterator[Bound]:
                 a, b = algebra.summed(but(many, x), terms), model.renamed(shared)
                 if all(algebra.known.nonzero(atom, weight.atoms + b.atoms) for atom in a.atoms):
                     lesser = sigma(x, b, single(bottom, -1), _log_ratio(a, b))
-                    yield Bound(bound, weight, lesser, _log_ratio(single(top), single(bottom)))
+                    greater = _log_ratio(single(top), single(bottom))
+                    yield Bound(bound, weight, lesser, greater, at=Instance((a, b), x))
 
 
 def _raised(algebra: Normaliser, atom: Atom, k: Fraction) -> Term:

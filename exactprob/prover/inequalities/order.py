@@ -8,7 +8,7 @@ from exactprob.prover.algebra.formulas import Formula, Op
 from exactprob.prover.algebra.indices import Indices, fresh
 from exactprob.prover.algebra.record import Moved, plus, sigma, times
 from exactprob.prover.algebra.terms import ONE, Term, formula_of, single
-from exactprob.prover.inequalities.gaps import Bound, Gap
+from exactprob.prover.inequalities.gaps import Bound, Gap, Instance
 from exactprob.prover.inequalities.merging import merged
 from exactprob.prover.inequalities.summands import (
     but,
@@ -71,7 +71,8 @@ def events(gap: Gap) -> Iterator[Bound]:
                         weight = algebra.product(rest, algebra.whole_power(v, -k))
                     if weight is not None:
                         lesser = times(size, single(event, 0))
-                        yield Bound(bound, weight, lesser, algebra.whole_power(u, k))
+                        at = Instance((event.parts[0], v, Term(k)))
+                        yield Bound(bound, weight, lesser, algebra.whole_power(u, k), at=at)
 
 
 def below_absolute(gap: Gap) -> Iterator[Bound]:

@@ -11,7 +11,7 @@ from exactprob.prover.algebra.indices import variable
 from exactprob.prover.algebra.knowledge import Rule
 from exactprob.prover.algebra.record import sigma
 from exactprob.prover.algebra.terms import Atom, Term, closed, formula_of, new_atom, single
-from exactprob.prover.inequalities.gaps import Gap, Reduction
+from exactprob.prover.inequalities.gaps import Gap, Instance, Reduction
 from exactprob.prover.inequalities.merging import merged, symmetrised
 from exactprob.prover.inequalities.summands import (
     Summand,
@@ -39,8 +39,8 @@ def factors(gap: Gap) -> Iterator[Reduction]:
     facts = [_nonzero(atom) for atom in rest.atoms if divides and not known.nonzero(atom)]
     for signs in product((1, -1), repeat=len(doubtful)):
         if prod(signs) == sign_of(gap.algebra, rest):
-            parts = (single(atom).scaled(s) for atom, s in zip(doubtful, signs, strict=True))
-            yield Reduction(tuple(gap.other(part, *facts) for part in parts))
+            parts = tuple(single(a).scaled(s) for a, s in zip(doubtful, signs, strict=True))
+            yield Reduction(tuple(gap.other(part, *facts) for part in parts), at=Instance(parts))
 
 
 def pointwise(gap: Gap) -> Iterator[Reduction]:
@@ -89,7 +89,7 @@ def both_signs(gap: Gap) -> Iterator[Reduction]:
             if is_absolute(atom):
                 signed, others = algebra.product(rest, atom.parts[0]), [gap.term, term.scaled(-1)]
                 cases = (algebra.add([*others, signed.scaled(sign)]) for sign in (1, -1))
-                yield Reduction(tuple(map(gap.other, cases)))
+                yield Reduction(tuple(map(gap.other, cases)), at=Instance((single(atom), rest)))
                 return
 
 
@@ -101,14 +101,15 @@ def zero_or_not(gap: Gap) -> Iterator[Reduction]:
         if atom.op is Op.SAME or algebra.known.nonzero(atom):
             continue
         zero = algebra.add(term for term in gap.monomials if atom not in term.atoms)
+        at = Instance((single(atom),))
         if atom.op is Op.NONNEGATIVE:
             above, below = (
                 Fact(formula_of(atom.parts[0].scaled(s)), nonzero=False) for s in (1, -1)
             )
             one = algebra.add(algebra.product(term.without(atom)) for term in gap.monomials)
-            yield Reduction((gap.other(one, above), gap.other(zero, below)))
+            yield Reduction((gap.other(one, above), gap.other(zero, below)), at=at)
         else:
-            yield Reduction((gap.other(gap.term, _nonzero(atom)), gap.other(zero)))
+            yield Reduction((gap.other(gap.term, _nonzero(atom)), gap.other(zero)), at=at)
 
 
 def certain_events(gap: Gap) -> Iterator[Reduction]:
@@ -116,7 +117,7 @@ def certain_events(gap: Gap) -> Iterator[Reduction]:
     algebra = gap.algebra
     for atom in dict.fromkeys(a for t in gap.monomials for a in t.atoms if a.op is Op.NONNEGATIVE):
         one = algebra.add(algebra.product(term.without(atom)) for term in gap.monomials)
-        yield Reduction((gap.other(atom.parts[0]), gap.other(one)))
+        yield Reduction((gap.other(atom.parts[0]), gap.other(one)), at=Instance((single(atom),)))
 
 
 def squared(gap: Gap) -> Iterator[Reduction]:
@@ -128,7 +129,7 @@ def squared(gap: Gap) -> Iterator[Reduction]:
     if roots and len(gap.monomials) <= _MOST_SQUARED:
         a, b = algebra.add(above), algebra.add(t for t in gap.monomials if t not in above)
         squares = algebra.whole_power(a, 2), algebra.whole_power(b, 2).scaled(-1)
-        yield Reduction((gap.other(a), gap.other(algebra.add(squares))))
+        yield Reduction((gap.other(a), gap.other(algebra.add(squares))), at=Instance((a, b)))
 
 
 def one_sign(gap: Gap) -> Iterator[Reduction]:
@@ -136,9 +137,8 @@ def one_sign(gap: Gap) -> Iterator[Reduction]:
     for atom in dict.fromkeys(a for term in gap.monomials for a in term.atoms if is_absolute(a)):
         for d in (atom.parts[0], atom.parts[0].scaled(-1)):
             if not sign_of(gap.algebra, d):
-                yield Reduction(
-                    (gap.other(d), gap.other(gap.term, Fact(formula_of(d), nonzero=False)))
-                )
+                rest = gap.other(gap.term, Fact(formula_of(d), nonzero=False))
+                yield Reduction((gap.other(d), rest))
 
 
 def through_logarithms(gap: Gap) -> Iterator[Reduction]:
@@ -156,7 +156,8 @@ def through_logarithms(gap: Gap) -> Iterator[Reduction]:
     if all(map(positive.algebra.known.nonzero, a.atoms)):
         inner = positive.other(Term(0), *map(_nonzero, a.atoms))
         above, below = map(inner.algebra.logarithm, (a, b))
-        yield Reduction((inner.other(inner.algebra.add([above, below.scaled(-1)])),))
+        rest = inner.other(inner.algebra.add([above, below.scaled(-1)]))
+        yield Reduction((rest,), at=Instance((a, b.scaled(-1))))
 
 
 def _nonzero(atom: Atom) -> Fact:

@@ -34,6 +34,7 @@ class Use(NamedTuple):
     how: Bound | Reduction
     left: tuple[Gap, ...]
     record: Sequence[Rewrite]
+    lemma: Lemma | None = None  # None if the sign is evident
 
 
 class _Node(NamedTuple):
@@ -112,7 +113,7 @@ def _applied(lemma: Lemma, gap: Gap, how: Bound | Reduction) -> Use | None:
             algebra.note(lemma.name, gap.term, how.form)
         premises = [Fact(formula_of(each.term), nonzero=False) for each in how.gaps]
         algebra.note(lemma.name, ZERO, gap.term, *premises, relation="≤")
-        return Use(lemma.name, gap, how, how.gaps, algebra.record[start:])
+        return Use(lemma.name, gap, how, how.gaps, algebra.record[start:], lemma)
     if not algebra.known.nonnegative(how.weight):
         return None
     name = how.name or lemma.name
@@ -123,4 +124,4 @@ def _applied(lemma: Lemma, gap: Gap, how: Bound | Reduction) -> Use | None:
     rest = plus(gap.term, sigma(how.bound, Term(-1), greater))
     parts = (rest, lesser) if how.apart else (plus(*rest.parts, sigma(how.bound, lesser)),)
     left = tuple(gap.other(algebra.carried_out(part)) for part in parts)
-    return Use(name, gap, how, left, algebra.record[start:])
+    return Use(name, gap, how, left, algebra.record[start:], lemma)

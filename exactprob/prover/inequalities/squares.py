@@ -10,7 +10,7 @@ from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Op
 from exactprob.prover.algebra.record import as_formula, plus, sigma, times
 from exactprob.prover.algebra.terms import Term, closed, formula_of, opened, single
-from exactprob.prover.inequalities.gaps import Bound, Gap
+from exactprob.prover.inequalities.gaps import Bound, Gap, Instance
 from exactprob.prover.inequalities.summands import but, joined, placings, quotient, split, subsets
 
 _HALF = Fraction(1, 2)
@@ -25,7 +25,8 @@ def means(gap: Gap) -> Iterator[Bound]:
             root = Term.of(1, ((atom, e * _HALF) for atom, e in joined(u, v).factors))
             signed = u.signed or v.signed or any(a.signed and e % 1 for a, e in root.factors)
             if not signed and (weight := quotient(term, root)) is not None:
-                yield Bound(bound, weight, root, plus(u.scaled(_HALF), v.scaled(_HALF)))
+                mean = plus(u.scaled(_HALF), v.scaled(_HALF))
+                yield Bound(bound, weight, root, mean, at=Instance((u, v)))
 
 
 def sums_of_squares(gap: Gap) -> Iterator[Bound]:
@@ -38,7 +39,8 @@ def sums_of_squares(gap: Gap) -> Iterator[Bound]:
             if not (t.signed or any(e % 1 for _, e in t.factors)) and s != r:
                 below = formulas.over(formulas.ONE, as_formula(sigma(chosen, r)))
                 lesser = times(sigma(chosen, s), sigma(chosen, s), below)
-                yield Bound(but(bound, chosen), rest, lesser, sigma(chosen, t))
+                at = Instance((r, s, t), chosen)
+                yield Bound(but(bound, chosen), rest, lesser, sigma(chosen, t), at=at)
 
 
 def squares_of_sums(gap: Gap) -> Iterator[Bound]:
@@ -61,4 +63,5 @@ def squares_of_sums(gap: Gap) -> Iterator[Bound]:
                     if all(algebra.known.nonzero(atom, around) for atom in r.atoms):
                         ratio = formulas.over(formula_of(joined(s, s)), formula_of(r))
                         greater = times(single(divisor), sigma(first, ratio))
-                        yield Bound(but(bound, first + second), rest, single(whole, 2), greater)
+                        outer, at = but(bound, first + second), Instance((r, s), first)
+                        yield Bound(outer, rest, single(whole, 2), greater, at=at)

@@ -57,7 +57,7 @@ def lines_in(argument: Argument, *sides: Term) -> Iterator[Line]:
     for old, new in zip(sides, argument.sides, strict=True):
         if old != new:
             yield Line((), formula_of(old), "=", formula_of(new), _SUPPORTS)
-    for before, after, equation in argument.uses:
+    for before, after, equation, _ in argument.uses:
         yield from stated(equation)
         yield Line((), formula_of(before), "=", _sum(after), f"by {numbers[_key(equation)]}")
 

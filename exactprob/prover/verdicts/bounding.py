@@ -41,7 +41,7 @@ def bounding_steps(name: Tex, uses: Sequence[Use], writer: Writer, names: Names)
 
     evident = {use.gap for use in uses if not (use.left or isinstance(use.how, Bound))}
     needed: set[Gap] = set()  # those that a reason has already stated, and that need no more
-    for label, gap, how, left, _ in uses:
+    for label, gap, how, left, *_ in uses:
         for each in (each for each in (gap, *left) if each not in texts):
             names = naming(as_formula(each.term), names)
             texts[each] = write(each.term, names)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, Protocol
 from zlib import crc32
 
 from exactprob.display.displayable import Displayable
@@ -13,7 +13,7 @@ from exactprob.display.elements import derivations
 from exactprob.display.elements.prose import Paragraph, Setting, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Tex, View
-from exactprob.errors import UsageError
+from exactprob.errors import CertificateError, UsageError
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.claims.givens import Declaration
 from exactprob.prover.verdicts.expressions import Assertion
@@ -84,6 +84,13 @@ class Counterexample(Shown):
         return derivations.Equations(row for name, value in pairs for row in equation(name, value))
 
 
+class Exported(Protocol):
+    """A proof that can be written for Coq."""
+
+    def text(self, name: str) -> str:
+        """A file with the theorem under a name."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict(Shown):
     """``status`` is "proved", "checked", "refuted" or "undecided".
@@ -92,6 +99,7 @@ class Verdict(Shown):
     is None. Checked: it holds for all weights at ``sizes``. Refuted: it fails at
     ``counterexample``. ``reason`` says why there is no proof, or no decision. ``term`` is the claim
     as a tree, if it ran on abstract sets, and ``record`` has each rule as a proof applied it.
+    ``certified`` is True once Coq has accepted the ``certificate``.
     """
 
     status: str
@@ -106,6 +114,8 @@ class Verdict(Shown):
     record: tuple[Rewrite, ...] = ()
     term: Assertion | None = None
     name: str = ""
+    certified: bool = False
+    _export: Exported | None = None
 
     def __bool__(self) -> NoReturn:
         raise UsageError('a verdict has four values: write verdict.status == "proved"')
@@ -133,6 +143,25 @@ class Verdict(Shown):
         plain = re.fullmatch(r"\w+", self.name, re.ASCII)
         return f"thm:{self.name if plain else format(crc32(self.statement.encode()), '08x')}"
 
+    def certificate(self) -> str:
+        """The text of a Coq file that states the claim in the paper's definitions, and proves it.
+
+        If there is none, a CertificateError says which rule is missing.
+        """
+        return self._exported().text(self._theorem_name)
+
+    def _exported(self) -> Exported:
+        if self._export is None:
+            cause = f"the claim is {self.status}, and not proved"
+            computed = "it was proved by computing with its values, and not by rules"
+            cause = computed if self.status == "proved" else cause
+            raise CertificateError(f"there is no certificate, since {cause}")
+        return self._export
+
+    @property
+    def _theorem_name(self) -> str:
+        return self.name if self.name.isidentifier() else "claim"
+
     def _view(self, style: Style) -> View:
         parts = stated(self.givens, self.term, self.source)
         if self.conditions:
@@ -145,6 +174,7 @@ class Verdict(Shown):
             parts.append(Paragraph(self.reason))
         title = self.title.rstrip(".")
         heading = f"{title}: {self.status} {self.scope}".rstrip()
+        heading += ", and certified by Coq" * self.certified
         kind = _ENVIRONMENTS.get(self.status, "conjecture")
         note = heading if kind != "theorem" else "" if title == "claim" else title
         return Theorem(heading, Stack(*parts), _chains(self.steps), Setting(kind, note, self.label))

@@ -1,0 +1,90 @@
+"""What a proof may take as true, and the normal forms of that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from exactprob.prover.algebra.formulas import Fact, Unsupported
+from exactprob.prover.algebra.indices import Index, Indices
+from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried
+from exactprob.prover.certificates.spelling import Missing, written
+
+if TYPE_CHECKING:
+    from exactprob.prover.certificates.replaying import Replay
+
+
+class Assumption(NamedTuple):
+    """A fact, and what gives its proof: a function of its variables and then of its premises."""
+
+    fact: Fact
+    proof: Callable[[], Proof]
+
+    def at(self, script: Script, values: Indices, premises: Sequence[Proof]) -> Proof:
+        """The proof of one instance."""
+        return call(self.proof(), *map(script.index, values), *premises)
+
+
+def proved(script: Script, fact: Fact, proof: Callable[..., Proof]) -> Assumption:
+    """A fact whose proof is made on demand, from those of its premises."""
+
+    @cache
+    def whole() -> Proof:
+        supposed = [script.suppose(f"{script.show(premise)} <> 0") for premise in fact.premises]
+        statement = ("{} <> 0" if fact.nonzero else "0 <= {}").format(script.show(fact.formula))
+        step = script.step(statement, proof(*supposed))
+        return script.function([*fact.variables, *supposed], step)
+
+    return Assumption(fact, whole)
+
+
+def placings(variables: Indices, indices: Sequence[Index]) -> Iterator[dict[Index, Index]]:
+    """The ways to give each variable one of some indices."""
+    for values in product(*([i for i in indices if i.sort == v.sort] for v in variables)):
+        yield dict(zip(variables, values, strict=True))
+
+
+class Assumptions:
+    """Those ``given`` to a replay. It reads them at first as they are with no fact known."""
+
+    def __init__(self, replay: Replay, given: Sequence[Assumption]) -> None:
+        self._replay, self.given = replay, tuple(given)
+        self._read: dict[bool, list[Assumption]] = {}
+        self._refined: set[bool] = set()
+
+    def of_kind(self, nonzero: bool) -> list[Assumption]:
+        """Those that say "not zero", or else those that say "not negative"."""
+        if nonzero not in self._read:
+            self._read[nonzero] = []
+            self._add(self._replay.bare, nonzero)
+        return self._read[nonzero]
+
+    def refined(self, nonzero: bool) -> bool:
+        """Add their normal forms under the replay's own facts, unless that has been begun."""
+        if nonzero in self._refined or not self.given:
+            return False
+        self._refined.add(nonzero)
+        self.of_kind(nonzero)
+        self._add(self._replay, nonzero)
+        return True
+
+    def _add(self, replay: Replay, nonzero: bool) -> None:
+        for assumption in (each for each in self.given if each.fact.nonzero == nonzero):
+            with suppress(Missing, Unsupported):
+                self._read[nonzero].append(_normal(replay, assumption))
+
+
+def _normal(replay: Replay, assumption: Assumption) -> Assumption:
+    fact = assumption.fact
+    (term, equation), *premises = map(replay.normal, (fact.formula, *fact.premises))
+
+    def proof(*supposed: Proof) -> Proof:
+        own = [carried("ne_eq", p, h) for (_, p), h in zip(premises, supposed, strict=True)]
+        instance = assumption.at(replay.script, fact.variables, own)
+        return carried("ne_eq" if fact.nonzero else "ge0_eq", backwards(equation), instance)
+
+    new = fact._replace(formula=written(term), premises=tuple(written(t) for t, _ in premises))
+    return proved(replay.script, new, proof)

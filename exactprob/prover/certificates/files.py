@@ -1,0 +1,79 @@
+"""Theorems as one Coq file, and ``coqc`` on such a file."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from exactprob.errors import CertificateError
+from exactprob.prover.certificates import library
+from exactprob.prover.certificates.scopes import identifier
+from exactprob.prover.certificates.theorems import Theorem
+
+SECONDS = 300  # for one run of coqc
+
+_NO_COQ = (
+    "certifying needs Coq, and coqc is not on the PATH. Install Coq 8.16 or later (on Debian: "
+    "apt install coq), or write verdict.certificate() to a .v file and compile it elsewhere"
+)
+# What Coq's own real numbers rest on.
+_OF_THE_REALS = {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"}
+
+
+def coq_text(theorems: Iterable[tuple[str, Theorem]]) -> str:
+    """A file that states and proves some named theorems, and prints what they assume."""
+    names, parts, identities = list[str](), list[str](), dict[str, str]()
+    for wanted, (statement, proof, own) in theorems:
+        names.append(
+            identifier(wanted, {*names, *library.lemmas(), *library.words(proof), "everything"})
+        )
+        parts.append(f"Theorem {names[-1]} :\n  {statement}.\nProof.\n  {proof}\nQed.")
+        identities |= own
+    if len(names) > 1:
+        parts.append(f"Definition everything := ({', '.join(names)}).")
+    parts.append(f"Print Assumptions {'everything' if names[1:] else names[0]}.")
+    proofs = "\n\n".join([*identities.values(), "(** * The claims *)", *parts])
+    lemmas = library.needed("lemmas", proofs)
+    definitions = library.needed("definitions", f"{lemmas} {proofs}")
+    heading = "(** * Lemmas. Coq checks them, so they need not be read. *)"
+    sections = library.source("prelude").strip(), definitions, heading, lemmas, proofs
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def engine() -> str:
+    """The path of coqc."""
+    if (found := shutil.which("coqc")) is None:
+        raise CertificateError(_NO_COQ)
+    return found
+
+
+def objection(text: str, seconds: float = SECONDS) -> str:
+    """Why Coq does not accept a file, or else nothing."""
+    import subprocess
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "certificate.v").write_text(text, encoding="utf-8")
+        try:
+            done = subprocess.run(
+                [engine(), "-q", "-noglob", "certificate.v"],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=seconds,
+            )
+        except subprocess.TimeoutExpired:
+            return f"Coq ran for over {seconds:g} seconds."
+    if done.returncode:
+        error = done.stderr[max(done.stderr.rfind("File "), 0) :].strip()
+        return f"Coq refused the certificate: {error if len(error) < 900 else f'{error[:200]} ... {error[-700:]}'}"
+    listed = [
+        line.split()[0].rpartition(".")[2] for line in done.stdout.splitlines() if line[:1].strip()
+    ]
+    if listed[:1] not in (["Axioms:"], ["Closed"]):
+        return "Coq did not say what the proof assumes."
+    others = [name for name in listed[1:] if name not in _OF_THE_REALS]
+    return f"The proof assumes {', '.join(others)}." if others else ""

@@ -1,0 +1,251 @@
+"""A derivation as a theorem with its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial, reduce
+from itertools import groupby
+from typing import NamedTuple
+
+from exactprob.prover.algebra.formulas import ONE, Fact, Formula, Op
+from exactprob.prover.algebra.hypotheses import Hypothesis
+from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.algebra.normaliser import Normaliser
+from exactprob.prover.budget import Budget
+from exactprob.prover.certificates.assumptions import Assumption
+from exactprob.prover.certificates.declaring import Givens
+from exactprob.prover.certificates.hypotheses import Hypotheses, argued
+from exactprob.prover.certificates.inequalities import shown_nonnegative
+from exactprob.prover.certificates.library import words
+from exactprob.prover.certificates.replaying import Replay
+from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried, chain
+from exactprob.prover.certificates.spelling import Missing, spelled, subtract, written
+from exactprob.prover.certificates.stating import Relation, Stated, condition, relations, stated
+from exactprob.prover.deriving import Derivation, Settled
+from exactprob.prover.induction.substitution import tables_in
+from exactprob.prover.verdicts.expressions import Expression, constant, given, node
+
+
+class Disagreement(Exception):
+    """The library's formula for a side is not what the definitions of the prelude give."""
+
+
+class Theorem(NamedTuple):
+    """A ``statement``, its ``proof``, and the lemmas about numbers that this needs, by name."""
+
+    statement: str
+    proof: str
+    identities: dict[str, str]
+
+
+def theorem_of(derivation: Derivation, budget: Budget) -> Theorem:
+    """The claim's term, and its record replayed."""
+    return _Writer(derivation, budget).theorem()
+
+
+class _Writer:
+    def __init__(self, derivation: Derivation, budget: Budget) -> None:
+        self._derivation, self._run, self._tick = derivation, derivation.run, budget.check
+        self._script, self._known = Script(), Hypotheses()
+        self._givens = Givens(self._script)
+        self._scope, self._facts = self._givens.scope, tuple(derivation.run.facts)
+        self._supposed: dict[str, str] = {}  # the name of each hypothesis and condition, by text
+        self._assumed: list[Assumption] = []
+
+    def theorem(self) -> Theorem:
+        derivation, term = self._derivation, self._derivation.assertion()
+        if term is None:
+            raise Missing("a term for its statement")
+        for name, declaration in derivation.given.declared.items():
+            self._givens.declare(declaration, derivation.given.unknowns[name])
+        self._suppose_traits()
+        for hypothesis in (*self._bounded(), *term.hypotheses):
+            for relation in relations(self._scope, hypothesis):
+                self._suppose_relation(relation)
+        goals = [self._goal(r) for each in term.conclusions for r in relations(self._scope, each)]
+        proofs = [self._proof(*goal) for goal in goals]
+        proof = reduce(lambda q, p: call("conj", p, q), reversed(proofs))
+        return self._written([statement.text for _, statement in goals], proof)
+
+    # The statement
+
+    def _suppose_traits(self) -> None:
+        for symbol, table in self._run.symbols.items():
+            if not symbol.is_Dummy:
+                self._givens.symbol(symbol, table)
+        for table, (n, least) in self._givens.sizes.items():
+            size = Formula(Op.ENTRY, data=table)
+            self._assumed.append(Assumption(Fact(size), partial(call, "size_ne", least)))
+            above = Fact(subtract(size, ONE), nonzero=False)
+            self._assumed.append(Assumption(above, partial(call, "size_ge1", least)))
+        for declared in self._derivation.given.declared.values():
+            [*_, table] = self._derivation.given.unknowns[declared.name]
+            if "positive" in declared.traits:
+                self._suppose(
+                    next(f for f in self._facts if f.granted and f.nonzero and table in _tables(f))
+                )
+
+    def _bounded(self) -> Iterator[Expression]:
+        """That each fuzzy given is at most 1."""
+        for name, declared in self._derivation.given.declared.items():
+            if "fuzzy" in declared.traits:
+                yield node("AtMost", given(name), constant(1))
+
+    def _suppose(self, fact: Fact) -> None:
+        text, own = condition(self._scope, fact)
+        if text not in self._supposed:
+            self._supposed[text] = name = self._script.new("H")
+            self._assumed.append(Assumption(own, partial(self._unfolded, own, name)))
+
+    def _unfolded(self, fact: Fact, name: str) -> Proof:
+        return self._script.step(self._script.fact(fact), name, "by the definitions")
+
+    def _agrees(
+        self, relation: Relation, at: Indices, sides: Sequence[Formula], facts: Sequence[Fact]
+    ) -> bool:
+        """Whether the library's formulas have the normal forms of the prelude's."""
+        if relation.shape.sorts != tuple(v.sort for v in at):
+            return False
+        algebra, own = Normaliser(facts, self._tick), stated(self._scope, relation, at).sides
+        pairs = zip(own, sides, strict=True)
+        return all(algebra.equal(*(algebra.reduce(f).term for f in pair)) for pair in pairs)
+
+    def _suppose_relation(self, relation: Relation) -> None:
+        found = False
+        for hypothesis in self._run.hypotheses:
+            x, left, sign, right, premises = hypothesis
+            facts = [Fact(premise) for premise in premises]
+            if sign == relation.relation and self._agrees(
+                relation, x, (left, right), [*self._facts, *facts]
+            ):
+                statement = stated(self._scope, relation, x, facts)
+                name = self._supposed.setdefault(f"({statement.text})", self._script.new("H"))
+                self._known.add(hypothesis, partial(self._hypothesis, hypothesis, statement, name))
+                found = True
+        if not found:
+            raise Disagreement(stated(self._scope, relation, relation.shape.variables()).text)
+
+    def _goal(self, relation: Relation) -> tuple[Settled, Stated]:
+        for goal in self._derivation.settled:
+            at = goal.row + goal.outcome
+            if goal.relation == relation.relation and self._agrees(
+                relation, at, goal.sides, goal.facts
+            ):
+                in_row = [fact for fact in goal.conditions if _mentions(fact, goal.row)]
+                for fact in (fact for fact in goal.conditions if fact not in in_row):
+                    self._suppose(fact)
+                return goal, stated(self._scope, relation, at, in_row)
+        raise Disagreement(stated(self._scope, relation, relation.shape.variables()).text)
+
+    # The proof
+
+    @cached_property
+    def _plain(self) -> Replay:
+        """What follows from the conditions alone."""
+        return Replay(self._script, self._facts, self._assumed, self._tick)
+
+    @cached_property
+    def _replay(self) -> Replay:
+        """What follows from the conditions and the hypotheses."""
+        more = self._known.assumptions(
+            self._plain, [h for h in self._run.hypotheses if h in self._known]
+        )
+        return self._plain.assuming(self._facts, *more)
+
+    def _hypothesis(self, hypothesis: Hypothesis, statement: Stated, name: str) -> Proof:
+        """The prover's form of a hypothesis, from the theorem's."""
+        script, premises = self._script, [spelled(premise) for premise in hypothesis.premises]
+        supposed = [script.suppose(f"{script.show(premise)} <> 0") for premise in premises]
+        more = [
+            Assumption(Fact(p), partial(str, h)) for p, h in zip(premises, supposed, strict=True)
+        ]
+        replay = self._plain.assuming([*self._facts, *(each.fact for each in more)], *more)
+        known = [
+            carried("ne_eq", self._plain.equal(fact.formula, premise), h)
+            for fact, premise, h in zip(statement.supposed, premises, supposed, strict=True)
+        ]
+        sides = spelled(hypothesis.left), spelled(hypothesis.right)
+        text = _relating(script, statement.sides, hypothesis.relation)
+        proof = script.step(
+            text, call(name, *map(script.index, hypothesis.variables), *known), "a hypothesis"
+        )
+        proof = _transported(replay, sides, statement.sides, hypothesis.relation, proof)
+        return script.function(
+            [*hypothesis.variables, *supposed],
+            script.step(_relating(script, sides, hypothesis.relation), proof),
+        )
+
+    def _proof(self, goal: Settled, statement: Stated) -> Proof:
+        script, (left, right) = self._script, statement.sides
+        supposed = [script.suppose(script.fact(fact)) for fact in statement.supposed]
+        more = [
+            Assumption(f, partial(str, h))
+            for f, h in zip(statement.supposed, supposed, strict=True)
+        ]
+        replay = self._replay.assuming(goal.facts, *more)
+        if goal.cases:
+            raise Missing("induction")
+        if goal.argument:
+            replay = replay.assuming(goal.argument.facts)
+            sides = [written(side) for side in goal.argument.sides]
+            proof = _transported(
+                replay, statement.sides, sides, "=", argued(replay, self._known, goal.argument)
+            )
+        elif goal.bounds:
+            gaps = subtract(right, left), subtract(left, right)
+            below = [
+                call("gap_le", shown_nonnegative(replay, self._known, *pair))
+                for pair in zip(gaps, goal.bounds, strict=False)
+            ]
+            proof = call("Rle_antisym _ _", *below) if below[1:] else below[0]
+        else:
+            proof = script.filled(replay.equal(left, right), left)
+        proof = script.step(
+            _relating(script, statement.sides, goal.relation), proof, "the claim, unfolded"
+        )
+        return script.function([*goal.row, *goal.outcome, *supposed], proof)
+
+    def _written(self, conclusions: Sequence[str], proof: Proof) -> Theorem:
+        givens, script = self._givens, self._script
+        groups = groupby(givens.variables, lambda variable: variable[0])
+        binders = " ".join(
+            f"({' '.join(line.text for _, line in same)} {kind})" for kind, same in groups
+        )
+        lines = [f"forall {binders},"] * bool(binders)
+        lines += [" ".join(f"{kind.text} ->" for kind in givens.kinds)] * bool(givens.kinds)
+        lines += [f"{text} ->" for text in self._supposed]
+        several = len(conclusions) > 1
+        lines.append(" /\\\n  ".join(f"({text})" if several else text for text in conclusions))
+        names = [line.name for _, line in givens.variables] + [kind.name for kind in givens.kinds]
+        tactics = [f"intros {' '.join(names)}."] * bool(names)
+        tactics += [f"try rewrite (sharp_support {name})." for name in givens.sharp]
+        tactics += [f"intros {' '.join(self._supposed.values())}."] * bool(self._supposed)
+        wanted, steps = words(proof), [f"exact {proof}."]
+        for name, line in reversed(script.lines.items()):
+            if name in wanted:
+                wanted |= words(line)
+                steps.append(line)
+        identities = {name: text for name, text in script.identities.items() if name in wanted}
+        return Theorem("\n  ".join(lines), "\n  ".join([*tactics, *reversed(steps)]), identities)
+
+
+def _tables(fact: Fact) -> set[object]:
+    return set(tables_in(fact.formula))
+
+
+def _mentions(fact: Fact, row: Indices) -> bool:
+    return any(not formula.free.isdisjoint(row) for formula in (fact.formula, *fact.premises))
+
+
+def _relating(script: Script, sides: Sequence[Formula], relation: str) -> str:
+    return (" = " if relation == "=" else " <= ").join(map(script.show, sides))
+
+
+def _transported(
+    replay: Replay, sides: Sequence[Formula], others: Sequence[Formula], relation: str, proof: Proof
+) -> Proof:
+    """A relation between two sides, from that between two others with the same normal forms."""
+    left, right = map(replay.equal, sides, others)
+    if relation == "=":
+        return chain(left, proof, backwards(right))
+    return call("le_eq", *map(replay.script.filled, (left, right), sides), proof)
