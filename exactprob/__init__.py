@@ -23,6 +23,7 @@ from exactprob.draws.pools import highest, lowest
 from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient
 from exactprob.draws.standard import binomial, convolve, dice, die, flip
 from exactprob.errors import (
+    CertificateError,
     ExactProbError,
     FileError,
     MissingExtraError,
@@ -59,6 +60,7 @@ def load_ipython_extension(ipython: object) -> None:
 
 __all__ = [
     "Beta",
+    "CertificateError",
     "Channel",
     "CountDistribution",
     "Dirichlet",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from exactprob.errors import CertificateError
 from exactprob.prover.certificates import library
-from exactprob.prover.certificates.scopes import identifier
+from exactprob.prover.certificates.statement.scopes import identifier
 from exactprob.prover.certificates.theorems import Theorem
 
 SECONDS = 300  # for one run of coqc
@@ -69,7 +69,8 @@ def objection(text: str, seconds: float = SECONDS) -> str:
             return f"Coq ran for over {seconds:g} seconds."
     if done.returncode:
         error = done.stderr[max(done.stderr.rfind("File "), 0) :].strip()
-        return f"Coq refused the certificate: {error if len(error) < 900 else f'{error[:200]} ... {error[-700:]}'}"
+        error = error if len(error) < 900 else f"{error[:200]} ... {error[-700:]}"
+        return f"Coq refused the certificate: {error}"
     listed = [
         line.split()[0].rpartition(".")[2] for line in done.stdout.splitlines() if line[:1].strip()
     ]

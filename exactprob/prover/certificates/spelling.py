@@ -159,7 +159,7 @@ def imported(
     ]
     if formula.binds:
         found = bound_over(op, formula.indices, *parts)
-        return powers(formula.indices, *parts[:2], mark=formula.data) if formula.data else found
+        return powers(formula.indices, parts[0], parts[1], formula.data) if formula.data else found
     if op is Op.POWER and not (parts[1].op is Op.NUMBER and _is_natural(parts[1].data)):
         return powers((), parts[0], parts[1])
     if op in (Op.PLUS, Op.TIMES) and formula.data is None:

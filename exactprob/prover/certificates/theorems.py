@@ -12,15 +12,21 @@ from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.budget import Budget
-from exactprob.prover.certificates.assumptions import Assumption
-from exactprob.prover.certificates.declaring import Givens
-from exactprob.prover.certificates.hypotheses import Hypotheses, argued
-from exactprob.prover.certificates.inequalities import shown_nonnegative
 from exactprob.prover.certificates.library import words
-from exactprob.prover.certificates.replaying import Replay
+from exactprob.prover.certificates.replay.assumptions import Assumption
+from exactprob.prover.certificates.replay.hypotheses import Hypotheses, argued
+from exactprob.prover.certificates.replay.inequalities import shown_nonnegative
+from exactprob.prover.certificates.replay.replaying import Replay
 from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried, chain
 from exactprob.prover.certificates.spelling import Missing, spelled, subtract, written
-from exactprob.prover.certificates.stating import Relation, Stated, condition, relations, stated
+from exactprob.prover.certificates.statement.declaring import Givens
+from exactprob.prover.certificates.statement.stating import (
+    Relation,
+    Stated,
+    condition,
+    relations,
+    stated,
+)
 from exactprob.prover.deriving import Derivation, Settled
 from exactprob.prover.induction.substitution import tables_in
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
@@ -73,16 +79,16 @@ class _Writer:
         for symbol, table in self._run.symbols.items():
             if not symbol.is_Dummy:
                 self._givens.symbol(symbol, table)
-        for table, (n, least) in self._givens.sizes.items():
+        for table, (_, least) in self._givens.sizes.items():
             size = Formula(Op.ENTRY, data=table)
             self._assumed.append(Assumption(Fact(size), partial(call, "size_ne", least)))
             above = Fact(subtract(size, ONE), nonzero=False)
             self._assumed.append(Assumption(above, partial(call, "size_ge1", least)))
         for declared in self._derivation.given.declared.values():
-            [*_, table] = self._derivation.given.unknowns[declared.name]
+            [*_, own] = self._derivation.given.unknowns[declared.name]
             if "positive" in declared.traits:
                 self._suppose(
-                    next(f for f in self._facts if f.granted and f.nonzero and table in _tables(f))
+                    next(f for f in self._facts if f.granted and f.nonzero and own in _tables(f))
                 )
 
     def _bounded(self) -> Iterator[Expression]:

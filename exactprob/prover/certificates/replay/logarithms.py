@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import ZERO, Formula, Op, log, number
 from exactprob.prover.algebra.terms import Atom, Number, Term, new_atom, single
-from exactprob.prover.certificates.exponents import explicit, factors_of
-from exactprob.prover.certificates.rings import congruence, ring
+from exactprob.prover.certificates.replay.exponents import explicit, factors_of
+from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import Proof, Shown, arithmetic, call, chain, numeral
 from exactprob.prover.certificates.spelling import (
     add,
@@ -23,7 +23,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Normal, Replay
+    from exactprob.prover.certificates.replay.replaying import Normal, Replay
 
 
 def logarithm(replay: Replay, term: Term) -> Normal:

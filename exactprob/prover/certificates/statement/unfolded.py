@@ -17,7 +17,14 @@ from exactprob.prover.certificates.spelling import (
     powers,
     subtract,
 )
-from exactprob.prover.certificates.values import Function, Outcome, Real, Rows, Shape, Weights
+from exactprob.prover.certificates.statement.values import (
+    Function,
+    Outcome,
+    Real,
+    Rows,
+    Shape,
+    Weights,
+)
 
 
 def _infix(a: Real | Weights | Rows, sign: str, b: Real | Weights | Rows) -> str:
@@ -229,12 +236,8 @@ def restricted(members: Weights, e: Rows) -> Rows:
 
 def rows(tau: Weights) -> Rows:
     """The rows of a table on pairs."""
-    return Rows(
-        call("rows", tau.text),
-        *tau.shape.parts[:2],
-        at=lambda x, y: tau.at(x + y),
-        is_channel=False,
-    )
+    first, second = tau.shape.parts
+    return Rows(call("rows", tau.text), first, second, lambda x, y: tau.at(x + y), False)
 
 
 def rows_learned(e: Rows, text: str = "") -> Rows:

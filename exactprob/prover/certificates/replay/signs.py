@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import ONE, Formula, Op, number
 from exactprob.prover.algebra.terms import Atom, Term, single
-from exactprob.prover.certificates.assumptions import placings
-from exactprob.prover.certificates.rings import ring, sharpness
+from exactprob.prover.certificates.replay.assumptions import placings
+from exactprob.prover.certificates.replay.rings import ring, sharpness
 from exactprob.prover.certificates.script import Proof, Shown, arithmetic, call, carried
 from exactprob.prover.certificates.spelling import (
     Mark,
@@ -28,7 +29,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Replay
+    from exactprob.prover.certificates.replay.replaying import Replay
 
 _NO_SIGN = "a rule that gives the sign of one of its terms"
 
@@ -80,7 +81,12 @@ def _by_form(replay: Replay, formula: Formula) -> Proof:
 
 
 def _of_term(replay: Replay, term: Term) -> Proof:
-    factors = [(number(abs(term.coefficient)), replay.nonnegative(number(abs(term.coefficient))))]
+    factors = [
+        (
+            number(abs(Fraction(term.coefficient))),
+            replay.nonnegative(number(abs(Fraction(term.coefficient)))),
+        )
+    ]
     for atom, times in term.factors:
         if not (atom.signed and times % 2):
             factors.append((factor_of(atom, times), _by_form(replay, factor_of(atom, times))))
@@ -128,7 +134,7 @@ def _assumed(replay: Replay, atom: Atom) -> Shown | None:
                 premises = [replay.nonzero(premise.at(values)) for premise in fact.premises]
                 known = assumption.at(replay.script, tuple(values.values()), premises)
                 others = [factor_of(each, 1).at(values) for each in term.without(odd[0][0]).atoms]
-                rest = Term(abs(term.coefficient), term.without(odd[0][0]).factors)
+                rest = Term(abs(Fraction(term.coefficient)), term.without(odd[0][0]).factors)
                 scale = multiply(inverse(written(rest)), factor_of(odd[0][0], 1 - odd[0][1])).at(
                     values
                 )

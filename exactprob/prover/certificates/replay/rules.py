@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import Formula, Op, number
@@ -9,8 +10,8 @@ from exactprob.prover.algebra.indices import variable
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.record import Moved, Nonzero, Pending, Rewrite
 from exactprob.prover.algebra.terms import ONE, Atom, Term, new_atom, single
-from exactprob.prover.certificates import exponents, sums
-from exactprob.prover.certificates.rings import congruence, ring
+from exactprob.prover.certificates.replay import exponents, sums
+from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import (
     Proof,
     arithmetic,
@@ -33,7 +34,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Normal, Replay
+    from exactprob.prover.certificates.replay.replaying import Normal, Replay
 
 
 def name_of(rewrite: Rewrite) -> str:
@@ -137,7 +138,7 @@ def event(replay: Replay, term: Term) -> Normal:
     if known.nonnegative(term.scaled(-1)):
         proof = call("nonnegative_at_most_0", replay.nonnegative(negated(t)))
         return replay.then(proof, subtract(number(1), indicator(t)))
-    size = abs(term.coefficient)
+    size = abs(Fraction(term.coefficient))
     unit = Term(term.coefficient / size, term.factors)
     found = single(new_atom(Op.NONNEGATIVE, unit), 0)
     if size == 1:

@@ -11,9 +11,10 @@ from exactprob.prover.algebra.equations import Argument, Inside, Use
 from exactprob.prover.algebra.formulas import ONE, ZERO, Fact, Formula, Op, number
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices, put
-from exactprob.prover.certificates.assumptions import Assumption, proved
-from exactprob.prover.certificates.replaying import Replay
-from exactprob.prover.certificates.rings import congruence, ring
+from exactprob.prover.certificates.replay.assumptions import Assumption, proved
+from exactprob.prover.certificates.replay.replaying import Replay
+from exactprob.prover.certificates.replay.rings import congruence, ring
+from exactprob.prover.certificates.replay.sums import distributed, over
 from exactprob.prover.certificates.script import Proof, Shown, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
     Missing,
@@ -26,7 +27,6 @@ from exactprob.prover.certificates.spelling import (
     subtract,
     written,
 )
-from exactprob.prover.certificates.sums import distributed, over
 from exactprob.prover.induction.substitution import moved
 
 
@@ -124,7 +124,7 @@ def rewritten(replay: Replay, formula: Formula, rule: Callable[[Formula], Shown 
     if not (proof := congruence(replay, formula, [proof for _, proof in parts])):
         return formula, ""
     new = [part for part, _ in parts]
-    new = [formulas.power(*new)] if formula.op is Op.PRODUCT else new
+    new = [formulas.power(new[0], new[1])] if formula.op is Op.PRODUCT else new
     return Formula(formula.op, *new, indices=formula.indices, data=formula.data), proof
 
 

@@ -13,7 +13,7 @@ from exactprob.prover.algebra.indices import Index, Indices, Sort, variable
 from exactprob.prover.certificates.library import reserved
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing
-from exactprob.prover.certificates.values import (
+from exactprob.prover.certificates.statement.values import (
     Function,
     Outcome,
     Rows,

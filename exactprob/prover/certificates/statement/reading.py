@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from inspect import signature
 from typing import TypeVar
 
@@ -14,11 +14,11 @@ from exactprob.notation.expressions import WeightReader
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Formula
 from exactprob.prover.algebra.indices import Indices, put
-from exactprob.prover.certificates import unfolded
-from exactprob.prover.certificates.scopes import Scope
-from exactprob.prover.certificates.script import numeral
+from exactprob.prover.certificates.script import call, numeral
 from exactprob.prover.certificates.spelling import Missing
-from exactprob.prover.certificates.values import (
+from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement.scopes import Scope
+from exactprob.prover.certificates.statement.values import (
     Function,
     Outcome,
     Real,
@@ -34,6 +34,8 @@ from exactprob.spaces.axes import Group, compared, numbered
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 V = TypeVar("V")
+Term = Expression
+Maybe = Expression | None
 Reader = Callable[..., Value]
 
 READERS: dict[str, Reader] = {}  # each takes a scope and the operands of its operation
@@ -44,6 +46,16 @@ def reads(*operations: str) -> Callable[[Reader], Reader]:
 
     def register(reader: Reader) -> Reader:
         READERS.update(dict.fromkeys(operations, reader))
+        return reader
+
+    return register
+
+
+def reads_each(*operations: str) -> Callable[[Reader], Reader]:
+    """The same for a function that takes the name of the operation first."""
+
+    def register(reader: Reader) -> Reader:
+        READERS.update({operation: partial(reader, operation) for operation in operations})
         return reader
 
     return register
@@ -128,19 +140,28 @@ def whole_set(scope: Scope, term: Expression) -> Shape:
 def literal(term: Expression) -> Group:
     """A whole number, a name, or a tuple of such."""
     if term.operation == "tuple":
-        return tuple(part for operand in term.operands for part in _flat(literal(operand)))
+        return literals(*term.operands)
     if term.operation != "constant" or not isinstance(term.data, (int, str)):
         raise Missing("a rule for an argument that is no plain whole number or name")
     return term.data
 
 
-def _flat(group: Group) -> Sequence[int | str]:
-    return [group] if isinstance(group, (int, str)) else list(group)
+def literals(*terms: Expression) -> tuple[int | str, ...]:
+    """The whole numbers and the names in some such terms."""
+    groups = map(literal, terms)
+    return tuple(part for g in groups for part in ([g] if isinstance(g, (int, str)) else g))
+
+
+def count(term: Expression) -> int:
+    """A plain whole number."""
+    if not isinstance(n := literal(term), int):
+        raise Missing("a rule for an argument that is no plain whole number")
+    return n
 
 
 def axes(tau: Weights, *groups: Expression) -> list[int]:
     """The numbers of some axes."""
-    return numbered(literal(node("tuple", *groups)), tau.axes, len(tau.shape.sorts))
+    return numbered(literals(*groups), tau.axes, len(tau.shape.sorts))
 
 
 def grouped(scope: Scope, tau: Weights, *groups: Sequence[int]) -> Weights:
@@ -148,6 +169,25 @@ def grouped(scope: Scope, tau: Weights, *groups: Sequence[int]) -> Weights:
     f = scope.rearranging(tau.shape, *groups)
     in_place = [axis for group in groups for axis in group] == list(range(len(tau.shape.sorts)))
     return scope.fitted(tau, f.codomain) if in_place else unfolded.image(f, tau)
+
+
+def entry(phi: Weights, x: Outcome) -> Real:
+    """The weight of an element."""
+    if phi.shape.sorts != x.shape.sorts:
+        raise Missing("a rule for values on different sets")
+    return Real(call(phi.text, phi.shape.point(x.components)), phi.at(x.indices))
+
+
+@reads("function")
+def _component(scope: Scope, name: Term) -> Value:
+    return scope.functions[name.data]
+
+
+def split(scope: Scope, joint: Term, given: Term) -> Weights:
+    """Weights on pairs of the given axes and the others."""
+    tau = weights(scope, joint)
+    known = axes(tau, given)
+    return grouped(scope, tau, known, [k for k in range(len(tau.shape.sorts)) if k not in known])
 
 
 def triples(

@@ -74,7 +74,7 @@ class Real:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An element, by its components. Coq may have to be told its set, unless that is ``evident``."""
+    """An element, by its components. Coq is told its set, unless that is ``evident``."""
 
     shape: Shape
     components: tuple[str, ...]

@@ -9,11 +9,12 @@ from functools import partial, reduce
 from exactprob.prover.algebra.formulas import ONE, ZERO, Fact, Formula, Op, log, number
 from exactprob.prover.algebra.indices import put
 from exactprob.prover.algebra.record import Pending
-from exactprob.prover.certificates.assumptions import Assumption, proved
-from exactprob.prover.certificates.bounds import bounded
-from exactprob.prover.certificates.hypotheses import Hypotheses, rewritten
-from exactprob.prover.certificates.replaying import Replay
-from exactprob.prover.certificates.rings import Value, ring
+from exactprob.prover.certificates.replay.assumptions import Assumption, proved
+from exactprob.prover.certificates.replay.bounds import bounded
+from exactprob.prover.certificates.replay.hypotheses import Hypotheses, rewritten
+from exactprob.prover.certificates.replay.replaying import Replay
+from exactprob.prover.certificates.replay.rings import Value, ring
+from exactprob.prover.certificates.replay.sums import over
 from exactprob.prover.certificates.script import Proof, Shown, backwards, call, carried, chain
 from exactprob.prover.certificates.spelling import (
     Missing,
@@ -27,7 +28,6 @@ from exactprob.prover.certificates.spelling import (
     whole_power,
     written,
 )
-from exactprob.prover.certificates.sums import over
 from exactprob.prover.induction.substitution import changed, paired
 from exactprob.prover.inequalities import assumed, reductions
 from exactprob.prover.inequalities.gaps import Bound, Gap, Reduction

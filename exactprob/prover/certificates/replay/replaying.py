@@ -15,10 +15,10 @@ from exactprob.prover.algebra.multiplication import merged
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Piece, Rewrite
 from exactprob.prover.algebra.terms import ONE, ZERO, Term, closed, single
-from exactprob.prover.certificates import exponents, logarithms, rules, signs
-from exactprob.prover.certificates.assumptions import Assumption, Assumptions
-from exactprob.prover.certificates.nonzeros import shown_nonzero
-from exactprob.prover.certificates.rings import congruence, ring
+from exactprob.prover.certificates.replay import exponents, logarithms, rules, signs
+from exactprob.prover.certificates.replay.assumptions import Assumption, Assumptions
+from exactprob.prover.certificates.replay.nonzeros import shown_nonzero
+from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
     Mark,

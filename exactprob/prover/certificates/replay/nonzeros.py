@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices, variable
 from exactprob.prover.algebra.terms import Term
-from exactprob.prover.certificates.assumptions import Assumption
-from exactprob.prover.certificates.rings import ring
+from exactprob.prover.certificates.replay.assumptions import Assumption
+from exactprob.prover.certificates.replay.rings import ring
 from exactprob.prover.certificates.script import Proof, Shown, arithmetic, call, carried
 from exactprob.prover.certificates.spelling import (
     Mark,
@@ -23,7 +23,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Replay
+    from exactprob.prover.certificates.replay.replaying import Replay
 
 _ROUNDS = 3  # of using the rules
 _SPLITS = 4  # into cases, within each other

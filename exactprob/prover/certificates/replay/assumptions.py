@@ -14,7 +14,7 @@ from exactprob.prover.certificates.script import Proof, Script, backwards, call,
 from exactprob.prover.certificates.spelling import Missing, written
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Replay
+    from exactprob.prover.certificates.replay.replaying import Replay
 
 
 class Assumption(NamedTuple):

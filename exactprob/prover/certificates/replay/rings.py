@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import Formula, Op, number
 from exactprob.prover.algebra.terms import Atom, Number, Term, single, standard
-from exactprob.prover.certificates.identities import DIVIDING, identity_of, is_atom
+from exactprob.prover.certificates.replay.identities import DIVIDING, identity_of, is_atom
 from exactprob.prover.certificates.script import (
     Proof,
     Script,
@@ -25,6 +25,7 @@ from exactprob.prover.certificates.spelling import (
     Mark,
     Missing,
     add,
+    bound_over,
     indicator,
     inside,
     opened,
@@ -34,7 +35,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Replay
+    from exactprob.prover.certificates.replay.replaying import Replay
 
 Value = tuple[Formula, Formula, Proof]  # a formula, another, and a proof that they are equal
 
@@ -110,7 +111,7 @@ def alike(replay: Replay, left: Formula, right: Formula) -> Proof:
     orders = standard(op, other, *map(plain, theirs))[1], standard(op, own, *map(plain, mine))[1]
     names = dict(zip(*orders, strict=True))
     theirs = [part.at(names) for part in theirs]
-    there = Formula(op, *left.operands, indices=own) if op is Op.SUM else powers(own, *mine)
+    there = bound_over(op, own, *mine)
     proofs = [ring(replay, a, b) for a, b in zip(mine, theirs, strict=True)]
     order = script.reordered(op, own, tuple(names[v] for v in other), *theirs)
     return script.equation(left, right, chain(congruence(replay, there, proofs), order))

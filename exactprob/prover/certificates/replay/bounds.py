@@ -9,10 +9,11 @@ from typing import NamedTuple
 from exactprob.prover.algebra.formulas import ONE, ZERO, Fact, Formula, Op, log, number
 from exactprob.prover.algebra.indices import Indices, put, variable
 from exactprob.prover.algebra.record import Moved, Pending
-from exactprob.prover.certificates.assumptions import Assumption
-from exactprob.prover.certificates.hypotheses import Hypotheses
-from exactprob.prover.certificates.replaying import Replay
-from exactprob.prover.certificates.rings import ring
+from exactprob.prover.certificates.replay.assumptions import Assumption
+from exactprob.prover.certificates.replay.hypotheses import Hypotheses
+from exactprob.prover.certificates.replay.replaying import Replay
+from exactprob.prover.certificates.replay.rings import ring
+from exactprob.prover.certificates.replay.sums import over
 from exactprob.prover.certificates.script import Proof, Shown, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
     Missing,
@@ -26,7 +27,6 @@ from exactprob.prover.certificates.spelling import (
     whole_power,
     written,
 )
-from exactprob.prover.certificates.sums import over
 from exactprob.prover.induction.substitution import moved
 from exactprob.prover.inequalities import assumed, logarithms, order, squares
 from exactprob.prover.inequalities.gaps import Bound

@@ -12,9 +12,9 @@ from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.multiplication import merged
 from exactprob.prover.algebra.powers import exponents_of, primes
 from exactprob.prover.algebra.record import Moved, Pending, Rewrite
-from exactprob.prover.algebra.terms import ONE, ZERO, Atom, Number, Term, closed, single
-from exactprob.prover.certificates import sums
-from exactprob.prover.certificates.rings import congruence, ring
+from exactprob.prover.algebra.terms import ONE, Atom, Number, Term, closed, single
+from exactprob.prover.certificates.replay import sums
+from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import (
     Proof,
     Shown,
@@ -40,7 +40,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Normal, Replay
+    from exactprob.prover.certificates.replay.replaying import Normal, Replay
 
 
 def factors_of(term: Term) -> list[tuple[Atom, Number]]:
@@ -205,7 +205,7 @@ def proof_of(replay: Replay, rewrite: Rewrite, before: Formula, after: Formula) 
                 replay, before, ["", ring(replay, exponent, add(*parts), expand=True)]
             )
             return chain(start, _of_terms(replay, bound, base, parts))
-        case found if found == ZERO:
+        case Term(0):
             return call("zero_pw", replay.nonzero(exponent))
     raise Missing("one of the laws of powers")
 

@@ -9,13 +9,20 @@ from typing import NamedTuple
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
-from exactprob.prover.certificates import unfolded
-from exactprob.prover.certificates.operations import value
-from exactprob.prover.certificates.reading import fits, real, triples, weights
-from exactprob.prover.certificates.scopes import Scope
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing, inside, spelled
-from exactprob.prover.certificates.values import Function, Outcome, Real, Rows, Shape, Weights, bare
+from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement.reading import fits, real, triples, value, weights
+from exactprob.prover.certificates.statement.scopes import Scope
+from exactprob.prover.certificates.statement.values import (
+    Function,
+    Outcome,
+    Real,
+    Rows,
+    Shape,
+    Weights,
+    bare,
+)
 from exactprob.prover.induction.substitution import changed, moved
 from exactprob.prover.inequalities.theorems import within
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node

@@ -10,12 +10,12 @@ from sympy import Symbol
 
 from exactprob.prover.algebra.formulas import Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, Indices, Map, Sort, applied
-from exactprob.prover.certificates.reading import symbol_key
-from exactprob.prover.certificates.scopes import Scope
 from exactprob.prover.certificates.script import Named, Script, call, components
 from exactprob.prover.certificates.spelling import Missing, indicator
-from exactprob.prover.certificates.unfolded import lift
-from exactprob.prover.certificates.values import (
+from exactprob.prover.certificates.statement.reading import symbol_key
+from exactprob.prover.certificates.statement.scopes import Scope
+from exactprob.prover.certificates.statement.unfolded import lift
+from exactprob.prover.certificates.statement.values import (
     Function,
     Outcome,
     Real,
@@ -60,7 +60,8 @@ class Givens:
             case Index():
                 self._element(given.name, shapes[0], [i for i in unknowns if isinstance(i, Index)])
             case Map():
-                self._function(given, *shapes[:2], maps=[m for m in unknowns if isinstance(m, Map)])
+                maps = [each for each in unknowns if isinstance(each, Map)]
+                self._function(given, shapes[0], shapes[1], maps)
             case Table() as table if given.kind == "size":
                 text, name = self._variable(given.name, ": nat", "n")
                 self._script.givens[table] = lambda _: call("INR", name)

@@ -9,7 +9,7 @@ from exactprob.prover.algebra.formulas import Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.algebra.multiplication import pinned
 from exactprob.prover.algebra.terms import Term
-from exactprob.prover.certificates.rings import alike, congruence, ring
+from exactprob.prover.certificates.replay.rings import alike, congruence, ring
 from exactprob.prover.certificates.script import Proof, Script, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
     Missing,
@@ -25,7 +25,7 @@ from exactprob.prover.certificates.spelling import (
 )
 
 if TYPE_CHECKING:
-    from exactprob.prover.certificates.replaying import Replay
+    from exactprob.prover.certificates.replay.replaying import Replay
 
 _Flat = tuple[Indices, Formula, Proof]  # that something is a sum of a summand over variables
 

@@ -1,0 +1,131 @@
+"""Channels and the learners, in the definitions of the prelude."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import reduce
+
+from exactprob.prover.certificates.script import call
+from exactprob.prover.certificates.spelling import Missing
+from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement.reading import (
+    Maybe,
+    Term,
+    axes,
+    count,
+    reads,
+    reads_each,
+    rows,
+    subset,
+    weights,
+    whole_set,
+)
+from exactprob.prover.certificates.statement.scopes import Scope
+from exactprob.prover.certificates.statement.values import (
+    Rows,
+    Value,
+    Weights,
+)
+from exactprob.prover.verdicts.expressions import node
+
+
+@reads("push")
+def _forwards(scope: Scope, channel: Term, omega: Term) -> Weights:
+    e = rows(scope, channel)
+    return unfolded.push(e, weights(scope, omega, e.domain))
+
+
+@reads("dagger")
+def _dagger(scope: Scope, channel: Term, omega: Term) -> Rows:
+    e = rows(scope, channel)
+    return unfolded.dagger(e, weights(scope, omega, e.domain))
+
+
+@reads("pull")
+def _pull(scope: Scope, channel: Term, q: Term) -> Weights:
+    e = rows(scope, channel)
+    return unfolded.pull(e, weights(scope, q, e.codomain))
+
+
+@reads("likelihoods")
+def _likelihoods(scope: Scope, channel: Term, psi: Term) -> Weights:
+    e = rows(scope, channel)
+    return unfolded.likelihoods(e, weights(scope, psi, e.codomain))
+
+
+def _learning(
+    scope: Scope, psi: Term, channel: Term, prior: Maybe
+) -> tuple[Weights, Rows, Weights]:
+    e = rows(scope, channel)
+    omega = weights(scope, prior, e.domain) if prior else unfolded.uniform(e.domain)
+    return weights(scope, psi, e.codomain), e, omega
+
+
+@reads_each("al", "ml", "bl")
+def _learner(name: str, scope: Scope, psi: Term, e: Term, prior: Maybe = None) -> Weights:
+    return unfolded.learner(name, *_learning(scope, psi, e, prior))
+
+
+@reads_each("prior", "channel")
+def _fitted(part: str, scope: Scope, fit: Term) -> Value:
+    if fit.operation != "em" or len(fit.operands) > 3 or fit.operands[0].operation == "tuple":
+        raise Missing("the rules for draws, or for several steps of em")
+    psi, e, *prior = fit.operands
+    parts = _learning(scope, psi, e, prior[0] if prior else None)
+    return unfolded.em_prior(*parts) if part == "prior" else unfolded.em_channel(*parts)
+
+
+@reads("after")
+def _after(scope: Scope, second: Term, first: Term) -> Rows:
+    c = rows(scope, first)
+    return unfolded.after(rows(scope, second, c.codomain), c)
+
+
+@reads("tupled")
+def _tupled(scope: Scope, first: Term, *others: Term) -> Rows:
+    c = rows(scope, first)
+    return reduce(unfolded.tupled, (rows(scope, other, c.domain) for other in others), c)
+
+
+@reads("from_function", "Channel", "Kernel")
+def _from_function(scope: Scope, f: Term, domain: Term, codomain: Maybe = None) -> Rows:
+    where = subset(scope, domain)
+    e = unfolded.identity(where.shape) if f == node("point") else rows(scope, f, where.shape)
+    return unfolded.restricted(where.members, e) if where.members else e
+
+
+@reads("identity")
+def _identity(scope: Scope, space: Term) -> Value:
+    return _from_function(scope, node("point"), space)
+
+
+@reads("copy_channel")
+def _copy(scope: Scope, space: Term, n: Maybe = None) -> Rows:
+    shape = whole_set(scope, space)
+    copies = [range(len(shape.sorts))] * (count(n) if n else 2)
+    return unfolded.lift(scope.rearranging(shape, *copies))
+
+
+@reads("swap")
+def _swap(scope: Scope, first: Term, second: Term) -> Rows:
+    a, b = whole_set(scope, first), whole_set(scope, second)
+    m, n = len(a.sorts), len(b.sorts)
+    return unfolded.lift(scope.rearranging(a * b, range(m, m + n), range(m)))
+
+
+@reads("discard", "projection")
+def _projection(scope: Scope, space: Term, *groups: Term) -> Rows:
+    shape = whole_set(scope, space)
+    return unfolded.lift(scope.rearranging(shape, axes(unfolded.truth(shape), *groups)))
+
+
+@reads("iterate")
+def _iterate(scope: Scope, channel: Term, steps: Term) -> Rows:
+    c = rows(scope, channel)
+    c = scope.fitted_rows(c, c.domain, c.domain)
+    if steps.operation != "constant":
+        raise Missing("induction")
+    found = reduce(
+        lambda d, _: unfolded.after(c, d), range(count(steps)), unfolded.identity(c.domain)
+    )
+    return replace(found, text=call("iterate", c.text, count(steps)))
