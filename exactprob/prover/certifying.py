@@ -28,18 +28,27 @@ class Export:
     def __init__(self, derivation: Derivation) -> None:
         self._derivation = derivation
 
+    def __getstate__(self) -> dict[str, Theorem | str]:
+        return {"_written": self._written}  # a derivation holds the claim's own functions
+
     @cached_property
-    def theorem(self) -> Theorem:
-        """The statement and the proof."""
+    def _written(self) -> Theorem | str:
+        """The theorem, or why there is none."""
         try:
             return theorem_of(self._derivation, Budget(_SECONDS))
         except Missing as missing:
-            cause = f"the export lacks {missing}"
+            return f"the export lacks {missing}"
         except Disagreement as relation:
-            cause = f"the library's formulas are not those of the paper's definitions in {relation}"
+            return f"the library's formulas are not those of the paper's definitions in {relation}"
         except (OutOfTime, RecursionError, Unsupported):
-            cause = "its proof is too large"
-        raise CertificateError(f"there is no certificate, since {cause}")
+            return "its proof is too large"
+
+    @property
+    def theorem(self) -> Theorem:
+        """The statement and the proof."""
+        if isinstance(self._written, str):
+            raise CertificateError(f"there is no certificate, since {self._written}")
+        return self._written
 
     def text(self, name: str) -> str:
         """A file with the theorem under a name."""

@@ -316,13 +316,13 @@ def _at_their_defaults(frame: FrameType, receiver: object, arguments: dict[str, 
     for function in frame.f_globals.get(name), getattr(type(receiver), name, None):
         if getattr(function, "__code__", None) is frame.f_code:
             usual = inspect.signature(function).parameters.values()  # type: ignore[arg-type]
-            plain = (p for p in usual if type(p.default) in (int, str, bool))
-            return [p.name for p in plain if _is(arguments.get(p.name), p.default)]
+            return [p.name for p in usual if _is(arguments.get(p.name), p.default)]
     return []
 
 
 def _is(value: object, default: object) -> bool:
-    return type(value) is type(default) and value == default
+    plain = type(value) is type(default) and type(default) in (int, str, bool)
+    return value is default or (plain and value == default)
 
 
 def _arguments(frame: FrameType) -> dict[str, Any]:
