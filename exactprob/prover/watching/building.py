@@ -313,7 +313,8 @@ def _closure(function: FunctionType) -> _Closure:
 
 def _at_their_defaults(frame: FrameType, receiver: object, arguments: dict[str, Any]) -> list[str]:
     name = frame.f_code.co_name
-    for function in frame.f_globals.get(name), getattr(type(receiver), name, None):
+    owner = receiver if isinstance(receiver, type) else type(receiver)
+    for function in frame.f_globals.get(name), getattr(owner, name, None):
         if getattr(function, "__code__", None) is frame.f_code:
             usual = inspect.signature(function).parameters.values()  # type: ignore[arg-type]
             return [p.name for p in usual if _is(arguments.get(p.name), p.default)]
