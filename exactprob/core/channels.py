@@ -191,6 +191,15 @@ class Kernel(Value):
         spaces = self._domain.named(domain), self._codomain.named(codomain)
         return self._make(*spaces, self._matrix, self._conditions, self._gaps)
 
+    def sorted(self: K, *, reverse: bool = False) -> K:
+        """The same channel, with its domain and its codomain each in the order of ``sorted``."""
+        domain, codomain = (x.sorted(reverse=reverse) for x in (self._domain, self._codomain))
+        result = self._make(*self._rows().arranged(domain, codomain))
+        if needs := self._row_needs:
+            position = self._domain.position
+            result._row_needs = lambda i: needs(position(domain[i]))
+        return result
+
     def _using(self, rows: Collection[int] | VectorLike | None = None) -> Conditions:
         """The conditions for using some rows, those where a vector has weight, or all."""
         if self._gaps is NO_GAPS:

@@ -9,6 +9,7 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.core.rows import Rows
+from exactprob.display.ordering import shown_positions
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError, missing_extra
 from exactprob.spaces.outcomes import Outcome, components
@@ -24,13 +25,14 @@ _BACKENDS = ("pandas", "polars", "pyarrow")
 def kets_frame(state: State, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each outcome: a column for each axis, and the weight."""
     space, read = state.space, entry_reader(state.weights, ALWAYS)
-    places = range(len(space))
+    places = shown_positions(space.labels)
     weights = _weight_column(list(map(read, places)), floats)
     return _frame([*_label_columns(space, places, "outcome"), (weight, weights)], backend)
 
 
 def rows_frame(rows: Rows, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each non-zero entry: the two outcomes, and the weight."""
+    rows = rows.arranged(rows.domain.as_shown(), rows.codomain.as_shown())
     vectors = {i: rows.matrix.row(i) for i in rows.defined()}
     readers = {i: row.reader() for i, row in vectors.items()}
     places = [(i, j) for i, row in vectors.items() for j in sorted(row.entries)]

@@ -16,7 +16,7 @@ from exactprob.display.elements.derivations import EQUALS, Equations
 from exactprob.display.elements.events import EventTable
 from exactprob.display.elements.kets import Kets, kept, more
 from exactprob.display.elements.tables import Table
-from exactprob.display.plots.charts import name_of
+from exactprob.display.plots.charts import name_axes, name_of
 from exactprob.display.plots.curves import closed_forms
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
@@ -119,8 +119,11 @@ class ShownKets(NamedTuple):
 
             return closed_forms(ax, symbols, [name_of(x, style) for x in space], points, over)
         if style.table:
-            return self.table().plot(ax, style)
-        return Kets(space.labels, weights_of(weights, self.totals_one)).plot(ax, style)
+            names = space.axes or ()
+            down, across = (names[:-1], names[-1:]) if is_joint(space) else (names, ())
+            return name_axes(self.table().plot(ax, style), across, down)
+        ax = Kets(space.labels, weights_of(weights, self.totals_one)).plot(ax, style)
+        return name_axes(ax, space.axes, ["probability"] * self.totals_one)
 
 
 def rows_text(domain: Space, rows: Iterable[str | None]) -> str:
@@ -176,9 +179,7 @@ class ShownRows(NamedTuple):
 
     def table(self) -> Table:
         """The domain down and the codomain across."""
-        rows, columns = self.rows, self._columns()
-        matrix = columns.adopt_columns(rows.matrix, rows.codomain, None)
-        return rows_table(rows._replace(codomain=columns, matrix=matrix), self.stochastic)
+        return rows_table(self.rows.arranged(self.rows.domain, self._columns()), self.stochastic)
 
     def view(self, style: Style) -> View:
         """The table or the equations, as the style asks."""
@@ -195,7 +196,9 @@ class ShownRows(NamedTuple):
                 cells = (cell for row in at(values).table().body for cell in row[1:])
                 return [cell if isinstance(cell, Weight) else None for cell in cells]
 
-            pairs = product(self.rows.domain, self._columns())
+            pairs = product(self.rows.domain.as_shown(), self._columns().as_shown())
             names = [f"{name_of(y, style)} given {name_of(x, style)}" for x, y in pairs]
             return closed_forms(ax, symbols, names, points, over)
-        return self.table().plot(ax, style)
+        return name_axes(
+            self.table().plot(ax, style), self.rows.codomain.axes, self.rows.domain.axes
+        )

@@ -34,6 +34,13 @@ class Rows(NamedTuple):
         """One row, without what it alone assumes."""
         return State(self.codomain, self.matrix.row(i), self.conditions)
 
+    def arranged(self, domain: Space, codomain: Space) -> Rows:
+        """The same rows, on the same outcomes in another order."""
+        matrix, gaps = codomain.adopt_columns(self.matrix, self.codomain, None), self.gaps
+        if order := domain.order_in(self.domain):
+            matrix, gaps = matrix.reordered(order), Gaps.of(gaps.need((i,)) for i in order)
+        return Rows(domain, codomain, matrix, self.conditions, gaps)
+
     def substituted(self, by: Substitution) -> Rows:
         """The rows with values put in for the symbols in their weights."""
         evaluator = by.under(self.conditions)

@@ -9,6 +9,7 @@ from typing import Any
 from exactprob.core.rows import Rows
 from exactprob.display.elements.tables import Table
 from exactprob.display.numerals.shortening import MOST_PARTS
+from exactprob.display.ordering import shown_positions
 from exactprob.display.views import Label, Weight
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
@@ -38,16 +39,26 @@ def _corner(*spaces: Space) -> str:
     return " \\ ".join(", ".join(space.axes) for space in spaces if space.axes)
 
 
+def _projected(space: Space, axes: list[int]) -> tuple[Space, list[int]]:
+    """The outcomes on some axes as they are shown, and each outcome's position among them."""
+    image, places = space.project(axes)
+    shown = image.as_shown()
+    moved = [shown.position(x) for x in image]
+    return shown, [moved[places[i]] for i in range(len(space))]
+
+
 def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
     """One row for each outcome; or, as in table (1), the last axis across and the others down."""
     space, vector, _ = state
     weight = weights_of(vector, totals_one)
     if not is_joint(space):
-        body: list[list[Any]] = [[Label(x), weight(i)] for i, x in enumerate(space)]
+        body: list[list[Any]] = [
+            [Label(space[i]), weight(i)] for i in shown_positions(space.labels)
+        ]
         body += [["total", vector.total()]] * totals
         return Table([_corner(space), "weight"], body, totals=totals)
     *others, last = range(space.width())
-    (down, rows), (across, columns) = space.project(others), space.project([last])
+    (down, rows), (across, columns) = _projected(space, others), _projected(space, [last])
     limits.check("entries", len(down) * len(across), "this table")
     body = [[Label(x), *[Weight(0)] * len(across)] for x in down]
     for i in vector.entries:
@@ -62,12 +73,12 @@ def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
 
 def grid_table(domain: Space, codomain: Space, row: Callable[[int], Cells | None]) -> Table:
     """The domain down and the codomain across. A row that is None is undefined, and has dashes."""
-    across, body = range(len(codomain)), []
+    across, body = shown_positions(codomain.labels), []
     limits.check("entries", len(domain) * len(across), "this table")
-    for i, x in enumerate(domain):
+    for i in shown_positions(domain.labels):
         weight = row(i)
-        body.append([Label(x), *(weight(j) if weight else "–" for j in across)])
-    return Table([_corner(domain, codomain), *map(Label, codomain)], body)
+        body.append([Label(domain[i]), *(weight(j) if weight else "–" for j in across)])
+    return Table([_corner(domain, codomain), *(Label(codomain[j]) for j in across)], body)
 
 
 def rows_table(value: Rows, stochastic: bool = True) -> Table:

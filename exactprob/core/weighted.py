@@ -182,6 +182,20 @@ class Weighted(Value):
         names: Any = axes[0] if len(axes) == 1 else axes
         return self._like(self._space.named(names), self._weights, self._conditions)
 
+    def sorted(self: W, key: object = None, reverse: bool = False) -> W:
+        """The same value, with its outcomes in order, or in that of a function ``key`` of them.
+
+        Numbers come first, by size, with False and True as 0 and 1. Then come text, tuples part
+        by part, and anything else in the order of its text.
+
+        >>> from exactprob import Multiset
+        >>> phi = Multiset("1|b> + 2|10> + 4|a> + 3|9>")
+        >>> phi.sorted(), phi.sorted(key=phi, reverse=True)
+        (3|9> + 2|10> + 4|a> + 1|b>, 4|a> + 3|9> + 2|10> + 1|b>)
+        """
+        space = self._space.sorted(key.get if isinstance(key, Weighted) else key, reverse)
+        return self._like(space, space.adopt(self._weights, self._space), self._conditions)
+
     # The cones
 
     def plus(self: _Cone[R_co], other: object) -> R_co:
@@ -338,7 +352,7 @@ class Weighted(Value):
         return textbook_decimal(self, places, notation) or self._shown().decimal(places)
 
     def plot(self, ax: Any = None, *, over: Any = None, **options: Any) -> Any:
-        """Bars with their exact values, a heat map of a joint, or curves against the one symbol.
+        """Bars marked with their values, a heat map of a joint, or curves against the one symbol.
 
         It draws on matplotlib Axes, new ones by default, and returns them. ``over`` is the range
         of the symbol, and ``table=False`` gives a joint as bars.

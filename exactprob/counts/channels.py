@@ -108,6 +108,11 @@ class CountChannel(Channel):
         """The same rows, with names for the axes of the domain."""
         return _channel(self._domain.named(domain), self._counted)
 
+    def sorted(self, *, reverse: bool = False) -> CountChannel:
+        """The same channel, with its domain in order."""
+        domain = self._domain.sorted(reverse=reverse)
+        return _channel(domain, (self._row(self._domain.position(x)) for x in domain))
+
     def push(self, omega: Any) -> Any:
         """``e >> ω``: the mixture of the rows, each with its weight in ω."""
         state = omega if isinstance(omega, Multiset) else as_state(omega)
@@ -190,7 +195,10 @@ class CountChannel(Channel):
     def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
         """A heat map, or curves against the one symbol: by default, where the rows have mass."""
         shown = {k for row in self._counted for k in row._bulk()} if counts is None else counts
-        return self.restricted(shown).plot(ax, **{"places": 2, **options})
+        space = Space.of(map(count, Space.of(shown)))
+        limits.check("entries", 10 * len(space) * len(self._domain), "this plot")
+        rows = Kernel({x: row._on(space) for x, row in self.items()}, space)
+        return rows.named(self._domain.axes, None).plot(ax, **{"places": 2, **options})
 
 
 def _channel(domain: Space, rows: Iterable[CountDistribution]) -> CountChannel:

@@ -24,7 +24,7 @@ from exactprob.counts.laws import Finite, Law, Z
 from exactprob.display.displayable import textbook_decimal
 from exactprob.display.elements.events import FOLLOWS, across
 from exactprob.display.elements.kets import Kets
-from exactprob.display.plots.charts import check_bars
+from exactprob.display.plots.charts import check_bars, name_axes
 from exactprob.display.style import BOUNDED, EXACT, PAPER, PLAIN, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import DOTS, Formula, Tex, View, with_name
@@ -419,7 +419,11 @@ class CountDistribution(Blend):
         """
         space = Space.of(self._bulk() if counts is None else counts)
         check_bars(len(space))
-        return self._on(map(count, space)).plot(ax, **options)
+        return name_axes(self._on(map(count, space)).plot(ax, **options), None, ["probability"])
+
+    def sorted(self) -> CountDistribution:
+        """This distribution, since counts are in order already."""
+        return self
 
     def _bulk(self) -> Iterable[int]:
         if shown_symbols(Vector.of(head := self._law.head())):

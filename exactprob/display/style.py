@@ -41,6 +41,7 @@ class Style:
     fit: str = "page"
     most: int | None = None
     notation: str = PAPER
+    form_given: bool = False  # no option: whether ``form`` was asked for, or is the default
 
     @property
     def is_textbook(self) -> bool:
@@ -49,7 +50,7 @@ class Style:
 
     def but(self, **options: Any) -> Style:
         """This style with the options that a user gave, which are checked."""
-        known = [option.name for option in fields(self)]
+        known = [option.name for option in fields(self) if option.name != "form_given"]
         for option, value in options.items():
             if option not in known:
                 hint = did_you_mean(option, known)
@@ -57,6 +58,8 @@ class Style:
             wanted, test = _CHECKS.get(option, ("", lambda _: True))
             if not test(value):
                 raise UsageError(f"{option} must be {wanted}, not {value!r:.80}")
+        if "form" in options:
+            options["form_given"] = True
         if "places" in options and self.form == EXACT:
             options.setdefault("form", DECIMAL)
         elif options.get("denominator") and "places" not in options and self.form == DECIMAL:

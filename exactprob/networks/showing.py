@@ -29,9 +29,9 @@ def _exact_rows(variable: Variable) -> Table:
 
 def _table(variable: Variable, rows: Table) -> Table:
     """A channel's table with a column for each parent, in place of the one that names its rows."""
-    given = (x if len(variable.parents) != 1 else [x] for x in variable.channel.domain)
+    given = (x if len(variable.parents) != 1 else [x] for x in variable.channel.domain.as_shown())
     return Table(
-        [*map(Label, variable.parents), *map(Label, variable.states)],
+        [*map(Label, variable.parents), *rows.header[1:]],
         ([*map(Label, x), *row[1:]] for x, row in zip(given, rows.body, strict=True)),
         stubs=len(variable.parents),
     )

@@ -15,8 +15,10 @@ from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.events import P, Random, applied, in_number_order
 from exactprob.display.elements.tables import Table
+from exactprob.display.ordering import shown_positions
 from exactprob.display.plots import charts as plots
 from exactprob.display.plots.curves import closed_forms
+from exactprob.display.plots.scales import Scale
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
 from exactprob.errors import UsageError, ZeroProbabilityError
@@ -103,6 +105,7 @@ class Comparison(Printable, Sequence[Row]):
         chosen = (
             space[: 1 if several and len(space) == 2 else None] if outcome is ... else [outcome]
         )
+        chosen = [chosen[i] for i in shown_positions(chosen)]
         places = [(row, space.position(x)) for row in self._rows for x in chosen]
         names = [_name(row, space[i], several, len(chosen) > 1, style) for row, i in places]
 
@@ -115,7 +118,8 @@ class Comparison(Printable, Sequence[Row]):
                 ax, symbols, names, lambda at: [w for k in _LEARNERS for w in weights(k, at)], over
             )
         else:
-            ax = plots.bars(ax, names, {k: weights(k) for k in _LEARNERS}, style)
+            scale = plots.scale_of(chosen, style) if chosen[1:] and not several else Scale.of(names)
+            ax = plots.bars(ax, scale, {k: weights(k) for k in _LEARNERS}, style)
         if len(chosen) == 1:
             ax.set_ylabel(f"weight of {plots.name_of(chosen[0], style)}")
         return ax

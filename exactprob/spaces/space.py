@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Se
 from itertools import islice
 from typing import Any, TypeVar, cast
 
+from exactprob.display.ordering import shown_positions, sorted_positions
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
 from exactprob.spaces.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
@@ -164,6 +165,15 @@ class Space(Set[Outcome]):
     def subset(self, positions: Iterable[int]) -> Space:
         """The outcomes at these positions."""
         return Space(tuple(self._outcomes[i] for i in positions), self._axes)
+
+    def sorted(self, key: Any = None, reverse: bool = False) -> Space:
+        """The same outcomes in their order, or in that of a function's values at them."""
+        keys = self._outcomes if key is None else list(map(on_outcomes(key, self._axes), self))
+        return self.subset(sorted_positions(keys, reverse))
+
+    def as_shown(self) -> Space:
+        """The same outcomes as a table has them: in order if they are numbers."""
+        return self.subset(shown_positions(self.labels))
 
     def stored(self) -> Sequence[Outcome]:
         """The outcomes that take up memory: here, all."""

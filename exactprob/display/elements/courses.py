@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from exactprob.display.elements.tables import Table
+from exactprob.display.ordering import shown_positions
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import Style
 from exactprob.display.views import Inline, Label, Weight
@@ -16,14 +17,17 @@ _MOST_MARKED = 30  # steps that can each carry a dot and their datum
 class _Step(Sequence[Any]):
     """A row whose weights are reduced only if they are shown."""
 
-    def __init__(self, stubs: Sequence[Inline], weight: Callable[[int], Any], count: int) -> None:
-        self._stubs, self._weight, self._count = stubs, weight, count
+    def __init__(
+        self, stubs: Sequence[Inline], weight: Callable[[int], Any], order: list[int]
+    ) -> None:
+        self._stubs, self._weight, self._order = stubs, weight, order
 
     def __len__(self) -> int:
-        return len(self._stubs) + self._count
+        return len(self._stubs) + len(self._order)
 
     def __getitem__(self, j: Any) -> Any:
-        return self._stubs[j] if j < len(self._stubs) else self._weight(j - len(self._stubs))
+        k = j - len(self._stubs)
+        return self._stubs[j] if k < 0 else self._weight(self._order[k])
 
 
 class Course(Table):
@@ -40,11 +44,10 @@ class Course(Table):
     ) -> None:
         self.labels, self.steps, self.weights = labels, stubs, weights
         names = ["step", "datum", "action"][: len(stubs[0])]
-        cells = [*weights, lambda i: "" if i else "HELL"]
-        rows = (
-            _Step(step, weight, len(labels)) for step, weight in zip(stubs, cells, strict=False)
-        )
-        super().__init__([*names, *map(Label, labels)], rows, stubs=len(names))
+        order = shown_positions(labels)
+        cells = [*weights, lambda i: "HELL" if i == order[0] else ""]
+        rows = (_Step(step, weight, order) for step, weight in zip(stubs, cells, strict=False))
+        super().__init__([*names, *(Label(labels[i]) for i in order)], rows, stubs=len(names))
 
     def plot(self, ax: Any, style: Style) -> Any:
         series: dict[str, list[float]] = {

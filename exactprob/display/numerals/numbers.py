@@ -21,6 +21,8 @@ from exactprob.weights.numbers.integers import ONE, Scalar, bit_size, integer_te
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.scalars.operations import is_constant, is_rational
 
+EASY = 7  # the characters of a fraction that is taken in at a glance, such as 125/216
+
 _LINE = 76  # the digits of the longest integer that text shows in full
 _LONGEST_TEXT = 1200  # the characters of one weight in a bounded display
 _BESIDE = 4  # ems that a number leaves free on its line
