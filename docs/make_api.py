@@ -71,6 +71,7 @@ def samples():
     proved = prover.prove(lambda given: (given.distribution("ω", given.space("X")).total, 1))
     refuted = prover.prove(lambda given: (given.scalar("r"), 1))
     exported = [phi, omega, e, e << {"H"}, ep.Kernel({0: phi}), net, ep.Report(), ep.Beta(1, 1)]
+    exported += [ep.Tex("")]
     exported += [ep.Dirichlet(phi), ep.Dirichlet(omega).update(phi, along=e), machine, agent]
     exported += [agent.step(omega, "H"), agent.run(omega, "H"), machine.trace(omega, "HT")]
     exported += [poly.y + 1, poly.kappa, poly.Lottery([1]), poly.as_lottery(omega), poly.NATURALS]

@@ -18,6 +18,7 @@ from exactprob.core.predicates import Predicate
 from exactprob.core.wiring import copy_channel, discard, projection, swap
 from exactprob.counts.distributions import CountDistribution
 from exactprob.counts.standard import geometric, negative_binomial, poisson
+from exactprob.display.elements.markup import Tex
 from exactprob.draws.from_urns import draw_delete, hypergeometric, multinomial, multisets, polya
 from exactprob.draws.pools import highest, lowest
 from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient
@@ -76,6 +77,7 @@ __all__ = [
     "Predicate",
     "Report",
     "SpaceError",
+    "Tex",
     "TexError",
     "TooLargeError",
     "UsageError",

@@ -55,7 +55,9 @@ class Displayable:
         \omega \approx 0.33|H\rangle + 0.67|T\rangle
         """
         view, style = styled(self, PLAIN, **options, **{} if places is None else {"places": places})
-        return view.math(style) if view.is_math and not fragment else as_fragment(view.block(style))
+        if view.is_math and not fragment:
+            return view.math(style)
+        return as_fragment(view.block(style), style.fit)
 
     def text(self, **options: Any) -> str:
         """Plain text, with the options of ``latex``."""

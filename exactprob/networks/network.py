@@ -14,7 +14,7 @@ from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.reading import Reader
 from exactprob.display.diagrams.graphs import GraphView
 from exactprob.display.displayable import plot_view
-from exactprob.display.elements.prose import Paragraph, Stack
+from exactprob.display.elements.prose import Note, Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError, located
 from exactprob.learning.em.iteration import model_for
@@ -311,7 +311,7 @@ class Network(Value):
         if undefined := self.undefined:
             notes.append(f"Rows undefined for want of data: {len(undefined):,} (see .undefined).")
         if style.conditions and (conditions := self.conditions):
-            notes.append(Paragraph("provided ", conditions))
+            notes.append(Note("provided ", conditions))
         return Stack(*notes) if notes else None
 
     def _view(self, style: Style) -> GraphView:

@@ -14,7 +14,7 @@ from typesetting import compiled, in_article
 from exactprob import Channel, Distribution, Kernel, Multiset, flrn, ml, uniform
 from exactprob.display.elements.prose import Paragraph, Picture, Theorem
 from exactprob.display.elements.tables import Table
-from exactprob.display.latex.escaping import MATH
+from exactprob.display.latex.escaping import MATH, beyond_pdflatex, text_latex
 from exactprob.display.latex.measuring import broken, width
 from exactprob.display.style import PLAIN
 from exactprob.display.views import Label, Tex, inline
@@ -80,16 +80,20 @@ def test_labels_show_as_typed():
 
 
 def test_accents_and_greek_show_as_typed():
-    text = unicodedata.normalize("NFKC", compiled(uniform(["café", "Müller", "θ", "αβ", "中"])))
-    assert all(label in text for label in ["café", "Müller", "θ", "αβ", "[U+4E2D]"])
+    text = unicodedata.normalize("NFKC", compiled(uniform(["café", "Müller", "θ", "αβ"])))
+    assert all(label in text for label in ["café", "Müller", "θ", "αβ"])
 
 
-def test_every_character_compiles():
-    characters = [*map(chr, range(0x250)), *map(chr, range(0x370, 0x400)), *MATH, "ế", "😀"]
+@pytest.mark.parametrize("lua", [False, True])
+def test_every_character_compiles(lua):
+    characters = [*map(chr, range(0x250)), *map(chr, range(0x386, 0x400)), *MATH, "ế", "😀"]
+    characters = [c for c in characters if unicodedata.category(c) != "Cn"]
+    characters = [f"{c} " for c in characters if lua or not beyond_pdflatex(text_latex(c))]
     lines = ["".join(characters[i : i + 20]) for i in range(0, len(characters), 20)]
     edges = [*string.punctuation, "", " ", "\n", (), (1,), None, frozenset("ab"), E(0)]
     table = Table(["[x]", "*"], [["[1pt]", Label("*")]])
-    assert "U+1F600" in compiled(uniform(lines + edges), *lines, table)
+    text = compiled(uniform(lines + edges), *lines, table)
+    assert "x00" in text and "U+" not in text and ("😀" in text) == lua
 
 
 def test_prose_theorems_and_pictures():

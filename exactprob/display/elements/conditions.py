@@ -9,7 +9,7 @@ from sympy import Add, Expr, S
 
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements.kets import kept, more
-from exactprob.display.elements.prose import Paragraph, Stack
+from exactprob.display.elements.prose import Note, Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View
 
@@ -97,9 +97,9 @@ def _bound(e: Expr) -> tuple[Expr, bool, Expr]:
 class Provided(Stack):
     """A view, and under it the relations that it assumes if there are any."""
 
-    def __init__(self, view: View, relations: Iterable[Any]) -> None:
-        listed = _Listed(relations)
-        super().__init__(view, Paragraph("provided ", listed) if listed.relations else None)
+    def __init__(self, view: View, relations: Iterable[Any], words: str = "provided ") -> None:
+        self.view, self.relations = view, tuple(relations)
+        super().__init__(view, Note(words, _Listed(self.relations)) if self.relations else None)
         self.is_math = view.is_math
 
     def math(self, style: Style) -> str:

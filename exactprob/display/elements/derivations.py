@@ -88,25 +88,32 @@ class Derivations(Aligned):
                         rows += [rf"&\qquad {line}" for line in broken(reason, room - 2.3, 0)]
             return rows
 
-        return list(_two_sided([(d.left, d.steps) for d in self.derivations], right, style))
+        between = r"\noalign{\filbreak}" * (tags and style.fit == "slide")  # a frame's best end
+        return list(
+            _two_sided([(d.left, d.steps) for d in self.derivations], right, style, between)
+        )
 
     def block(self, style: Style) -> str:
         return displayed(self.rows(style, tags=True))
 
 
 def _two_sided(
-    pairs: Sequence[tuple[Inline, T]], right: Callable[[T, float], list[str]], style: Style
+    pairs: Sequence[tuple[Inline, T]],
+    right: Callable[[T, float], list[str]],
+    style: Style,
+    between: str = "",
 ) -> Iterator[str]:
     """Left sides in a margin, each before the rows of its right side in the room that is left."""
     lefts = [left.tex(style.within(style.width * (1 - _LEFT_SHARE))) for left, _ in pairs]
     margin = max((w for w in map(width, lefts) if w <= _LEFT_SHARE * style.width), default=0)
     room = style.width - margin - _BEFORE_RELATION
-    for left, (_, side) in zip(lefts, pairs, strict=True):
+    for k, (left, (_, side)) in enumerate(zip(lefts, pairs, strict=True)):
         own = right(side, room)
         if own and width(left) <= margin:
-            yield from (f"{left} {own[0]}", *own[1:])
+            first, *rest = f"{left} {own[0]}", *own[1:]
         else:
-            yield from (*continued(left, room), *own)
+            first, *rest = *continued(left, room), *own
+        yield from (between * bool(k) + first, *rest)
     if not pairs:
         yield r"&\emptyset"
 

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from exactprob.display.elements.derivations import Derivation, Derivations
-from exactprob.display.latex.escaping import for_web, text_latex, text_markdown
-from exactprob.display.latex.measuring import broken
+from exactprob.display.elements.markup import Tex
+from exactprob.display.latex.escaping import (
+    cut,
+    for_web,
+    is_greek,
+    is_right_to_left,
+    text_latex,
+    text_markdown,
+)
+from exactprob.display.latex.measuring import broken, width
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, View, Words
 from exactprob.errors import UsageError
@@ -19,13 +27,27 @@ _SECTIONS = ("section", "subsection", "subsubsection")
 _PAR = r"\par}"
 _DISPLAYS = (r"\[", r"\noindent\begin{align*}", r"\noindent\begingroup")
 _DISPLAY_ENDS = (r"\]", r"\end{align*}", r"\endgroup")
-_LONG_WORD = re.compile(r"(\S{24})(?=\S)")
+_LAST_DISPLAY = re.compile(
+    r"(.*)(\\\[\n.*\\\]|\\begin\{align\*\}.*\\end\{align\*\})(\s*\\endgroup)?", re.DOTALL
+)
+_TIED = r"{\nobreak"
+_SECTION = re.compile(r"\\(sub)*section")
+_ROOM = r"\par\penalty-100\vskip8\baselineskip\penalty9999\vskip-8\baselineskip" + "\n"
+_LONGEST_WORD = 24
+# TeX breaks Chinese and Japanese between their characters.
+_LONG_WORD = re.compile(rf"([^\s\u3000-\u9fff\uff00-\uffef]{{{_LONGEST_WORD + 1},}})")
+_THEOREMS = {"theorem": "Theorem", "nontheorem": "False claim", "conjecture": "Conjecture"}
 
 
 def prose_latex(text: str) -> str:
     """Running text, in which a line may break inside a very long word."""
-    pieces = (piece for piece in _LONG_WORD.split(text) if piece)
-    return r"\allowbreak{}".join(map(text_latex, pieces)).replace("{[}U+", r"\allowbreak{[}U+")
+    greek = is_greek(text)
+    return "".join(
+        r"\allowbreak{}".join(text_latex(piece, greek) for piece in cut(part, 8))
+        if i % 2
+        else text_latex(part, greek)
+        for i, part in enumerate(_LONG_WORD.split(text))
+    )
 
 
 def _breakable(tex: str, room: float) -> str:
@@ -36,11 +58,8 @@ def _breakable(tex: str, room: float) -> str:
 
 def stacked(rows: Iterable[str]) -> str:
     """Pieces of mathematics one under another."""
-    return (
-        "\\begin{array}{l}\n"
-        + " \\\\[1ex]\n".join(rf"\displaystyle {r}" for r in rows)
-        + "\n\\end{array}"
-    )
+    lines = " \\\\[1ex]\n".join(f"&{row}" for row in rows)
+    return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"
 
 
 class Paragraph(Formula):
@@ -56,20 +75,44 @@ class Paragraph(Formula):
         return "".join(
             prose_latex(part.words)
             if isinstance(part, Words)
+            else part.running()
+            if isinstance(part, Tex)
             else _breakable(part.tex(style), style.width)
             for part in self.parts
         )
 
+    def leaving(self, style: Style, gap: float = 1) -> Style:
+        """The style for a picture or a table that shares its height with this paragraph."""
+        if not style.height:
+            return style
+        lines = gap + width(self.tex(style)) // style.width
+        return replace(style, height=max(style.height - lines, style.height / 2))
+
     def block(self, style: Style) -> str:
-        return rf"{{\raggedright\noindent {self.running(style)}\par}}"
+        tex = self.running(style)
+        air = r"\lineskip=3pt\lineskiplimit=3pt" * (r"\frac" in tex)
+        words = (c for part in self.parts if isinstance(part, Words) for c in part.words)
+        if is_right_to_left(next(filter(str.isalpha, words), "a")):
+            turn = r"\csname bbl@setdirs\endcsname{1}"  # babel's direction, without its fonts
+            return rf"{{\raggedright{air}{turn}\noindent {tex}\endgraf}}"
+        return rf"{{\raggedright{air}\noindent {tex}\par}}"
 
     def markdown(self, style: Style) -> str:
         return "".join(
             text_markdown(part.words)
             if isinstance(part, Words)
-            else f"${for_web(part.tex(style))}$"
+            else part.source
+            if isinstance(part, Tex)
+            else f"${for_web(part.tex(style))}$".replace("$$", "")
             for part in self.parts
         )
+
+
+class Note(Paragraph):
+    """A paragraph that no page break parts from what stands above it."""
+
+    def block(self, style: Style) -> str:
+        return _TIED + super().block(style)[1:]
 
 
 class Heading(Paragraph):
@@ -82,6 +125,9 @@ class Heading(Paragraph):
         self.level = level
 
     def block(self, style: Style) -> str:
+        if style.fit == "slide":  # in a frame, beamer prints nothing for a section
+            title = rf"\medskip{{\raggedright\bfseries {self.running(style)}\par}}"
+            return title + r"\nopagebreak\csname @afterheading\endcsname"
         return rf"\{_SECTIONS[self.level - 1]}*{{\raggedright {self.running(style)}}}"
 
     def markdown(self, style: Style) -> str:
@@ -104,6 +150,8 @@ class Stack(View):
 
     def block(self, style: Style) -> str:
         blocks: list[str] = []
+        if self.views and isinstance(self.views[-1], Note):
+            style = self.views[-1].leaving(style)
         for chained, run in groupby(self.views, key=lambda view: type(view) is Derivation):
             views: list[Any] = list(run)
             blocks += (view.block(style) for view in ([Derivations(views)] if chained else views))
@@ -117,19 +165,54 @@ class Stack(View):
         return next(drawn, View()).plot(ax, style)
 
 
+class Captioned(Stack):
+    """A view over its caption, in place. Tables and figures are numbered."""
+
+    def __init__(self, view: View, caption: Paragraph) -> None:
+        super().__init__(view, caption)
+        self.view, self.caption = view, caption
+
+    def block(self, style: Style) -> str:
+        words = self.caption.running(style)
+        block = self.view.block(self.caption.leaving(style, 2))
+        kind = "figure" if r"\sbox0" in block else "table" if r"\toprule" in block else None
+        caption = rf"\captionof{{{kind}}}[]{{{words}}}" if kind else rf"\centering {words}"
+        box = rf"\noindent\parbox[b]{{\linewidth}}{{\abovecaptionskip=0pt {caption}\par\medskip}}"
+        return joined_blocks([block, rf"{_TIED}{box}\endgraf}}"])
+
+
 def joined_blocks(blocks: Iterable[str]) -> str:
     """Blocks in order. A display carries on what is before it, which spares an empty line."""
-    groups: list[list[str]] = []
+    joined: list[str] = []
     for block in blocks:
-        lone = block.startswith(_DISPLAYS) and block.endswith(_DISPLAY_ENDS)
-        if lone and groups and groups[-1][-1].endswith((_PAR, *_DISPLAY_ENDS)):
-            groups[-1].append(block)
+        last = joined[-1] if joined else ""
+        if block.startswith(_TIED):
+            joined[-1:] = [_tied(last, block)]
+        elif block.startswith(_DISPLAYS) and last.endswith(_PAR):
+            first, gap, rest = block.partition("\n\n")
+            joined[-1] = f"{last.removesuffix(_PAR)}\n{first}{_PAR}{gap}{rest}"
+        elif block.startswith(_DISPLAYS) and last.endswith(_DISPLAY_ENDS):
+            joined[-1] += f"\n{block}"
         else:
-            groups.append([block])
-    return "\n\n".join(
-        "\n".join([first.removesuffix(_PAR), *rest]) + _PAR * first.endswith(_PAR)
-        for first, *rest in groups
-    )
+            if _SECTION.match(last) and r"\begin{longtable}" in block.partition("\n")[0]:
+                joined[-1] = _ROOM + last  # longtable lets a page break under a heading
+            joined.append(block)
+    return "\n\n".join(joined)
+
+
+def _tied(block: str, note: str) -> str:
+    """A block and a note, without the place to break a page that the block would end in."""
+    if block.endswith(end := r"\end{longtable}}"):
+        note = rf"\unskip\nobreak\medskip\normalsize\let\caption\outercaption{note}"
+        return rf"{block.removesuffix(end)}\noalign{{{note}}}{end}"
+    if block.endswith(end := r"\end{center}"):
+        return rf"{block.removesuffix(end)}\samepage{end}" + f"\n{note}"
+    closing = _PAR * block.endswith(_PAR)
+    if display := _LAST_DISPLAY.fullmatch(block.removesuffix(closing)):
+        before, last, after = display.groups("")
+        last = last.replace(r"\end{align*}", r"\samepage\end{align*}")
+        block = rf"{before}\begingroup\postdisplaypenalty=10000{last}\endgroup{after}{closing}"
+    return f"{block}\n\n{note}"
 
 
 class Setting(NamedTuple):
@@ -157,15 +240,20 @@ class Theorem(Stack):
 
     def block(self, style: Style) -> str:
         environment, note, label = self.setting
+        statement, proof = self.statement.block(style), self.proof.block(style)
+        # Without words around a display, "Proof" and the closing box each take a line.
+        first, last = (proof and isinstance(self.proof.views[i], Derivation) for i in (0, -1))
+        proof = f"We calculate:\n{proof}" if first else proof
+        if style.fit == "slide":  # beamer's own theorems and proofs are boxes, which cannot break
+            title = Heading(_THEOREMS[environment], note and f" ({note})", ".").block(style)
+            end = rf"{_TIED}\noindent {'as required.' if last else ''}\hfill$\square$\par}}"
+            proved = [rf"\filbreak\smallskip\textit{{Proof.}} {proof}", end] if proof else []
+            return joined_blocks([title, statement, *proved])
+        proof = f"{proof}\nas required." if last else proof
         opening = rf"\begin{{{environment}}}" + (f"[{{{prose_latex(note)}}}]" if note else "")
         opening += rf"\label{{{label}}}" if label else ""
-        blocks = [opening, self.statement.block(style), rf"\end{{{environment}}}"]
-        if self.proof.views:
-            # Without words around a display, "Proof" and the closing box each take a line.
-            first, last = (isinstance(self.proof.views[i], Derivation) for i in (0, -1))
-            proof = "We calculate:\n" * first + self.proof.block(style) + "\nas required." * last
-            blocks.append(f"\\begin{{proof}}\n{proof}\n\\end{{proof}}")
-        return "\n".join(blocks)
+        blocks = [opening, statement, rf"\end{{{environment}}}"]
+        return "\n".join(blocks + [r"\begin{proof}", proof, r"\end{proof}"] * bool(proof))
 
 
 @dataclass(frozen=True)
@@ -189,9 +277,15 @@ class Picture(View):
 
     def block(self, style: Style) -> str:
         needs = "".join(f"% Needs \\usetikzlibrary{{{name}}}\n" for name in self.libraries)
-        return (
-            f"{needs}\\begin{{center}}\n\\sbox0{{{self.tikz.strip()}}}%\n"
-            "\\ifdim\\wd0>\\linewidth \\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\n"
-            "\\ifdim\\dimexpr\\ht0+\\dp0>0.9\\textheight\n"
-            "  \\resizebox*{!}{0.9\\textheight}{\\usebox0}\\else\\usebox0\\fi\n\\end{center}"
-        )
+        return needs + fitted_box(self.tikz.strip(), style.height)
+
+
+def fitted_box(tex: str, lines: float | None) -> str:
+    """Something centred, and scaled down if it passes the line, or so many lines, or the page."""
+    height = rf"{lines - 1:g}\baselineskip" if lines else r"0.85\textheight"
+    return (
+        f"\\begin{{center}}\n\\sbox0{{{tex}}}%\n"
+        "\\ifdim\\wd0>\\linewidth \\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\n"
+        f"\\ifdim\\dimexpr\\ht0+\\dp0>{height}\n"
+        f"  \\resizebox*{{!}}{{{height}}}{{\\usebox0}}\\else\\usebox0\\fi\n\\end{{center}}"
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
+from math import ceil, inf
 from typing import Any
 
 from exactprob.display.elements.columns import Cell, crowded, fitted, hung
@@ -16,6 +17,7 @@ from exactprob.display.views import DOTS, Formula, Inline, Tex, View, Weight, in
 
 _FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
 _LINES_ON_A_PAGE = 32
+_AIR = r" \addlinespace[0.7em]"
 
 
 class Table(View):
@@ -94,11 +96,6 @@ class Table(View):
             rows = zip(*(column.cells for column in part.values()), strict=True)
             yield font, "".join(sides[j] for j in part), list(rows)
 
-    def _rows(self, grid: list[tuple[Cell, ...]], row: Callable[..., str], rule: str) -> list[str]:
-        """The header, a rule, and the body, with another rule above the totals."""
-        head, *body = map(row, grid)
-        return [head, rule, *body[:-1], rule, body[-1]] if self.totals else [head, rule, *body]
-
     def math(self, style: Style) -> str:
         """Arrays. No page can break inside them, so tall ones have small fractions."""
         parts = list(self._parts(style.within(style.width - 1), {"": 1.0}))
@@ -109,34 +106,43 @@ class Table(View):
             lines = _lines(cells, displayed=roomy)
             return "\n".join(" & ".join(line) + r" \\" + gap * _tall(line) for line in lines)
 
+        bodies = ("\n".join(_ruled(grid, row, r"\hline", self.totals)) for *_, grid in parts)
         arrays = [
-            "\n".join(
-                [rf"\begin{{array}}{{{sides}}}", *self._rows(grid, row, r"\hline"), r"\end{array}"]
-            )
-            for _, sides, grid in parts
+            f"\\begin{{array}}{{{sides}}}\n{body}\n\\end{{array}}"
+            for (_, sides, _), body in zip(parts, bodies, strict=True)
         ]
         return arrays[0] if len(arrays) == 1 else stacked(arrays)
 
     def block(self, style: Style) -> str:
-        return "\n".join(self._booktabs(*part) for part in self._parts(style, _FONTS))
+        return "\n".join(
+            self._booktabs(font, sides, rows, totals, long=not style.height)
+            for font, sides, grid in self._parts(style, _FONTS)
+            for rows, totals in _chunks(grid, style.height, self.totals)
+        )
 
-    def _booktabs(self, font: str, sides: str, grid: list[tuple[Cell, ...]]) -> str:
+    def _booktabs(
+        self, font: str, sides: str, grid: list[tuple[Cell, ...]], totals: bool, long: bool
+    ) -> str:
         def row(cells: tuple[Cell, ...]) -> str:
             lines = _lines(cells)
             return "\n".join(
                 " & ".join(f"${tex}$" if tex else "" for tex in line)
                 + r" \\"
-                + r" \addlinespace" * (_tall(line) or (k > 0 and k == len(lines) - 1))
+                + _AIR * (_tall(line) or (k > 0 and k == len(lines) - 1))
                 for k, line in enumerate(lines)
             )
 
-        head, rule, *body = self._rows(grid, row, r"\midrule")
-        if _height(grid) <= _LINES_ON_A_PAGE:
-            opening = rf"\begin{{center}}{font}\begin{{tabular}}{{{sides}}}"
+        head, rule, *body = _ruled(grid, row, r"\midrule", totals)
+        if not long or _height(grid) <= _LINES_ON_A_PAGE:
+            base = "" if long else "[b]"  # beamer does not count what hangs below a baseline
+            opening = rf"\begin{{center}}{font}\begin{{tabular}}{base}{{{sides}}}"
             lines = [r"\toprule", head, rule, *body, r"\bottomrule", r"\end{tabular}\end{center}"]
         else:
-            opening = rf"{{{font}\begin{{longtable}}{{{sides}}}"
+            # longtable takes a table's number, and the command for captions.
+            undoing = r"\addtocounter{table}{-1}\let\outercaption\caption"
+            opening = rf"{{{font}{undoing}\begin{{longtable}}{{{sides}}}"
             repeated = r"\endhead" if _height(grid[:1]) < _LINES_ON_A_PAGE / 2 else ""
+            body[-1] = body[-1].removesuffix(_AIR)  # a page could break there
             lines = [r"\toprule", head, rule + repeated, *body, r"\bottomrule", r"\end{longtable}}"]
         return "\n".join([opening, *lines])
 
@@ -145,6 +151,45 @@ class Table(View):
         rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
         weights = (cell for row in rows for cell in row if isinstance(cell, Weight))
         return plots.heat_map(ax, rows, self.stubs, with_denominator(style, weights))
+
+
+def _ruled(
+    grid: list[tuple[Cell, ...]], row: Callable[..., str], rule: str, totals: bool
+) -> list[str]:
+    """The header, a rule, and the body, with another rule above the totals."""
+    head, *body = map(row, grid)
+    return [head, rule, *body[:-1], rule, body[-1]] if totals and body[1:] else [head, rule, *body]
+
+
+def _chunks(
+    grid: list[tuple[Cell, ...]], height: float | None, totals: bool
+) -> Iterator[tuple[list[tuple[Cell, ...]], bool]]:
+    """Tables of like size and at most so many lines, and whether each ends in the totals.
+
+    They stand in for longtable, which works neither in a frame nor in a column.
+    """
+    head, *body = grid
+    room = (height or inf) - _size(head) - 2  # for the rules and the space around
+    rows: list[tuple[Cell, ...]] = []
+    for row in body:  # a row that is too tall is taken line by line
+        lines = zip_longest(*row, fillvalue="&")
+        rows += [row] if _size(row) <= room else (tuple([tex] for tex in line) for line in lines)
+    total = sum(map(_size, rows))
+    share = total / max(ceil(total / max(room, 1)), 1)
+    chunk, used = [head], 0.0
+    for row in rows:
+        if used and (used + _size(row) > room or used >= share):
+            yield chunk, False
+            chunk, used = [head], 0.0
+        chunk.append(row)
+        used += _size(row)
+    yield chunk, totals and chunk[-1] is body[-1]
+
+
+def _size(row: tuple[Cell, ...]) -> float:
+    """The lines that a row takes, with the space under it."""
+    lines = list(zip_longest(*row, fillvalue=""))
+    return sum(2.45 if _tall(line) else 1 for line in lines) + 0.7 * (len(lines) > 1)
 
 
 def _between_commas(cells: list[Inline]) -> list[Inline]:

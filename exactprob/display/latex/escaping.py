@@ -1,7 +1,7 @@
 r"""Users' text as LaTeX that prints it and never obeys it.
 
-Everything is first written for pdflatex. MathJax and KaTeX know few commands inside ``\text``,
-so ``for_web`` rewrites those that ``text_latex`` uses.
+Everything is first written for pdflatex, and what that lacks is left for LuaLaTeX. MathJax and
+KaTeX know few commands inside ``\text``, so ``for_web`` rewrites those that ``text_latex`` uses.
 """
 
 from __future__ import annotations
@@ -57,21 +57,41 @@ _LETTERS = "ßæÆœŒøØłŁı¡¿£€¥¢§¶©®™½¼¾–—‘’“”
 T1_ONLY = "ðÐþÞđĐŋŊ«»„ąĄęĘįĮųŲ"
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307", "`'^~=u.", strict=True))
 _ACCENTS |= dict(zip("\u0308\u030a\u030b\u030c\u0323\u0326\u0327", '"rHvdcc', strict=True))
-_MATH_ACCENTS = {"\u0300": "grave", "\u0301": "acute", "\u0308": "ddot", "\u0342": "tilde"}
 _MARKS = {command: mark for mark, command in _ACCENTS.items()}
 _PLAIN = re.compile(r"[A-Za-z0-9 ]*")
 _LIGATURE = re.compile(r"([-',])(?=\1)")
+JOINERS = "\u200c\u200d"  # unseen, but they change the shapes of letters
+_GREEK = re.compile("[Α-ω]")
+_GREEK_WORD = re.compile("[Α-ω]{3}|[Α-ω][\u0300-\u036f]")
+_VARIATIONS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
-def text_latex(text: str) -> str:
-    r"""Text for LaTeX's text mode. A character that pdflatex lacks shows as its code point.
+def is_greek(text: str) -> bool:
+    """Whether the Greek letters of a text spell words. Otherwise they are mathematics."""
+    return bool(_GREEK_WORD.search(unicodedata.normalize("NFD", text)))
 
-    >>> print(text_latex(r"50% of \input{θ}"))
-    50\% of \textbackslash{}input\{\ensuremath{\theta}\}
+
+def is_right_to_left(c: str) -> bool:
+    """Whether a character is of a script such as Hebrew or Arabic."""
+    return unicodedata.bidirectional(c) in ("R", "AL")
+
+
+def beyond_pdflatex(tex: str) -> list[str]:
+    """The characters of some LaTeX that pdflatex cannot set."""
+    return sorted(c for c in set(tex) if not c.isascii() and c not in _LETTERS + T1_ONLY)
+
+
+def text_latex(text: str, greek: bool = False) -> str:
+    r"""Text for LaTeX's text mode. ``greek`` says that it is a piece of a Greek text.
+
+    >>> print(text_latex(r"50% of \input{θ} или"))
+    50\% of \textbackslash{}input\{\ensuremath{\theta}\} или
     """
     if _PLAIN.fullmatch(text):
         return text
-    return _LIGATURE.sub(r"\1\\/", "".join(map(_character, unicodedata.normalize("NFC", text))))
+    text, greek = unicodedata.normalize("NFC", text), greek or is_greek(text)
+    tex = "".join(c if greek and _GREEK.match(c) else _character(c) for c in text)
+    return _LIGATURE.sub(r"\1\\/", tex)
 
 
 def _character(c: str) -> str:
@@ -81,19 +101,29 @@ def _character(c: str) -> str:
         return rf"\ensuremath{{{MATH[c]}}}"
     if c.isspace():
         return " "
-    if " " < c <= "~" or c in _LETTERS or c in T1_ONLY:
+    if " " < c <= "~" or c in _LETTERS or c in T1_ONLY or c in JOINERS:
         return c
+    if unicodedata.category(c) == "Cf" or _VARIATIONS.match(c):
+        return ""  # these have no shape
+    if unicodedata.category(c) in ("Cc", "Cs"):
+        return text_latex(repr(c)[1:-1])
     base, *marks = list(unicodedata.normalize("NFD", c))
     if marks and base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         for mark in marks:
             base = rf"\{_ACCENTS[mark]}{{{base}}}"
         return base
-    if marks and base in MATH and base.isalpha() and all(mark in _MATH_ACCENTS for mark in marks):
-        tex = MATH[base]
-        for mark in marks:
-            tex = rf"\{_MATH_ACCENTS[mark]}{{{tex}}}"
-        return rf"\ensuremath{{{tex}}}"
-    return f"{{[}}U+{ord(c):04X}]"
+    return c
+
+
+def cut(word: str, size: int) -> list[str]:
+    """A word in pieces of about this many characters. A letter keeps its marks and its conjunct."""
+    pieces = [""]
+    for before, c in zip(f" {word}", word, strict=False):
+        joined = unicodedata.category(c)[0] == "M" or unicodedata.combining(before) == 9
+        if len(pieces[-1]) >= size and not (joined or c in JOINERS or before in JOINERS):
+            pieces.append("")
+        pieces[-1] += c
+    return pieces
 
 
 def _braced(depth: int) -> str:
@@ -105,7 +135,6 @@ _TEXT = re.compile(rf"\\(text|textit|textbf|texttt)\{{({_braced(5)})\}}")
 _ON_THE_WEB = dict(_SPECIAL.values())
 _ESCAPE = re.compile("|".join([rf"\\ensuremath\{{({_braced(3)})\}}", *map(re.escape, _ON_THE_WEB)]))
 _ACCENTED = re.compile(rf"\\([{re.escape(''.join(_MARKS))}])\{{(\w)\}}")
-_CODE_POINT = re.compile(r"\{\[\}U\+([0-9A-F]{4,6})\]")
 
 
 def for_web(tex: str) -> str:
@@ -119,7 +148,6 @@ def for_web(tex: str) -> str:
 
 def _web_text(match: re.Match[str]) -> str:
     opening, text, accents = rf"\{match[1]}{{", match[2].replace(r"\/", ""), 1
-    text = _CODE_POINT.sub(_restored, text)
     while accents:
         text, accents = _ACCENTED.subn(
             lambda m: unicodedata.normalize("NFC", m[2] + _MARKS[m[1]]), text
@@ -128,12 +156,6 @@ def _web_text(match: re.Match[str]) -> str:
         lambda m: "}" + (f"{{{m[1]}}}" if m[1] else _ON_THE_WEB[m[0]]) + opening, text
     )
     return f"{opening}{text}}}".replace(f"{opening}}}", "")
-
-
-def _restored(code_point: re.Match[str]) -> str:
-    """A browser has every printable character, but KaTeX refuses a stray accent."""
-    c = chr(int(code_point[1], 16))
-    return c if c.isprintable() and not "\u0300" <= c <= "\u036f" else code_point[0]
 
 
 def text_markdown(text: str) -> str:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sympy import Expr, Rational, S, Symbol
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
-from exactprob.display.latex.escaping import MATH, text_latex
+from exactprob.display.latex.escaping import MATH, cut, is_greek, is_right_to_left, text_latex
 from exactprob.display.latex.measuring import width
 from exactprob.display.numerals.shortening import as_powers
 from exactprob.display.style import PLAIN, Style
@@ -26,6 +26,12 @@ _BARE = re.compile(r"\d+|(\\[A-Za-z]+|[A-Za-z])(_\{[^{}]*\})?|\\textit\{\w*\}")
 _UNBROKEN = 8  # ems of text in one piece
 _LONGEST_INDEXED = 16
 _MARGIN = 3.5  # ems beside a fraction, for an indent and a sign
+_CUTS: Sequence[Callable[[str], list[str]]] = (
+    re.compile(r"\S+\s*|\s+").findall,
+    re.compile(r"[^!-/:-@\[-^`{-~]+[!-/:-@\[-^`{-~]?|.").findall,  # after punctuation
+    lambda word: cut(word, 5),
+    lambda word: cut(word, 1),
+)
 _RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq"}
 
 
@@ -35,16 +41,20 @@ def words_latex(text: str, command: str = "text") -> str:
     >>> print(words_latex("R&D"))
     \text{R\&D}
     """
+    text, greek = unicodedata.normalize("NFC", text), is_greek(text)
 
-    def whole(piece: str) -> str:
-        return rf"\{command}{{{text_latex(piece)}}}"
+    def pieces(part: str, cuts: Sequence[Callable[[str], list[str]]]) -> str:
+        tex = rf"\{command}{{{text_latex(part, greek)}}}"
+        room = _UNBROKEN if tex.isascii() else 2 * _UNBROKEN  # other scripts are measured amply
+        if not cuts or (len(part) <= 3 * _UNBROKEN and width(tex) <= room):
+            return tex
+        return "".join(pieces(piece, cuts[1:]) for piece in cuts[0](part))
 
-    def pieces(part: str, patterns: Sequence[str]) -> str:
-        if not patterns or (len(part) <= 3 * _UNBROKEN and width(whole(part)) <= _UNBROKEN):
-            return whole(part)
-        return "".join(pieces(p, patterns[1:]) for p in re.findall(patterns[0], part, re.DOTALL))
-
-    return pieces(unicodedata.normalize("NFC", text), (r"\S+\s*|\s+", r"\w+\W?|\W", r".{1,5}", "."))
+    turn = next((i for i, c in enumerate(text) if is_right_to_left(c)), None)
+    if turn is None:
+        return pieces(text, _CUTS)
+    # Pieces stand from left to right, and babel reverses what precedes the turn in the same piece.
+    return (pieces(text[:turn], _CUTS) if turn else "") + pieces(text[turn:], ())
 
 
 def letter_latex(text: str) -> str | None:

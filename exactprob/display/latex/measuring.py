@@ -159,7 +159,7 @@ class _Reader:
                 _COMMANDS.get(token, 0.84) + space + (self.argument(text, spaced) if takes else 0)
             )
         if text:
-            return _IN_TEXT.get(token, 1.0 if token else 0)
+            return _IN_TEXT.get(token, 0.8 if token.islower() else 1.0 if token else 0)
         if token.isspace() or not token:
             return 0
         return _IN_MATH.get(token, 0.9 if token.isalpha() else 0.8) + space

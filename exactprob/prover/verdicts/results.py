@@ -10,7 +10,7 @@ from zlib import crc32
 
 from exactprob.display.displayable import Displayable
 from exactprob.display.elements import derivations
-from exactprob.display.elements.prose import Paragraph, Setting, Stack, Theorem
+from exactprob.display.elements.prose import Note, Paragraph, Setting, Stack, Theorem
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.views import Tex, View
 from exactprob.errors import CertificateError, UsageError
@@ -167,7 +167,7 @@ class Verdict(Shown):
         if self.conditions:
             between = "; and " if any(" for " in str(c) for c in self.conditions) else " and "
             listed = [part for c in self.conditions for part in (between, _part(c))]
-            parts.append(Paragraph("provided that ", *listed[1:], "."))
+            parts.append(Note("provided that ", *listed[1:], "."))
         if self.counterexample:
             parts += [Paragraph("A counterexample:"), self.counterexample._view(style)]
         if self.reason:

@@ -1,0 +1,41 @@
+"""A report's views as beamer frames. TeX itself breaks a frame that is too full."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from exactprob.display.elements.markup import Tex
+from exactprob.display.elements.prose import Heading, Paragraph, joined_blocks
+from exactprob.display.style import Style
+from exactprob.display.views import View
+
+# A frame ends here rather than inside the next value, if that does not fit in what is left.
+_BETWEEN = "\n\\par\\filbreak\\medskip\n"
+
+
+def frames(items: Iterable[tuple[View, Style]]) -> Iterator[str]:
+    """A frame for each section."""
+    titles: dict[int, str] = {}
+    groups: list[list[str]] = []  # each is a value under the prose that leads to it
+    lead: Paragraph | None = None
+    for view, style in items:
+        is_prose = isinstance(view, (Paragraph, Tex))
+        if isinstance(view, Heading):
+            if groups or max(titles, default=0) >= view.level:
+                yield _frame(list(titles.values()), groups)
+            titles = {level: title for level, title in titles.items() if level < view.level}
+            titles[view.level], groups = view.running(style), []
+        elif groups and lead and not is_prose:
+            groups[-1].append(view.block(lead.leaving(style)))
+        else:
+            groups.append([view.block(style)])
+        lead = view if isinstance(view, Paragraph) else Paragraph(view) if is_prose else None
+    if groups or titles:
+        yield _frame(list(titles.values()), groups)
+
+
+def _frame(titles: list[str], groups: list[list[str]]) -> str:
+    title = rf"\frametitle{{{': '.join(titles)}}}" if titles else ""
+    body = _BETWEEN.join(map(joined_blocks, groups))
+    opening = r"\begin{frame}[allowframebreaks,fragile=singleslide]"
+    return f"{opening}{title}\\allowdisplaybreaks\n{body}\n\\end{{frame}}"
