@@ -7,21 +7,23 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from operator import itemgetter
 from types import CodeType, FunctionType
 from typing import Any
 
 from exactprob.models.freezing import State
+from exactprob.models.model import SUSPENDS
 from exactprob.models.names import (
     FUNCTIONS,
     Live,
     bound,
+    counters,
     live_at_head,
     live_before,
     mentioned,
     own_nodes,
 )
+from exactprob.models.paths import place_of
 from exactprob.models.rewriting import (
     BREAK,
     CONTINUE,
@@ -33,10 +35,8 @@ from exactprob.models.rewriting import (
     template,
 )
 from exactprob.models.source import Function, enclosed, tree_of
-from exactprob.models.surroundings import place_of
 
 HELD = f"{PREFIX}held"  # the caller's objects, which a call may change
-SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 _REFLECTIVE = frozenset(["locals", "vars", "dir", "eval", "exec", "globals", "super"])
 _STEP = f"""def step(_ep_run, _ep_locals, _ep_unbound, _ep_round, {{}}):
@@ -95,6 +95,7 @@ class Loop:
     items: int | None
     idle: bool  # whether the head does nothing while there are items, or always
     target: int | None = None  # the slot that it sets to the item, if that is all that it does
+    counters: tuple[int, ...] = ()  # the slots of the variables that a ``while`` only adds to
 
 
 Node = Step | Branch | Loop
@@ -209,7 +210,9 @@ class Program:
         body = self._block(node.body, inside)
         if isinstance(node, ast.While):
             idle = isinstance(node.test, ast.Constant) and bool(node.test.value)
-            return [Loop(self._step(_test(node.test), head, ways), body, orelse, None, idle)]
+            test = self._step(_test(node.test), head, ways)
+            counted = sorted((counters(node) & head) - self.cells - self._globals)
+            return [Loop(test, body, orelse, None, idle, counters=tuple(map(self._slot, counted)))]
         (name,) = items
         if isinstance(node.iter, ast.List):
             node.iter = ast.copy_location(ast.Tuple(node.iter.elts, ast.Load()), node.iter)

@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import builtins
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple
-from weakref import WeakSet
 
 from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.draws.from_urns import hypergeometric, multinomial, polya
@@ -26,16 +25,15 @@ from exactprob.models.choices import Choices, Options
 from exactprob.models.flows import Flow, explored
 from exactprob.models.freezing import UNBOUND, Freezer, State, thaw
 from exactprob.models.lowering import HELD, Program, program_of
+from exactprob.models.model import MODELS
 from exactprob.models.objects import COLLECTIONS, contents, is_library, refill
-from exactprob.models.paths import CURRENT, Forever, Unmergeable, draw, observe
+from exactprob.models.paths import CURRENT, Forever, Unmergeable, draw, observe, place_of
 from exactprob.models.results import distribution
 from exactprob.models.rewriting import PREFIX
 from exactprob.models.running import Restart, Runner
-from exactprob.models.surroundings import Origin, Surroundings, place_of
+from exactprob.models.surroundings import Origin, Surroundings
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE
-
-MODELS: WeakSet[Callable[..., Distribution]] = WeakSet()
 
 # Functions whose results are remembered, since a loop asks for the same coin again and again.
 _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric, multinomial, polya]
@@ -67,11 +65,9 @@ class Merger:
         self.surroundings.add_function(f)
         self.freezer = Freezer(self.surroundings.shared)
         self.unchecked = False  # whether anything may have changed since the last check
-        self.looping = False
+        self.looping = False  # whether a loop is running, which shows the progress
         self._copied = copied
-        self._drawing: dict[
-            CodeType, bool | None
-        ] = {}  # whether each draws; None without a program
+        self._drawing: dict[CodeType, bool | None] = {}  # None if it draws but has no program
         self._runners: dict[tuple[Program, int], Runner] = {}
         self._made: dict[State, object] = {}
         self._summaries: dict[State, Options | None] = {}
@@ -130,9 +126,8 @@ class Merger:
                 return partial(self._inner_model, inner, *first)
             if not is_library(inner.__globals__.get("__name__")) and self._merges(inner):
                 return partial(_tail if tail else self._call, inner, *first)
-        self.unchecked |= (
-            not str(getattr(f, "__module__", "")).startswith(_HARMLESS) or f is setattr
-        )
+        harmless = str(getattr(f, "__module__", "")).startswith(_HARMLESS) and f is not setattr
+        self.unchecked |= not harmless
         return f
 
     def fold(self, loop: FunctionType, items: Any, name: str) -> Any:

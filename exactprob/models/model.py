@@ -1,24 +1,19 @@
-"""``@model``: merge the runs of a function where that is safe, and follow its paths where not."""
+"""The decorator ``@model``."""
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from functools import wraps
-from types import CodeType, FunctionType, TracebackType
-from typing import Any, ParamSpec
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
+from types import FunctionType, TracebackType
+from typing import ParamSpec
+from weakref import WeakSet
 
 from exactprob.core.multisets import Distribution
-from exactprob.errors import TooLargeError, UsageError, located
-from exactprob.models.choices import Choices
-from exactprob.models.flows import Flow
-from exactprob.models.lowering import SUSPENDS, program_of
-from exactprob.models.merging import MODELS, Changed, Merger
-from exactprob.models.paths import Paths, Unmergeable
-from exactprob.models.results import distribution
-from exactprob.models.surroundings import Origin, Surroundings, place_of
-from exactprob.spaces.outcomes import key_of
-from exactprob.weights.numbers.integers import Scalar
+from exactprob.errors import UsageError
+
+MODELS: WeakSet[Callable[..., Distribution]] = WeakSet()
+SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 P = ParamSpec("P")
 
@@ -46,9 +41,10 @@ def model(f: Callable[P, object]) -> Callable[P, Distribution]:
 
     @wraps(f)
     def call(*args: P.args, **named: P.kwargs) -> Distribution:
+        from exactprob.models.solving import solved  # it is slow to import
+
         try:
-            result = _merged(f, args, named)
-            return _by_paths(f, args, named, result) if isinstance(result, str) else result
+            return solved(f, args, named)
         except Exception as error:
             error.__traceback__ = _theirs(error.__traceback__)
             raise
@@ -67,61 +63,3 @@ def _theirs(trace: TracebackType | None) -> TracebackType | None:
     for part in reversed(kept):
         part.tb_next, trace = trace, part
     return trace
-
-
-def _merged(f: FunctionType, args: Any, named: Any) -> Distribution | str:
-    """The distribution, or why the runs cannot be merged."""
-    if isinstance(program := program_of(f.__code__), str):
-        return program
-    copied: set[str] = set()
-    while True:
-        merger = Merger(f, copied)
-        try:
-            return merger.model(f, args, named)
-        except Changed as change:
-            name, place, local, _ = change.args[0]
-            if not local or name in copied:
-                return f"it changes {name} ({place}), which is not its own"
-            copied.add(name)
-        except Unmergeable as why:
-            return " at ".join(why.args[:2])
-        finally:
-            merger.surroundings.restore()
-
-
-def _by_paths(f: FunctionType, args: Any, named: Any, why: str) -> Distribution:
-    """The definition: the function runs as it is, once for each path."""
-    place, surroundings, choices = place_of(f.__code__), Surroundings(), Choices()
-    surroundings.add_function(f)
-    for name, value in (
-        inspect.signature(f, follow_wrapped=False).bind(*args, **named).arguments.items()
-    ):
-        surroundings.add(value, Origin(name, place))
-    results, outcomes = Flow(), dict[object, object]()
-
-    def drawing(code: CodeType) -> None:
-        if code in surroundings.cached:
-            raise UsageError(
-                f"{place_of(code)}: {code.co_name} draws, so it cannot be cached: one run would "
-                "get the draws of another. Take the cache away, since calls are remembered anyway"
-            )
-
-    def keep(x: Any, weight: Scalar, divisor: int) -> None:
-        if weight:
-            with located(f"{place}: the result of the model"):
-                outcomes.setdefault(key := key_of(x), x)
-            results.add([(key, weight)], divisor)
-        surroundings.restore()
-
-    remedy = f"The runs of {f.__name__} cannot be merged, since {why}. Change that"
-    paths = Paths(choices, drawing, remedy, shown=True)
-    try:
-        paths.follow(lambda: f(*args, **named), keep)
-    except RecursionError:
-        if len(paths.taken) < 100:
-            raise
-        raise TooLargeError(f"{place}: the paths are too long to follow. {remedy}") from None
-    finally:
-        surroundings.restore()
-    pairs = ((outcomes[key], w) for key, w in results.weights.items())
-    return distribution(pairs, results.divisor, choices, place)

@@ -103,3 +103,33 @@ def live_at_head(loop: ast.While | ast.For, live: Live, cells: frozenset[str]) -
     else:
         body |= _read(loop.test)
     return body | live_before(loop.orelse, live, cells) | (mentioned(loop) & cells)
+
+
+def counters(loop: ast.While) -> frozenset[str]:
+    """The variables that a loop only adds to, or returns, so that they never steer it."""
+    added: set[str] = set()
+    others: set[str] = set()
+    pending: list[ast.AST] = [loop.test, *loop.body]
+    while pending:
+        match node := pending.pop():
+            case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), value):
+                added.add(name)
+                pending.append(value)
+            case ast.Assign([ast.Name(name)], value) if amount := _added_to(name, value):
+                added.add(name)
+                pending.append(amount)
+            case ast.If() | ast.While() | ast.For():
+                pending += ast.iter_child_nodes(node)
+            case _ if not isinstance(node, ast.Return):
+                others |= mentioned(node)
+    return frozenset(added - others)
+
+
+def _added_to(name: str, value: ast.expr) -> ast.expr | None:
+    """The amount in ``name + amount``, as Python writes it or as the prompt does."""
+    match value:
+        case ast.BinOp(ast.Name(left), ast.Add(), amount) | ast.Call(
+            ast.Attribute(ast.Name("_exactprob_"), "add"), [ast.Name(left), amount, *_]
+        ) if left == name:
+            return amount
+    return None

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, NoReturn
 from exactprob.display.progress import progress
 from exactprob.errors import TooLargeError, UsageError
 from exactprob.models.choices import Choices, Options, holds
-from exactprob.models.surroundings import place_of
 from exactprob.spaces.outcomes import Outcome
 from exactprob.stats.sampling import IN_MODEL
 from exactprob.weights.limits import limits
@@ -82,11 +81,8 @@ class Paths:
                         sys.settrace(tracer)
                     if isinstance(self._halted, BaseException):
                         raise self._halted
-                    keep(
-                        self._halted,
-                        0 if self._halted is _REJECTED else self._weight,
-                        self._divisor,
-                    )
+                    weight = 0 if self._halted is _REJECTED else self._weight
+                    keep(self._halted, weight, self._divisor)
                 self._spent += self._at
                 self._depths.add(self._at)
                 while taken and taken[-1][0] + 1 == taken[-1][1]:
@@ -169,6 +165,11 @@ class Paths:
             f"{self._place()}: two runs with the same draws went different ways: a model may "
             "depend only on its arguments and on draw(...), not on the time, a file or the like"
         )
+
+
+def place_of(code: CodeType, line: int | None = None) -> str:
+    """A line of some code, for the start of a message."""
+    return f"{code.co_filename}, line {line or code.co_firstlineno}"
 
 
 def _is_ours(frame: FrameType) -> bool:

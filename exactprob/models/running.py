@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from math import lcm
-from sys import getsizeof
 from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactprob.display.progress import progress
+from exactprob.errors import TooLargeError
 from exactprob.models.flows import Flow, explored, repeated
 from exactprob.models.freezing import UNBOUND, Atom, State, thaw
 from exactprob.models.iterating import SEQUENCES
@@ -105,7 +105,9 @@ class Runner:
         """Solve a loop as the chain of the states at its head."""
 
         def watch(states: list[State]) -> Iterator[State]:
-            return self._shown(self._checked(states, loop.head.place), "states")
+            return self._shown(
+                self._checked(self._bounded(states, loop), states, loop.head.place), "states"
+            )
 
         left, endless = explored(flow, partial(self._round, loop), self._merger.choices, watch)
         exits = _exits() | {RETURN: returned.join(Flow.of({Forever(loop.head.place): endless}))}
@@ -140,12 +142,31 @@ class Runner:
                 left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
         return flow, left
 
-    def _checked(self, states: list[State], place: str) -> Iterator[State]:
+    def _bounded(self, states: list[State], loop: Loop) -> Iterator[State]:
+        """The states of a growing list, unless a counter is sure to grow without end.
+
+        It is, once a shortest path to a state is too long for the other variables never to repeat.
+        """
+        others, length, end = set(), 1, len(states)
+        for i, state in enumerate(states):
+            if i == end:
+                length, end = length + 1, len(states)
+            if loop.counters:
+                others.add(tuple(x for slot, x in enumerate(state) if slot not in loop.counters))
+                if length > len(others) and all(type(state[k]) is int for k in loop.counters):
+                    names = " or ".join(self._program.variables[k - 1] for k in loop.counters)
+                    raise TooLargeError(
+                        f"{loop.head.place}: the model has infinitely many states, since {names} "
+                        f"grows without end. Bound it, as in n = min(n + 1, 100)"
+                    )
+            yield state
+
+    def _checked(self, each: Iterator[State], states: list[State], place: str) -> Iterator[State]:
         """The states of a growing list, while they are few and small enough."""
         freezer, room = self._merger.freezer, limits.entries
         size = -freezer.size
-        for state in states:
-            size += sum(map(getsizeof, state)) // 64
+        for state in each:
+            size += sum(map(_length, state))
             if len(states) > self._most or size + freezer.size > room:
                 self._refuse(states, place, size + freezer.size)
             yield state
@@ -247,6 +268,11 @@ class Runner:
         if share:
             self._merger.share(dict(zip(view.kept[way], kept, strict=True)), step.place)
         return way, (*self._merger.freezer.freeze(kept), UNBOUND)
+
+
+def _length(x: object) -> int:
+    """The room that a long number or text takes, in entries."""
+    return x.bit_length() // 8 if type(x) is int else len(x) // 16 if type(x) is str else 0
 
 
 def _exits() -> Exits:

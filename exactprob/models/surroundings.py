@@ -34,6 +34,7 @@ from exactprob.models.objects import (
     outcomes_within,
     refill,
 )
+from exactprob.models.paths import place_of
 
 _RANDOM = ("random.", "secrets.", "uuid.", "numpy.random.")
 _DECORATORS = (classmethod, staticmethod)
@@ -61,11 +62,6 @@ class _Watch(NamedTuple):
         if self.restore is None:
             return now != self.before
         return len(now) != len(self.before) or not all(map(is_, now, self.before))
-
-
-def place_of(code: CodeType, line: int | None = None) -> str:
-    """A line of some code, for the start of a message."""
-    return f"{code.co_filename}, line {line or code.co_firstlineno}"
 
 
 class Surroundings:
@@ -248,5 +244,8 @@ def _names_in(code: CodeType) -> _Names:
         elif instruction.opname == "IMPORT_NAME":
             found.imports[name] = line
     for inner in (_names_in(c) for c in code.co_consts if isinstance(c, CodeType)):
-        found = _Names._make(theirs | own for theirs, own in zip(inner, found, strict=True))  # type: ignore[operator]
+        found.stored.update(inner.stored)
+        found.imports.update(inner.imports)
+        found.every.update(inner.every)
+        found.lines.update(inner.lines | found.lines)
     return found

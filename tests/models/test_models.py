@@ -195,7 +195,7 @@ def test_unbounded_states_name_their_variable():
     def count():
         heads, other = 0, 1
         while draw(flip()):
-            heads += other
+            heads = abs(heads) + other
         return heads % 2 == heads // 7
 
     def deeper(n):
@@ -207,6 +207,20 @@ def test_unbounded_states_name_their_variable():
             model(count)()
         with pytest.raises(TooLargeError, match="recursion"):
             model(deeper)(0)
+
+
+def test_a_counter_that_grows_without_end_is_refused_at_once():
+    @model
+    def rolls(most):
+        n = total = 0
+        while total < most:
+            n += 1
+            total += draw(uniform([most == 3, 2]))
+        return n
+
+    assert rolls(3) == Distribution({2: "3/4", 3: "1/4"})
+    with pytest.raises(TooLargeError, match="infinitely many states, since n grows"):
+        rolls(4)
 
 
 def test_a_call_that_returns_to_itself_and_goes_on_is_refused():
