@@ -105,9 +105,8 @@ class Runner:
         """Solve a loop as the chain of the states at its head."""
 
         def watch(states: list[State]) -> Iterator[State]:
-            return self._shown(
-                self._checked(self._bounded(states, loop), states, loop.head.place), "states"
-            )
+            checked = self._checked(self._bounded(states, loop), states, loop.head.place)
+            return self._shown(checked, "states")
 
         left, endless = explored(flow, partial(self._round, loop), self._merger.choices, watch)
         exits = _exits() | {RETURN: returned.join(Flow.of({Forever(loop.head.place): endless}))}
