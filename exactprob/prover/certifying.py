@@ -39,7 +39,7 @@ class Export:
         except Missing as missing:
             return f"the export lacks {missing}"
         except Disagreement as relation:
-            return f"the library's formulas are not those of the paper's definitions in {relation}"
+            return f"the library's values are not those that the prelude defines, in {relation}"
         except (OutOfTime, RecursionError, Unsupported):
             return "its proof is too large"
 

@@ -64,6 +64,7 @@ class Settled:
     outcome: Indices
     facts: tuple[Fact, ...]
     conditions: list[Fact]
+    laws: list[Fact]  # signs that the sides need, and that always hold
     relation: str = "="
     sides: list[Formula] = field(default_factory=list)
     argument: Argument | None = None  # from hypotheses
@@ -176,7 +177,8 @@ class Derivation:
         if any(c.formula.op is Op.SAME and not c.premises for c in self._normaliser.conditions):
             raise Unsupported("it has a value only where two outcomes are the same")
         needed = [c for c in self._normaliser.conditions if not is_a_law(c, self._normaliser)]
-        self.settled.append(Settled(row, outcome, self._normaliser.facts, needed))
+        laws = [c for c in self._normaliser.conditions if c not in needed]
+        self.settled.append(Settled(row, outcome, self._normaliser.facts, needed, laws))
         for fact in needed:
             self.conditions[Written.of(self._writer.fact(fact, self._names))] = None
 

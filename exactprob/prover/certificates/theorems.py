@@ -15,10 +15,11 @@ from exactprob.prover.budget import Budget
 from exactprob.prover.certificates.library import words
 from exactprob.prover.certificates.replay.assumptions import Assumption
 from exactprob.prover.certificates.replay.hypotheses import Hypotheses, argued
-from exactprob.prover.certificates.replay.inequalities import shown_nonnegative
+from exactprob.prover.certificates.replay.inequalities import evidently, lawfully, shown_nonnegative
 from exactprob.prover.certificates.replay.replaying import Replay
 from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried, chain
 from exactprob.prover.certificates.spelling import Missing, spelled, subtract, written
+from exactprob.prover.certificates.statement.brackets import tidied
 from exactprob.prover.certificates.statement.declaring import Givens
 from exactprob.prover.certificates.statement.stating import (
     Relation,
@@ -148,7 +149,12 @@ class _Writer:
     @cached_property
     def _plain(self) -> Replay:
         """What follows from the conditions alone."""
-        return Replay(self._script, self._facts, self._assumed, self._tick)
+        replay = Replay(self._script, self._facts, self._assumed, self._tick)
+        evident = (fact for fact in self._facts if fact.evident)
+        signed = (fact for fact in evident if replay.algebra.reduce(fact.formula).term.signed)
+        laws = dict.fromkeys(law for goal in self._derivation.settled for law in goal.laws)
+        more = *(evidently(replay, fact) for fact in signed), *(lawfully(replay, f) for f in laws)
+        return replay.assuming(self._facts, *more)
 
     @cached_property
     def _replay(self) -> Replay:
@@ -232,7 +238,9 @@ class _Writer:
                 wanted |= words(line)
                 steps.append(line)
         identities = {name: text for name, text in script.identities.items() if name in wanted}
-        return Theorem("\n  ".join(lines), "\n  ".join([*tactics, *reversed(steps)]), identities)
+        return Theorem(
+            tidied("\n  ".join(lines)), "\n  ".join([*tactics, *reversed(steps)]), identities
+        )
 
 
 def _tables(fact: Fact) -> set[object]:

@@ -27,6 +27,12 @@ Definition M2 {X Y : set} (τ : X × Y -> R) := fun y => Σ x : X, τ (x, y).
 
 Definition identity_on (X : set) := fun x : X => point x.
 
+Definition copy (X : set) := lift (fun x : X => (x, x) : X × X).
+
+Definition swap (X Y : set) := lift (fun u : X × Y => (snd u, fst u) : Y × X).
+
+Definition discard (X : set) := lift (fun x : X => tt : Unit).
+
 Definition after {X Y Z : set} (d : Y -> Z -> R) (c : X -> Y -> R) := fun x => d ≫ c x.
 Infix "∘" := after (at level 40, left associativity).
 
@@ -71,6 +77,8 @@ Definition together {X Y Z : set} (τ : X × Y × Z -> R) (x : X) (y : Y) (z : Z
   τ (x, y, z) * (Σ a : X, Σ b : Y, τ (a, b, z)).
 Definition apart {X Y Z : set} (τ : X × Y × Z -> R) (x : X) (y : Y) (z : Z) :=
   (Σ b : Y, τ (x, b, z)) * (Σ a : X, τ (a, y, z)).
+
+Definition independent_at {X Y Z : set} (τ : X × Y × Z -> R) x y z := together τ x y z = apart τ x y z.
 
 Definition mutual_information {X Y Z : set} (τ : X × Y × Z -> R) :=
   Σ x : X, Σ y : Y, Σ z : Z, τ (x, y, z) * log (together τ x y z / apart τ x y z).

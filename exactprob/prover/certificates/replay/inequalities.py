@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 
 from exactprob.prover.algebra.formulas import ONE, ZERO, Fact, Formula, Op, log, number
 from exactprob.prover.algebra.indices import put
@@ -31,26 +31,42 @@ from exactprob.prover.certificates.spelling import (
 from exactprob.prover.induction.substitution import changed, paired
 from exactprob.prover.inequalities import assumed, reductions
 from exactprob.prover.inequalities.gaps import Bound, Gap, Reduction
-from exactprob.prover.inequalities.search import Use
+from exactprob.prover.inequalities.search import Use, proof_of
 
 
 def shown_nonnegative(
     replay: Replay, known: Hypotheses, formula: Formula, uses: Sequence[Use]
 ) -> Proof:
     """That a formula is not negative, if it is equal to the gap that some uses start from."""
-    gap, script = uses[0].gap, replay.script
-    evident = [fact for fact in gap.algebra.facts[len(replay.algebra.facts) :] if fact.evident]
-    more = [
-        proved(script, changed(fact, spelled), partial(_evidently, replay, changed(fact, spelled)))
-        for fact in evident
-    ]
+    gap = uses[0].gap
+    new = gap.algebra.facts[len(replay.algebra.facts) :]
+    more = [evidently(replay, fact) for fact in new if fact.evident]
     return _Gaps(known, uses).through(replay.assuming(gap.algebra.facts, *more), formula, gap)
 
 
-def _evidently(replay: Replay, fact: Fact, *premises: Proof) -> Proof:
-    if not fact.nonzero:
-        return replay.nonnegative(fact.formula)
-    return replay.nonzero(fact.formula, *zip(fact.premises, premises, strict=True))
+def evidently(replay: Replay, fact: Fact) -> Assumption:
+    """A fact that a formula shows as it was written, and loses in its normal form."""
+    fact = changed(fact, spelled)
+
+    def proof(*premises: Proof) -> Proof:
+        if not fact.nonzero:
+            return replay.nonnegative(fact.formula)
+        return replay.nonzero(fact.formula, *zip(fact.premises, premises, strict=True))
+
+    return proved(replay.script, fact, proof)
+
+
+def lawfully(replay: Replay, fact: Fact) -> Assumption:
+    """The sign of something such as an entropy, which the lemmas give with no other sign known."""
+
+    def proof(*_: Proof) -> Proof:
+        inner = replay.assuming([f for f in replay.algebra.facts if f.nonzero and not f.evident])
+        uses = proof_of(Gap(inner.algebra, inner.algebra.reduce(fact.formula).term))
+        if uses is None:
+            raise Missing("a rule that gives the sign of a sum of logarithms")
+        return shown_nonnegative(inner, Hypotheses(), spelled(fact.formula), uses)
+
+    return proved(replay.script, changed(fact, spelled), proof)
 
 
 def _supposing(formula: Formula, proof: Proof, nonzero: bool = True) -> Assumption:

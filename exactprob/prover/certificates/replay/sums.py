@@ -9,7 +9,7 @@ from exactprob.prover.algebra.formulas import Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.algebra.multiplication import pinned
 from exactprob.prover.algebra.terms import Term
-from exactprob.prover.certificates.replay.rings import alike, congruence, ring
+from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import Proof, Script, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
     Missing,
@@ -76,14 +76,13 @@ def same_sum(replay: Replay, left: Formula, right: Formula) -> Proof:
     """That two products of sums are equal, since they are one sum in two orders."""
     for deep in False, True:
         (x, a, p), (y, b, q) = (_flat(replay, side, deep) for side in (left, right))
-        while len(y) > len(x) and (pin := pinned(plain(b), y[::-1])):
+        while deep and len(y) > len(x) and (pin := pinned(plain(b), y[::-1])):
             q = chain(q, at_a_point(replay, y, b, *pin))
             term, proof = replay.bare.normal(b.at(dict([pin])))
             y, b = tuple(v for v in y if v != pin[0]), written(term)
             q = chain(q, replay.script.under(Op.SUM, y, proof))
         if plain(over(x, a)) == plain(over(y, b)):
-            same = alike(replay, over(x, a), over(y, b)) if x else ring(replay, a, b)
-            return chain(p, same, backwards(q))
+            return chain(p, ring(replay, over(x, a), over(y, b)), backwards(q))
     raise Missing("a rule that exchanges two of its sums")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -23,6 +24,7 @@ from exactprob.prover.certificates.statement.reading import (
 from exactprob.prover.certificates.statement.scopes import Scope
 from exactprob.prover.certificates.statement.values import (
     Rows,
+    Subset,
     Value,
     Weights,
 )
@@ -99,24 +101,32 @@ def _identity(scope: Scope, space: Term) -> Value:
     return _from_function(scope, node("point"), space)
 
 
+def _wiring(scope: Scope, where: Subset, name: str, *groups: Sequence[int]) -> Rows:
+    """The channel to some groups of components, which may have a name of its own."""
+    e = unfolded.lift(scope.rearranging(where.shape, *groups))
+    e = replace(e, text=name or e.text)
+    return unfolded.restricted(where.members, e) if where.members else e
+
+
 @reads("copy_channel")
 def _copy(scope: Scope, space: Term, n: Maybe = None) -> Rows:
-    shape = whole_set(scope, space)
-    copies = [range(len(shape.sorts))] * (count(n) if n else 2)
-    return unfolded.lift(scope.rearranging(shape, *copies))
+    where = subset(scope, space)
+    copies = [range(len(where.shape.sorts))] * (count(n) if n else 2)
+    return _wiring(scope, where, "" if n else call("copy", where.shape.text), *copies)
 
 
 @reads("swap")
 def _swap(scope: Scope, first: Term, second: Term) -> Rows:
     a, b = whole_set(scope, first), whole_set(scope, second)
     m, n = len(a.sorts), len(b.sorts)
-    return unfolded.lift(scope.rearranging(a * b, range(m, m + n), range(m)))
+    return _wiring(scope, Subset(a * b), call("swap", a.text, b.text), range(m, m + n), range(m))
 
 
 @reads("discard", "projection")
 def _projection(scope: Scope, space: Term, *groups: Term) -> Rows:
-    shape = whole_set(scope, space)
-    return unfolded.lift(scope.rearranging(shape, axes(unfolded.truth(shape), *groups)))
+    where = subset(scope, space)
+    name = "" if groups else call("discard", where.shape.text)
+    return _wiring(scope, where, name, axes(unfolded.truth(where.shape), *groups))
 
 
 @reads("iterate")

@@ -148,6 +148,7 @@ class Givens:
             script.totals[table] = lambda x: call("proj2", row(x))
             script.rows[table] = shapes[0].sorts[:n], shapes[-1].sorts
         if "sharp" in given.traits:
+            self.scope.sharp.add(table)
             self.sharp.append(self._kind(f"sharp {text}"))
         self.scope.givens[key or given.name] = (
             Rows(text, shapes[0], shapes[1], entry, table.totals_one)

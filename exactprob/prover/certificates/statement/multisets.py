@@ -82,10 +82,10 @@ def _complement(scope: Scope, p: Term) -> Weights:
 
 
 @reads("point", "set")
-def _point(scope: Scope, x: Term, outcomes: Maybe = None) -> Weights:
+def _point(scope: Scope, x: Maybe = None, outcomes: Maybe = None) -> Weights:
     if outcomes and isinstance(value(scope, outcomes), Outcome):
         raise Missing("a rule for a set of two elements")
-    return unfolded.point(of_kind(Outcome, value(scope, x)))
+    return unfolded.point(of_kind(Outcome, value(scope, x or node("tuple"))))
 
 
 @reads("dict")

@@ -76,8 +76,8 @@ def value(scope: Scope, term: Expression, shape: Shape | None = None) -> Value:
         )
     if operation == "lambda":
         return _abstraction(scope, term, shape)
-    if operation == "truth" and not operands and shape:
-        return unfolded.truth(shape)
+    if operation in ("truth", "Multiset") and not operands and shape:
+        return (unfolded.truth if operation == "truth" else unfolded.zero)(shape)
     plain = [operand for operand in operands if operand.operation != "keyword"]
     named = {o.data: o.operands[0] for o in operands if o.operation == "keyword"}
     if operation not in READERS or not fits(READERS[operation], scope, *plain, **named):
@@ -207,6 +207,9 @@ def _abstraction(scope: Scope, term: Expression, shape: Shape | None) -> Value:
     """A lambda: weights if it gives numbers, a channel if it gives weights, or else a function."""
     *parameters, body = term.operands
     bound = node("tuple", *parameters).variables()
+    if shape and len(bound) < len(shape.sorts):  # a function of some named axes
+        by_sort = {v.sort: v for v in bound if shape.sorts.count(v.sort) == 1}
+        bound = tuple(by_sort.get(v.sort, v) for v in shape.variables())
     inner, x = scope.binding(bound, evident=len(bound) == 1)
     shape = shape if shape and shape.sorts == x.shape.sorts else x.shape
     found = value(inner, body)

@@ -46,6 +46,7 @@ class Scope:
     variables: Mapping[Index, Value] = field(default_factory=dict)
     taken: set[str] = field(default_factory=set)
     tables: dict[Table, str] = field(default_factory=dict)  # the given that each belongs to
+    sharp: set[Table] = field(default_factory=set)
     functions: dict[str, Value] = field(default_factory=dict)  # of one component, by its name
 
     def with_values(self, values: Mapping[Index, Value]) -> Scope:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.certificates.script import call
-from exactprob.prover.certificates.spelling import Missing, inside, spelled
+from exactprob.prover.certificates.spelling import Missing, imported, inside, spelled
 from exactprob.prover.certificates.statement import unfolded
 from exactprob.prover.certificates.statement.reading import fits, real, triples, value, weights
 from exactprob.prover.certificates.statement.scopes import Scope
@@ -37,6 +37,7 @@ class Relation(NamedTuple):
     shape: Shape
     relation: str
     sides: Callable[[Scope, Outcome], Sequence[Real]]
+    has_name: bool = False  # whether the text of each side is that of the whole relation
 
 
 class Stated(NamedTuple):
@@ -53,7 +54,7 @@ def relations(scope: Scope, term: Expression) -> Iterator[Relation]:
     named = {o.data: o.operands[0] for o in term.operands if o.operation == "keyword"}
     if term.operation == "Independent" and fits(triples, scope, *plain, **named):
         tau = triples(scope, *plain, **named)
-        yield Relation(tau.shape, "=", partial(_dependence, tau))
+        yield Relation(tau.shape, "=", partial(_dependence, tau), True)
     elif term.operation == "AlmostSurely":
         yield _almost_surely(scope, *plain)
     else:
@@ -65,8 +66,8 @@ def _dependence(tau: Weights, _: Scope, x: Outcome) -> list[Real]:
     (first, second), third = tau.shape.parts[0].parts, tau.shape.parts[1]
     m, n, names = len(first.sorts), len(first.sorts) + len(second.sorts), x.components
     points = first.point(names[:m]), second.point(names[m:n]), third.point(names[n:])
-    sides = zip(("together", "apart"), unfolded.dependence(tau, x.indices), strict=True)
-    return [Real(call(name, tau.text, *points), formula) for name, formula in sides]
+    text = call("independent_at", tau.text, *points)
+    return [Real(text, side) for side in unfolded.dependence(tau, x.indices)]
 
 
 def _read_at(side: Expression, inputs: int, scope: Scope, x: Outcome) -> Real:
@@ -103,7 +104,7 @@ def _almost_surely(
     scope: Scope, left: Expression, right: Expression, under: Expression
 ) -> Relation:
     """Both sides are weighed by the distribution."""
-    shape, _, sides = _between(scope, "=", (left, right))
+    shape, _, sides, _ = _between(scope, "=", (left, right))
     omega = weights(scope, under)
 
     def weighed(inner: Scope, x: Outcome) -> list[Real]:
@@ -125,6 +126,7 @@ def stated(scope: Scope, relation: Relation, at: Indices, facts: Sequence[Fact] 
     inner, x = scope.binding(at)
     sides, supposed = relation.sides(inner, x), [condition(inner, fact) for fact in facts]
     text = f" {_SIGNS[relation.relation]} ".join(bare(side.text) for side in sides)
+    text = bare(sides[0].text) if relation.has_name else text
     text = _for_all(x, "".join(f"{words} -> " for words, _ in supposed) + text)
     back = partial(moved, old=x.indices, new=at)
     return Stated(
@@ -136,12 +138,22 @@ def condition(scope: Scope, fact: Fact) -> tuple[str, Fact]:
     """The text of one of the prover's facts, and the fact that this text unfolds to."""
     inner, x = scope.binding(fact.variables)
     main, *premises = (
-        real(inner, term_of(inner, spelled(f))) for f in (fact.formula, *fact.premises)
+        real(inner, term_of(inner, _as_given(scope, f))) for f in (fact.formula, *fact.premises)
     )
     text = "".join(f"{bare(premise.text)} <> 0 -> " for premise in premises)
     text += f"{bare(main.text)} <> 0" if fact.nonzero else f"0 <= {bare(main.text)}"
     text = f"({_for_all(x, text)})" if premises or fact.variables else text
     return text, Fact(main.formula, x.indices, tuple(p.formula for p in premises), fact.nonzero)
+
+
+def _as_given(scope: Scope, formula: Formula) -> Formula:
+    """The prover has a sharp given as the indicator of a table."""
+    whole, sharp = spelled(formula), dict[Formula, Formula]()
+    for part in (part for part in within(whole) if part.op is Op.NONZERO):
+        [entry] = part.operands
+        if entry.op is Op.ENTRY and entry.data in scope.sharp:
+            sharp[part] = entry
+    return imported(whole, sharp)
 
 
 def _for_all(x: Outcome, text: str) -> str:
