@@ -19,6 +19,9 @@ from exactprob.core.wiring import copy_channel, discard, projection, swap
 from exactprob.counts.distributions import CountDistribution
 from exactprob.counts.standard import geometric, negative_binomial, poisson
 from exactprob.display.elements.markup import Tex
+
+# Left out of __all__, where it would replace a program's own `import decimal`.
+from exactprob.display.numerals.decimals import decimal as decimal
 from exactprob.draws.from_urns import draw_delete, hypergeometric, multinomial, multisets, polya
 from exactprob.draws.pools import highest, lowest
 from exactprob.draws.sequences import accumulation, arrangement, flatten, iid, multiset_coefficient

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Set
 from typing import Any
 
@@ -234,9 +235,10 @@ def _read(p: Any, space: Space | None, where: VectorLike | None, reader: Reader)
         return _unlisted(*reader.parts(p, Predicate), reader.ledger.close())
     if kind in (Kind.SINGLE, Kind.TEXT):
         hint = ", since == on outcomes gives a bare bool" if isinstance(p, bool) else ""
+        x = _as_typed(p)
         raise UsageError(
-            f"{p!r:.80} is not a predicate{hint}: give a set of outcomes such as {{'H'}}, "
-            "a function such as lambda x: x == 'H', or a Predicate"
+            f"{p!r:.80} is not a predicate{hint}: give a set of outcomes such as {{{x}}}, "
+            f"a function such as lambda x: x == {x}, or a Predicate"
         )
     if kind is not Kind.FUNCTION:
         raise misplaced(p, "a predicate: a set, a function or weights")
@@ -245,6 +247,12 @@ def _read(p: Any, space: Space | None, where: VectorLike | None, reader: Reader)
     f = on_outcomes(p, space.axes)
     weights = space.tabulate(lambda x: reader.nonnegative(f(x), "the predicate at", x), where)
     return Predicate._make(space, weights, reader.ledger.close(), None)
+
+
+def _as_typed(outcome: object) -> str:
+    """An outcome for an example in a message, or another if it is long or may be no outcome."""
+    text = json.dumps(outcome, ensure_ascii=False) if isinstance(outcome, str) else repr(outcome)
+    return '"H"' if isinstance(outcome, bool) or len(text) > 40 else text
 
 
 def _unlisted(space: Space, weights: Vector, conditions: Conditions) -> Predicate:

@@ -17,10 +17,10 @@ from exactprob.display.whole_files import file_at
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
 from exactprob.shell import dialect
 from exactprob.shell.commands import COMMANDS
+from exactprob.shell.mistakes import keep_lines, print_error
 from exactprob.shell.names import namespace
 from exactprob.shell.output import add_format_options, formatted
 from exactprob.shell.prompt import interact
-from exactprob.shell.showing import print_error
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 
@@ -112,6 +112,7 @@ def _run_code(options: Namespace) -> Any:
         folder = os.path.dirname(os.path.abspath(path))
     else:
         source, path, folder, arguments = options.code.lstrip(), "<code>", "", ["-c", *arguments]
+        keep_lines(source, path)
     before = sys.argv, sys.path, sys.modules["__main__"]
     sys.argv, sys.path, sys.modules["__main__"] = arguments, [folder, *sys.path], module
     try:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import ast
+from fractions import Fraction
 from typing import Any
 
-from sympy import Basic
+from sympy import Basic, Rational
 
+from exactprob.display.style import BOUNDED
+from exactprob.display.views import Weight
 from exactprob.errors import ExactProbError
 from exactprob.shell.dialect import exact
+from exactprob.shell.mistakes import error_text, is_in_function, tidy
 from exactprob.shell.names import HIDDEN, public_names
-from exactprob.shell.showing import error_text, result_text
+from exactprob.shell.showing import beside, prompt_text, result_text
 from exactprob.shell.spelling import respelled
 from exactprob.spaces.values import Value
 from exactprob.weights.numbers.exact_floats import ExactFloat
@@ -23,7 +27,7 @@ def load(ipython: Any) -> None:
         return
     ipython.input_transformers_post.append(_respell)
     ipython.ast_transformers.append(_Transformer(ipython))
-    ipython.set_custom_exc((ExactProbError, *ipython.custom_exceptions), _handler(ipython))
+    ipython.set_custom_exc((Exception, *ipython.custom_exceptions), _handler(ipython))
 
     # IPython asks whether a block is finished before it respells, and <<< would end it early.
     manager = ipython.input_transformer_manager
@@ -32,8 +36,9 @@ def load(ipython: Any) -> None:
 
     plain = ipython.display_formatter.formatters["text/plain"]
     # A class's own repr outranks its base's printer.
-    for kind in int, ExactFloat, Basic, *_family(Value):
+    for kind in int, ExactFloat, Fraction, Basic, *_family(Value):
         plain.for_type(kind, _print)
+    ipython.display_formatter.formatters["text/latex"].for_type(Rational, _typeset)
 
 
 def _family(kind: Any) -> list[type]:
@@ -41,8 +46,14 @@ def _family(kind: Any) -> list[type]:
 
 
 def _print(value: Any, printer: Any, cycle: bool) -> None:
-    inside = len(printer.stack) > 1 and isinstance(value, (Value, ExactFloat))
-    printer.text(repr(value) if inside else result_text(value))
+    inside = repr if isinstance(value, (Value, ExactFloat)) else result_text
+    printer.text(inside(value) if len(printer.stack) > 1 else prompt_text(value))
+
+
+def _typeset(value: Rational) -> str:
+    exact = Weight(value).tex(BOUNDED)
+    near = "" if r"\approx" in exact else beside(value, latex=True)
+    return rf"$\displaystyle {exact}{near}$"
 
 
 def _respell(lines: list[str]) -> list[str]:
@@ -65,13 +76,16 @@ class _Transformer:
 
 
 def _handler(ipython: Any) -> Any:
-    """Shows our errors as one message, and leaves others to the handler that was there."""
-    earlier = getattr(ipython, "CustomTB", None)
+    """Shows errors without our frames, and leaves to an earlier handler what it asked for."""
+    earlier, theirs = getattr(ipython, "CustomTB", None), ipython.custom_exceptions
 
     def show(shell: Any, kind: type, error: Any, trace: Any, tb_offset: Any = None) -> Any:
-        if earlier and not isinstance(error, ExactProbError):
+        is_ours = isinstance(error, ExactProbError)
+        if earlier and isinstance(error, theirs) and not is_ours:
             return earlier(kind, error, trace, tb_offset=tb_offset)
-        error._render_traceback_ = lambda: [error_text(error)]
-        return shell.showtraceback((kind, error, trace))
+        tidy(error)
+        if is_ours and not is_in_function(error):
+            error._render_traceback_ = lambda: [error_text(error)]
+        return shell.showtraceback((kind, error, error.__traceback__))
 
     return show

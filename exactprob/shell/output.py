@@ -9,12 +9,11 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.display.displayable import Displayable, text_of
+from exactprob.display.numerals.decimals import decimal
 from exactprob.display.style import NOTATIONS, PAPER, PLAIN
-from exactprob.display.text import decimal_text
 from exactprob.display.views import inline
 from exactprob.errors import UsageError
 from exactprob.files.saving import to_json
-from exactprob.notation.expressions import WeightReader
 from exactprob.shell.showing import result_text
 
 
@@ -48,10 +47,8 @@ def formatted(value: Any, options: Namespace) -> str:
         if isinstance(value, Displayable):
             return value.latex(conditions=True, **rounding)
         return inline(value).math(PLAIN.but(**rounding))
-    if isinstance(value, (Expr, Number)):
-        return decimal_text(WeightReader().weight(value), places)
-    if hasattr(value, "decimal"):
-        return str(value.decimal(places))
+    if isinstance(value, (Expr, Number)) or hasattr(value, "decimal"):
+        return decimal(value, places)
     if isinstance(value, Displayable):
         return text_of(value, PLAIN, **rounding)
     raise UsageError(f"a {type(value).__name__} has no decimal form: leave out --decimal")

@@ -12,8 +12,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from exactprob.shell import dialect
+from exactprob.shell.mistakes import keep_lines, print_error
 from exactprob.shell.names import BANNER, namespace
-from exactprob.shell.showing import print_error, result_text
+from exactprob.shell.showing import prompt_text
 from exactprob.shell.spelling import respelled
 
 _HISTORY_LINES = 5000
@@ -43,16 +44,19 @@ class Console(code.InteractiveConsole):
     """Python's console, speaking the dialect."""
 
     def __init__(self) -> None:
-        self.names, self.failed = namespace(), False
+        self.names, self.failed, self._count = namespace(), False, 0
         super().__init__(self.names, "<stdin>")
 
     def runsource(self, source: str, filename: str = "<stdin>", symbol: str = "single") -> bool:
         """Run a statement, or return True if it needs more lines."""
         hook, sys.displayhook = sys.displayhook, self._display
+        filename = f"<input {self._count + 1}>"
         try:
             if codeop.compile_command(respelled(source), filename, symbol) is None:
                 return True
             if any(line.strip()[:1] not in ("", "#") for line in source.splitlines()):
+                self._count += 1
+                keep_lines(source, filename)
                 tree = dialect.parse(source + "\n", filename, symbol)
                 exec(compile(tree, filename, symbol, dont_inherit=True), self.names)
         except (Exception, KeyboardInterrupt) as error:
@@ -72,7 +76,7 @@ class Console(code.InteractiveConsole):
 
     def _display(self, value: Any) -> None:
         if value is not None:
-            print(result_text(value))
+            print(prompt_text(value))
             self.names["_"] = value
 
 

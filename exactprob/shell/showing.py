@@ -1,26 +1,28 @@
-"""Results and errors as the prompt and the command line print them."""
+"""Results as the prompt and the command line print them."""
 
 from __future__ import annotations
 
-import re
-import sys
-import traceback
-from pathlib import Path
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
-from sympy import Basic
+from sympy import Basic, Expr, Float
 
+from exactprob.core.weighted import Weighted
+from exactprob.display.displayable import text_of
 from exactprob.display.elements.conditions import SideConditions
+from exactprob.display.numerals.numbers import EASY
+from exactprob.display.style import PLAIN
 from exactprob.display.text import expression_text
+from exactprob.display.views import Weight
 from exactprob.errors import ExactProbError
-from exactprob.shell.spelling import as_typed
 from exactprob.spaces.values import Value
+from exactprob.weights.balls.digits import scientific
 from exactprob.weights.numbers.exact_floats import ExactFloat, Spelling
 from exactprob.weights.numbers.integers import integer_text
 
-_HERE = Path(__file__).parent
-_BARE_KET = re.compile(r"""^[^'"]*\|[\w,]+[>⟩]\s*(\+|\)|$)""")
-_POLYNOMIAL_Y = '. Here y is the polynomial functor: var("y") makes it a symbol'
+_MOST_ROUNDED = 12  # the terms of a sum that is shown a second time, in decimals
+_MOST_ZEROS = 6  # after the point; a smaller number takes a power of ten
 
 
 def result_text(value: Any, whole: bool = False) -> str:
@@ -48,25 +50,41 @@ def with_conditions(text: str, value: Any) -> str:
     return f"{text}\nprovided {assumed}" if assumed else text
 
 
-def error_text(error: BaseException) -> str:
-    """One of the library's errors, in one message."""
-    hint = _POLYNOMIAL_Y * bool(re.search(r"\by\b[^:]* is not a weight", str(error)))
-    return f"{type(error).__name__}: {error}{hint}"
+def prompt_text(value: Any) -> str:
+    """A result, and its decimals if a number in it is hard to take in.
+
+    >>> from exactprob import dice
+    >>> prompt_text(dice(10)[35]), prompt_text(dice(2)[7])
+    ('7631/104976 ≈ 0.07269', '1/6')
+    """
+    text = result_text(value)
+    with suppress(ExactProbError):  # decimals that cannot be had must not hide the result
+        is_short = isinstance(value, Weighted) and text.count("|") <= _MOST_ROUNDED
+        if is_short and "≈" not in text and _has_hard_weight(value):
+            return f"{text}\n≈ {text_of(value, PLAIN, places=4).removeprefix('≈ ')}"
+    return text if isinstance(value, float) and "/" not in text else text + beside(value)
 
 
-def print_error(error: BaseException, script: str | None = None) -> None:
-    """Our own error as a message, with its line in a script; any other as the user's traceback."""
-    if isinstance(error, SyntaxError) and error.text:
-        if as_typed(error.text) != error.text:
-            error.text, error.offset = as_typed(error.text), None
-        if _BARE_KET.search(error.text):
-            error.msg += '. Kets are text, as in Multiset("9|H> + 1|T>")'
-    report = traceback.TracebackException.from_exception(error)
-    frames = [frame for frame in report.stack if Path(frame.filename).parent != _HERE]
-    if isinstance(error, ExactProbError):
-        places = [f"{script}, line {f.lineno}: " for f in frames if f.filename == script]
-        print("".join(places[-1:]) + error_text(error), file=sys.stderr)
-    else:
-        parsing = isinstance(error, SyntaxError) and not any(f.name == "<module>" for f in frames)
-        report.stack[:] = [] if parsing else frames
-        print("".join(report.format()), end="", file=sys.stderr)
+def beside(value: object, latex: bool = False) -> str:
+    """What follows a long number: ≈ or =, and four figures or more. Nothing follows the rest."""
+    with suppress(ExactProbError):
+        if isinstance(value, (Expr, ExactFloat, Fraction)) and _is_hard(value):
+            weight = Weight(value)
+            zeros = -scientific(weight.constant, 4)[1] - 4
+            near = weight.decimal(PLAIN.but(places=4 + zeros * (0 < zeros <= _MOST_ZEROS)), latex)
+            about = r"\approx" if latex else "≈"
+            return f" {'=' if near.exact else about} {near.source}"
+    return ""
+
+
+def _has_hard_weight(value: Weighted) -> bool:
+    return not value.free_symbols and any(_is_hard(value.closed_form(x)) for x in value)
+
+
+def _is_hard(value: object) -> bool:
+    """Whether something is a real constant, not whole, that is too long to read at a glance."""
+    weight = Weight(value)
+    if not weight.constant or (isinstance(value, Expr) and value.has(Float)):
+        return False
+    is_whole = weight.rational is not None and weight.rational.denominator == 1
+    return not is_whole and len(weight.text(PLAIN)) > EASY

@@ -23,7 +23,11 @@ _COUNTS = {
     "entries": "non-zero entries",
     "nesting": "levels of nesting",
 }
-
+_PAST_ANY_MEMORY = 10**11
+_MODEL = (
+    "Write a model: a function under @model that makes one draw(...) at a time, and keeps only "
+    "what you ask about, such as a sum or a count"
+)
 
 _GLOBAL: dict[str, int] = {}
 _LOCAL: ContextVar[Mapping[str, int]] = ContextVar("limits", default={})  # noqa: B039
@@ -78,9 +82,12 @@ class Limits:
         allowed = _LOCAL.get().get(limit, _GLOBAL[limit])
         if size > allowed:
             amount = f"{int(size):,}" if size < 10**18 else f"10^{magnitude(size)}"
+            advice = f"{remedy or 'Ask for less'}, or raise exactprob.limits.{limit}"
+            if limit == "outcomes" and size > _PAST_ANY_MEMORY:
+                advice = f"No computer can list so many. {remedy or _MODEL}"
             raise TooLargeError(
                 f"{what} needs about {amount} {_COUNTS[limit]}, past the limit of {allowed:,}. "
-                f"{remedy or 'Ask for less'}, or raise exactprob.limits.{limit}"
+                f"{advice}"
             )
 
     def check_bits(self, bits: int, what: str, count: int = 1, remedy: str = "") -> None:

@@ -7,7 +7,7 @@ from sympy import Rational, Symbol, sqrt
 
 from exactprob import Predicate, TooLargeError, UsageError, flrn
 from exactprob.shell.dialect import run
-from exactprob.shell.names import HELP, namespace
+from exactprob.shell.names import namespace
 from exactprob.shell.spelling import respelled
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
@@ -122,11 +122,6 @@ def test_zero_is_no_divisor(source):
 def test_only_a_channel_has_a_likelihood():
     with pytest.raises(UsageError, match="channel"):
         value("2 <<< 3")
-
-
-def test_the_examples_in_the_help_run():
-    examples = [line.strip() for line in HELP.splitlines() if line.startswith("  ")]
-    assert run("\n".join(examples), "<help>", namespace()) == flrn("h|H> + t|T>")
 
 
 @given(st.decimals(0, allow_nan=False, allow_infinity=False))

@@ -106,6 +106,27 @@ def test_a_session(open_prompt):
     again.leave()
 
 
+def test_decimals_algebra_and_mistakes(open_prompt):
+    prompt = open_prompt()
+    assert "7631/104976 ≈ 0.07269" in prompt.ask("dice(10)[35]")
+    assert "[7631/104976]" in prompt.ask("[dice(10)[35]]")
+    assert "≈ 0.8050|0> + 0.1950|1>" in prompt.ask(f"{COINS}; {DATA}; ml(φ, e)")
+    assert "[3/7]" in prompt.ask('solve(flrn("p|H> + 1|T>")["H"] - 0.3, "p")')
+    assert '{"pos"}' in prompt.ask('Channel({0: "1|pos>"}) << "pos"')
+
+    prompt.ask("inverse = lambda roll: 1 / (roll - 1)")
+    error = prompt.ask("die().map(inverse)")
+    assert "1 / (roll - 1)" in error and "ZeroDivisionError" in error and ".py" not in error
+    prompt.ask("chance = lambda roll: die()[roll + 1]")
+    error = prompt.ask("die().map(chance)")
+    assert "die()[roll + 1]" in error and "7 is not in" in error and ".py" not in error
+
+    assert "Kets are text" in prompt.ask("flrn(9|H> + 1|T>)")
+    assert "Did you mean expectation?" in prompt.ask("die().expectaton()")
+    assert 'var("q")' in prompt.ask("1 - q")
+    prompt.leave()
+
+
 def test_long_work_shows_progress_at_a_terminal(tmp_path):
     (tmp_path / "rows.csv").write_text("x\n" + "a\nb\n" * 500)
     impatient = "import exactprob.display.progress as p; p.PATIENCE = 0; ℓ(read_counts('rows.csv'))"
@@ -129,6 +150,7 @@ def test_a_notebook(tmp_path, monkeypatch):
         "%reload_ext exactprob\n10**5000": "1" + "0" * 5000,
         "ℓ('p|a> + 1|b>')": "p/(p + 1)|a> + 1/(p + 1)|b>\nprovided p >= 0",
         "φ['h']": "SpaceError: h is not in the outcomes {H, T}. Did you mean H?",
+        "dice(10)[35]": "7631/104976 ≈ 0.07269",
         "%reset -f": None,
         "1/3": "1/3",
     }
@@ -139,3 +161,4 @@ def test_a_notebook(tmp_path, monkeypatch):
             o["data"]["text/plain"] if "data" in o else o["traceback"][0] for o in cell.outputs
         ]
         assert shown == ([expected] if expected else [])
+    assert r"\approx 0.07269" in notebook.cells[-3].outputs[0]["data"]["text/latex"]

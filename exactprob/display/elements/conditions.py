@@ -12,6 +12,7 @@ from exactprob.display.elements.kets import kept, more
 from exactprob.display.elements.prose import Note, Stack
 from exactprob.display.style import BOUNDED, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View
+from exactprob.weights.conditions.substitution import wholeness
 
 _SIGNS = {">=": r"\geq", "!=": r"\neq", "<=": r"\leq", "==": "="}
 
@@ -72,6 +73,9 @@ def _chains(relations: Iterable[Any]) -> list[list[Any]]:
     for r in relations:
         if not getattr(r, "is_Relational", False):
             chains.append([r])
+        elif r.rhs == 0 and (whole := wholeness(r.rel_op, r.lhs)):
+            n, words = whole
+            chains.append([n, Tex(rf"\text{{ {words}}}", f" {words}")])
         elif r.rel_op != ">=" or r.rhs != 0:
             chains.append([r.lhs, _sign(r.rel_op), r.rhs])
         else:

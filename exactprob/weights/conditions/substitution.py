@@ -49,22 +49,31 @@ class Substitution:
             value = evaluator.substituted(w)
             if type(fact) is Premise:
                 ledger.require(value)
-            if relation == NONZERO and not ledger.assume(NONZERO, value):
-                why = (
-                    "the formula does not hold there"
-                    if type(fact) is Premise
-                    else "the evidence is impossible there"
-                )
-                raise ZeroProbabilityError(
-                    f"the result assumes {_short(plain_numerator(w))} != 0, which fails at {self}: "
-                    f"{why}. Choose other values"
-                )
-            if relation == NONNEGATIVE and not assume_nonnegative(value, ledger):
-                raise WeightError(
-                    f"the result assumes {_short(w)} >= 0, but at {self} that is negative "
-                    f"({_short(value)}). Choose values that keep every weight at least 0"
-                )
+            if not (
+                ledger.assume(NONZERO, value)
+                if relation == NONZERO
+                else assume_nonnegative(value, ledger)
+            ):
+                raise self._failure(fact, value)
         return evaluator
+
+    def _failure(self, fact: Fact, value: Scalar) -> WeightError | ZeroProbabilityError:
+        relation, w = fact
+        if whole := wholeness(relation, to_display(w)):
+            return (WeightError if relation == NONNEGATIVE else ZeroProbabilityError)(
+                f"the result assumes that {whole[0]} {whole[1]}, which fails at {self}. "
+                "Choose other values"
+            )
+        if relation == NONNEGATIVE:
+            return WeightError(
+                f"the result assumes {_short(w)} >= 0, but at {self} that is negative "
+                f"({_short(value)}). Choose values that keep every weight at least 0"
+            )
+        why = "the formula does not hold" if type(fact) is Premise else "the evidence is impossible"
+        return ZeroProbabilityError(
+            f"the result assumes {_short(plain_numerator(w))} != 0, which fails at {self}: "
+            f"{why} there. Choose other values"
+        )
 
     def _check_declared(self, symbol: Symbol, ledger: Ledger) -> None:
         """sympy may already have simplified with a symbol's assumptions, so they must hold."""
@@ -148,6 +157,20 @@ def relations(conditions: Conditions) -> tuple[Relational, ...]:
         if Fact(relation, w) in needed
     )
     return tuple(dict.fromkeys(written))
+
+
+def wholeness(relation: str, gap: sympy.Expr) -> tuple[sympy.Expr, str] | None:
+    """n and what is said of it, where ``floor(n) - n`` or a multiple is ≥ 0, or is not 0."""
+    for rounded in gap.atoms(sympy.floor):
+        [n] = rounded.args
+        if gap.free_symbols != n.free_symbols:
+            continue
+        times = sympy.cancel(gap / (rounded - n))
+        if times.is_Rational and relation == NONZERO:
+            return n, "is not a whole number"
+        if times.is_Rational and times > 0 and relation == NONNEGATIVE:
+            return n, "is a whole number"
+    return None
 
 
 def _short(w: Scalar) -> str:
