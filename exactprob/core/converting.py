@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.core.rows import Rows
-from exactprob.display.ordering import shown_positions
+from exactprob.display.ordering import in_number_order
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError, missing_extra
 from exactprob.spaces.outcomes import Outcome, components
@@ -25,7 +25,7 @@ _BACKENDS = ("pandas", "polars", "pyarrow")
 def kets_frame(state: State, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each outcome: a column for each axis, and the weight."""
     space, read = state.space, entry_reader(state.weights, ALWAYS)
-    places = shown_positions(space.labels)
+    places = in_number_order(space.labels)
     weights = _weight_column(list(map(read, places)), floats)
     return _frame([*_label_columns(space, places, "outcome"), (weight, weights)], backend)
 

@@ -9,7 +9,7 @@ from typing import Any
 from exactprob.core.rows import Rows
 from exactprob.display.elements.tables import Table
 from exactprob.display.numerals.shortening import MOST_PARTS
-from exactprob.display.ordering import shown_positions
+from exactprob.display.ordering import in_number_order
 from exactprob.display.views import Label, Weight
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
@@ -53,7 +53,7 @@ def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
     weight = weights_of(vector, totals_one)
     if not is_joint(space):
         body: list[list[Any]] = [
-            [Label(space[i]), weight(i)] for i in shown_positions(space.labels)
+            [Label(space[i]), weight(i)] for i in in_number_order(space.labels)
         ]
         body += [["total", vector.total()]] * totals
         return Table([_corner(space), "weight"], body, totals=totals)
@@ -73,9 +73,9 @@ def weights_table(state: State, totals_one: bool, totals: bool) -> Table:
 
 def grid_table(domain: Space, codomain: Space, row: Callable[[int], Cells | None]) -> Table:
     """The domain down and the codomain across. A row that is None is undefined, and has dashes."""
-    across, body = shown_positions(codomain.labels), []
+    across, body = in_number_order(codomain.labels), []
     limits.check("entries", len(domain) * len(across), "this table")
-    for i in shown_positions(domain.labels):
+    for i in in_number_order(domain.labels):
         weight = row(i)
         body.append([Label(domain[i]), *(weight(j) if weight else "–" for j in across)])
     return Table([_corner(domain, codomain), *(Label(codomain[j]) for j in across)], body)

@@ -76,7 +76,7 @@ def sorted_positions(labels: Sequence[object], reverse: bool = False) -> list[in
     return sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
 
 
-def shown_positions(labels: Sequence[object]) -> list[int]:
+def in_number_order(labels: Sequence[object]) -> list[int]:
     """The positions in order if the outcomes are numbers or tuples of them, or else as given."""
     parts = (part for x in labels if x is not ... for part in (x if isinstance(x, tuple) else (x,)))
     return sorted_positions(labels) if all(map(is_number, parts)) else list(range(len(labels)))

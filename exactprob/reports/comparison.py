@@ -13,9 +13,9 @@ from exactprob.core.tabulating import weights_of
 from exactprob.core.weighted import Weighted
 from exactprob.display.displayable import Printable
 from exactprob.display.elements.conditions import Provided, SideConditions
-from exactprob.display.elements.events import P, Random, applied, in_number_order
+from exactprob.display.elements.events import P, Random, applied
 from exactprob.display.elements.tables import Table
-from exactprob.display.ordering import shown_positions
+from exactprob.display.ordering import in_number_order
 from exactprob.display.plots import charts as plots
 from exactprob.display.plots.curves import closed_forms
 from exactprob.display.plots.scales import Scale
@@ -105,7 +105,7 @@ class Comparison(Printable, Sequence[Row]):
         chosen = (
             space[: 1 if several and len(space) == 2 else None] if outcome is ... else [outcome]
         )
-        chosen = [chosen[i] for i in shown_positions(chosen)]
+        chosen = [chosen[i] for i in in_number_order(chosen)]
         places = [(row, space.position(x)) for row in self._rows for x in chosen]
         names = [_name(row, space[i], several, len(chosen) > 1, style) for row, i in places]
 

@@ -23,12 +23,12 @@ from exactprob.display.elements.events import (
     Random,
     across,
     applied,
-    in_number_order,
     summed,
     two_way,
 )
 from exactprob.display.elements.kets import Mapped, abridged
 from exactprob.display.elements.unworked import Over, Power, Product, Quotient, Sum, Term
+from exactprob.display.ordering import in_number_order
 from exactprob.display.style import PLAIN, TEXTBOOK
 from exactprob.display.views import Formula, Inline, Label, Tex, View, Weight, Words, listed
 from exactprob.learning.learners import flrn

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Se
 from itertools import islice
 from typing import Any, TypeVar, cast
 
-from exactprob.display.ordering import shown_positions, sorted_positions
+from exactprob.display.ordering import in_number_order, sorted_positions
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
 from exactprob.spaces.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
@@ -173,7 +173,7 @@ class Space(Set[Outcome]):
 
     def as_shown(self) -> Space:
         """The same outcomes as a table has them: in order if they are numbers."""
-        return self.subset(shown_positions(self.labels))
+        return self.subset(in_number_order(self.labels))
 
     def stored(self) -> Sequence[Outcome]:
         """The outcomes that take up memory: here, all."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from exactprob.display.elements.tables import Table
-from exactprob.display.ordering import shown_positions
+from exactprob.display.ordering import in_number_order
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import Style
 from exactprob.display.views import Inline, Label, Weight
@@ -44,7 +44,7 @@ class Course(Table):
     ) -> None:
         self.labels, self.steps, self.weights = labels, stubs, weights
         names = ["step", "datum", "action"][: len(stubs[0])]
-        order = shown_positions(labels)
+        order = in_number_order(labels)
         cells = [*weights, lambda i: "HELL" if i == order[0] else ""]
         rows = (_Step(step, weight, order) for step, weight in zip(stubs, cells, strict=False))
         super().__init__([*names, *(Label(labels[i]) for i in order)], rows, stubs=len(names))

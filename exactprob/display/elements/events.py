@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from numbers import Real
 from typing import Any, NamedTuple
 
 from exactprob.display.elements.kets import Kets, Mapped
 from exactprob.display.elements.tables import Table
+from exactprob.display.ordering import in_number_order
 from exactprob.display.style import EXACT, Style
 from exactprob.display.views import Formula, Inline, Label, Tex, listed
 
@@ -92,18 +92,6 @@ def summed(indices: Sequence[Inline], term: Inline, sign: Tex = _SIGMA) -> Inlin
 def upright(name: str) -> Tex:
     """The name of a function or a family, such as Var or Beta."""
     return Tex(rf"\mathrm{{{name}}}", name)
-
-
-def in_number_order(labels: Sequence[Any]) -> Sequence[int]:
-    """The positions of some outcomes: by size if they are numbers or tuples of them."""
-    keys = [x if isinstance(x, tuple) else (x,) for x in labels if x is not ...]
-    if not all(_is_number(part) for key in keys for part in key):
-        return range(len(labels))
-    return [*sorted(range(len(keys)), key=keys.__getitem__), *range(len(keys), len(labels))]
-
-
-def _is_number(x: object) -> bool:
-    return not isinstance(x, bool) and (isinstance(x, Real) or getattr(x, "is_comparable", False))
 
 
 class EventTable(Table):

@@ -15,7 +15,7 @@ from exactprob.display.latex.expressions import expression_latex
 from exactprob.display.latex.labels import label_latex
 from exactprob.display.latex.measuring import width
 from exactprob.display.numerals.numbers import Number, Written, enclosed, in_form
-from exactprob.display.ordering import shown_positions
+from exactprob.display.ordering import in_number_order
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
@@ -151,7 +151,7 @@ class Kets(Inline):
 
     def plot(self, ax: Any, style: Style) -> Any:
         plots.check_bars(len(self.labels))
-        order = shown_positions(self.labels)
+        order = in_number_order(self.labels)
         weights = [self.weight(i) for i in order]
         scale = plots.scale_of([self.labels[i] for i in order], style)
         return plots.bars(ax, scale, {"": weights}, with_denominator(style, weights))
