@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import reduce
 from hashlib import sha256
@@ -107,6 +108,13 @@ class Script:
         self._names: dict[str, str] = {}  # by what they stand for
         self._shown: dict[Formula, str] = {}
 
+    def branch(self) -> Script:
+        """A script that writes in the same proof, but in which the givens may get other texts."""
+        other = copy(self)
+        other.givens, other.signs = dict(self.givens), dict(self.signs)
+        other.totals, other.rows, other._shown = dict(self.totals), dict(self.rows), {}
+        return other
+
     def new(self, letter: str) -> str:
         """A name that is not yet taken."""
         return f"{letter}{next(self._serial)}"
@@ -174,7 +182,11 @@ class Script:
         body = parts[0] if op is Op.SUM or formula.data is Mark.PLAIN else call("pw", *parts)
         for v in reversed(bound):
             body = call("sum" if op is Op.SUM else "product", self.function([v], body))
-        return self._named("s", body, "pose ({name} := {fun}{text}).") if bound else body
+        return self.posed(body) if bound else body
+
+    def posed(self, text: str) -> str:
+        """A name for some text."""
+        return self._named("s", text, "pose ({name} := {fun}{text}).")
 
     def function(
         self, parameters: Iterable[Index | str], body: str, form: str = "fun {} => {}"

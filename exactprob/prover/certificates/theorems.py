@@ -14,11 +14,12 @@ from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.budget import Budget
 from exactprob.prover.certificates.library import words
 from exactprob.prover.certificates.replay.assumptions import Assumption
-from exactprob.prover.certificates.replay.hypotheses import Hypotheses, argued
-from exactprob.prover.certificates.replay.inequalities import evidently, lawfully, shown_nonnegative
+from exactprob.prover.certificates.replay.goals import concluded, relating, transported
+from exactprob.prover.certificates.replay.hypotheses import Hypotheses
+from exactprob.prover.certificates.replay.inequalities import evidently, lawfully
 from exactprob.prover.certificates.replay.replaying import Replay
-from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried, chain
-from exactprob.prover.certificates.spelling import Missing, spelled, subtract, written
+from exactprob.prover.certificates.script import Proof, Script, call, carried
+from exactprob.prover.certificates.spelling import Missing, spelled, subtract
 from exactprob.prover.certificates.statement.brackets import tidied
 from exactprob.prover.certificates.statement.declaring import Givens
 from exactprob.prover.certificates.statement.stating import (
@@ -177,18 +178,18 @@ class _Writer:
             for fact, premise, h in zip(statement.supposed, premises, supposed, strict=True)
         ]
         sides = spelled(hypothesis.left), spelled(hypothesis.right)
-        text = _relating(script, statement.sides, hypothesis.relation)
+        text = relating(script, statement.sides, hypothesis.relation)
         proof = script.step(
             text, call(name, *map(script.index, hypothesis.variables), *known), "a hypothesis"
         )
-        proof = _transported(replay, sides, statement.sides, hypothesis.relation, proof)
+        proof = transported(replay, sides, statement.sides, hypothesis.relation, proof)
         return script.function(
             [*hypothesis.variables, *supposed],
-            script.step(_relating(script, sides, hypothesis.relation), proof),
+            script.step(relating(script, sides, hypothesis.relation), proof),
         )
 
     def _proof(self, goal: Settled, statement: Stated) -> Proof:
-        script, (left, right) = self._script, statement.sides
+        script = self._script
         supposed = [script.suppose(script.fact(fact)) for fact in statement.supposed]
         more = [
             Assumption(f, partial(str, h))
@@ -197,23 +198,9 @@ class _Writer:
         replay = self._replay.assuming(goal.facts, *more)
         if goal.cases:
             raise Missing("induction")
-        if goal.argument:
-            replay = replay.assuming(goal.argument.facts)
-            sides = [written(side) for side in goal.argument.sides]
-            proof = _transported(
-                replay, statement.sides, sides, "=", argued(replay, self._known, goal.argument)
-            )
-        elif goal.bounds:
-            gaps = subtract(right, left), subtract(left, right)
-            below = [
-                call("gap_le", shown_nonnegative(replay, self._known, *pair))
-                for pair in zip(gaps, goal.bounds, strict=False)
-            ]
-            proof = call("Rle_antisym _ _", *below) if below[1:] else below[0]
-        else:
-            proof = script.filled(replay.equal(left, right), left)
+        proof = concluded(replay, self._known, statement.sides, goal.argument, goal.bounds)
         proof = script.step(
-            _relating(script, statement.sides, goal.relation), proof, "the claim, unfolded"
+            relating(script, statement.sides, goal.relation), proof, "the claim, unfolded"
         )
         return script.function([*goal.row, *goal.outcome, *supposed], proof)
 
@@ -249,17 +236,3 @@ def _tables(fact: Fact) -> set[object]:
 
 def _mentions(fact: Fact, row: Indices) -> bool:
     return any(not formula.free.isdisjoint(row) for formula in (fact.formula, *fact.premises))
-
-
-def _relating(script: Script, sides: Sequence[Formula], relation: str) -> str:
-    return (" = " if relation == "=" else " <= ").join(map(script.show, sides))
-
-
-def _transported(
-    replay: Replay, sides: Sequence[Formula], others: Sequence[Formula], relation: str, proof: Proof
-) -> Proof:
-    """A relation between two sides, from that between two others with the same normal forms."""
-    left, right = map(replay.equal, sides, others)
-    if relation == "=":
-        return chain(left, proof, backwards(right))
-    return call("le_eq", *map(replay.script.filled, (left, right), sides), proof)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from exactprob.prover.algebra.formulas import Fact, Unsupported
+from exactprob.prover.algebra.formulas import Fact, Formula, Unsupported
 from exactprob.prover.algebra.indices import Index, Indices
-from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried
+from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, carried
 from exactprob.prover.certificates.spelling import Missing, written
 
 if TYPE_CHECKING:
@@ -74,17 +74,26 @@ class Assumptions:
     def _add(self, replay: Replay, nonzero: bool) -> None:
         for assumption in (each for each in self.given if each.fact.nonzero == nonzero):
             with suppress(Missing, Unsupported):
-                self._read[nonzero].append(_normal(replay, assumption))
+                normal = restated(replay.script, assumption, partial(_normal, replay))
+                self._read[nonzero].append(normal)
 
 
-def _normal(replay: Replay, assumption: Assumption) -> Assumption:
+def restated(
+    script: Script, assumption: Assumption, change: Callable[[Formula], Shown]
+) -> Assumption:
+    """An assumption in which each formula gives way to an equal one."""
     fact = assumption.fact
-    (term, equation), *premises = map(replay.normal, (fact.formula, *fact.premises))
+    (formula, equation), *premises = map(change, (fact.formula, *fact.premises))
 
     def proof(*supposed: Proof) -> Proof:
         own = [carried("ne_eq", p, h) for (_, p), h in zip(premises, supposed, strict=True)]
-        instance = assumption.at(replay.script, fact.variables, own)
+        instance = assumption.at(script, fact.variables, own)
         return carried("ne_eq" if fact.nonzero else "ge0_eq", backwards(equation), instance)
 
-    new = fact._replace(formula=written(term), premises=tuple(written(t) for t, _ in premises))
-    return proved(replay.script, new, proof)
+    new = fact._replace(formula=formula, premises=tuple(premise for premise, _ in premises))
+    return proved(script, new, proof)
+
+
+def _normal(replay: Replay, formula: Formula) -> Shown:
+    term, proof = replay.normal(formula)
+    return written(term), proof

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -45,6 +46,7 @@ class Givens:
         self.sharp: list[str] = []  # the hypotheses that say so
         self.sizes: dict[Table, Line] = {}  # with the hypothesis that each is at least 1
         self._sorts: dict[str, Sort] = {}
+        self._in_proof: dict[str, str] = {}
 
     def declare(self, given: Declaration, unknowns: Sequence[Named]) -> None:
         """Add one given, which the prover knows as some unknowns."""
@@ -69,7 +71,8 @@ class Givens:
                 self.scope.givens[given.name] = Real(
                     call("INR", text), Formula(Op.ENTRY, data=table)
                 )
-                self.sizes[table] = Line(name, self._kind(f"(1 <= {text})%nat"))
+                self.sizes[table] = Line(text, self._kind(f"(1 <= {text})%nat"))
+                self.scope.tables[table] = given.name
             case Table() as table:
                 self._table(given, table, shapes)
 
@@ -77,9 +80,14 @@ class Givens:
         """Add a free symbol."""
         self._table(Declaration("scalar", symbol.name, ()), table, [], symbol_key(symbol))
 
+    def in_proof(self, text: str) -> str:
+        """Some text of the theorem, with the names that the proof has for the givens."""
+        return re.sub(r"[\w']+", lambda word: self._in_proof.get(word[0], word[0]), text)
+
     def _variable(self, given: str, kind: str, letter: str) -> Line:
         line = Line(self.scope.named(given), self._script.new(letter))
         self.variables.append((kind, line))
+        self._in_proof[line.text] = line.name
         return line
 
     def _kind(self, text: str) -> str:
@@ -150,6 +158,7 @@ class Givens:
         if "sharp" in given.traits:
             self.scope.sharp.add(table)
             self.sharp.append(self._kind(f"sharp {text}"))
+            self._in_proof[text] = call("support", name)
         self.scope.givens[key or given.name] = (
             Rows(text, shapes[0], shapes[1], entry, table.totals_one)
             if has_rows

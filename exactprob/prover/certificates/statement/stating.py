@@ -7,7 +7,7 @@ from functools import partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from exactprob.prover.algebra.formulas import Fact, Formula, Op
+from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing, imported, inside, spelled
@@ -23,7 +23,7 @@ from exactprob.prover.certificates.statement.values import (
     Weights,
     bare,
 )
-from exactprob.prover.induction.substitution import changed, moved
+from exactprob.prover.induction.substitution import changed, moved, replaced
 from exactprob.prover.inequalities.theorems import within
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
 from exactprob.prover.verdicts.reading_back import read_back
@@ -194,12 +194,18 @@ def term_of(scope: Scope, formula: Formula) -> Expression:
     if parts == [constant(1)]:
         return node("size", space)
     if not any(index.function for part in within(formula) for index in part.indices) and (
-        name := read_back(formula)
+        name := read_back(replaced(formula, partial(_by_its_key, scope)))
     ):
         return name
     body = parts[0] if op is Op.SUM else node("real_power", *parts)
     function = node("lambda", *(Expression("variable", data=v) for v in bound), body)
     return node("sum_over" if op is Op.SUM else "product_over", space, function)
+
+
+def _by_its_key(scope: Scope, table: Table, x: Indices) -> Formula:
+    """An entry under the name that its table has among the givens."""
+    name = table.name and scope.tables.get(table, table.name)
+    return Formula(Op.ENTRY, indices=x, data=table._replace(name=name))
 
 
 def _element(index: Index) -> Expression:
