@@ -1,12 +1,16 @@
 """Claims from one line of text, in which each short name stands for a given."""
 
 import re
+import shutil
 from fractions import Fraction
 
+import pytest
 import sympy
 
 import exactprob
 from exactprob import prover
+
+needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
 
 GIVENS = {
     name: (kind, spaces)

@@ -18,7 +18,12 @@ _NO_COQ = (
     "apt install coq), or write verdict.certificate() to a .v file and compile it elsewhere"
 )
 # What Coq's own real numbers rest on.
-_OF_THE_REALS = {"sig_forall_dec", "sig_not_dec", "functional_extensionality_dep", "classic"}
+_OF_THE_REALS = {
+    "ClassicalDedekindReals.sig_forall_dec",
+    "ClassicalDedekindReals.sig_not_dec",
+    "Classical_Prop.classic",
+    "FunctionalExtensionality.functional_extensionality_dep",
+}
 
 
 def coq_text(theorems: Iterable[tuple[str, Theorem]]) -> str:
@@ -71,9 +76,7 @@ def objection(text: str, seconds: float = SECONDS) -> str:
         error = done.stderr[max(done.stderr.rfind("File "), 0) :].strip()
         error = error if len(error) < 900 else f"{error[:200]} ... {error[-700:]}"
         return f"Coq refused the certificate: {error}"
-    listed = [
-        line.split()[0].rpartition(".")[2] for line in done.stdout.splitlines() if line[:1].strip()
-    ]
+    listed = [line.split()[0] for line in done.stdout.splitlines() if line[:1].strip()]
     if listed[:1] not in (["Axioms:"], ["Closed"]):
         return "Coq did not say what the proof assumes."
     others = [name for name in listed[1:] if name not in _OF_THE_REALS]

@@ -137,11 +137,16 @@ class Script:
 
     def sign(self, table: Table, indices: Indices) -> Proof:
         """That a weight of a given is not negative."""
-        return self.signs[table]([self.index(index) for index in indices])
+        return self._known(self.signs, table, indices)
 
     def total(self, table: Table, inputs: Indices) -> Proof:
         """That a row of a given totals 1."""
-        return self.totals[table]([self.index(index) for index in inputs])
+        return self._known(self.totals, table, inputs)
+
+    def _known(self, proofs: dict[Table, Text], table: Table, indices: Indices) -> Proof:
+        if table not in proofs:
+            raise Missing("a rule that gives the sign or the total of one of its values")
+        return proofs[table]([self.index(index) for index in indices])
 
     def mentions(self, text: str, local: Index | str) -> bool:
         """Whether a variable, or something supposed, is free in some text."""

@@ -1,3 +1,5 @@
+Definition extensionality_of := @FunctionalExtensionality.functional_extensionality.
+
 Lemma same (a : R) : a = a.
 Proof. reflexivity. Qed.
 
@@ -145,7 +147,7 @@ Proof. intros; apply Rmult_eq_reg_l with r; auto. Qed.
 
 Lemma fold_ext op start {X : set} : forall f g : X -> R,
   (forall x, f x = g x) -> fold op start X f = fold op start X g.
-Proof. intros f g H; f_equal; apply functional_extensionality, H. Qed.
+Proof. intros f g H; f_equal; apply extensionality_of, H. Qed.
 
 Lemma sum_ext {X : set} {f g : X -> R} : (forall x, f x = g x) -> sum f = sum g.
 Proof. apply fold_ext. Qed.
@@ -563,7 +565,7 @@ Qed.
 
 Lemma sharp_support {X : set} {p : X -> R} : sharp p -> p = support p.
 Proof.
-  intro H; apply functional_extensionality; intro x; unfold support.
+  intro H; apply extensionality_of; intro x; unfold support.
   destruct (H x) as [-> | ->]; [ rewrite nonzero_0 | rewrite nonzero_1 ]; lra.
 Qed.
 

@@ -1,4 +1,5 @@
-From Coq Require Import Reals List Lra Lia Psatz FunctionalExtensionality.
+From Coq Require Import Reals List Lra Lia Psatz.
+From Coq Require FunctionalExtensionality.
 Open Scope R_scope.
 
 (** * Finite sets, sums and products *)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+<<<<<<< HEAD
 from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from exactprob.prover.algebra.formulas import Fact, Formula, Unsupported
 from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, carried
+=======
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from exactprob.prover.algebra.formulas import Fact, Unsupported
+from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried
+>>>>>>> 95470c4 (Test that certificates state their claims, and that certifying can fail)
 from exactprob.prover.certificates.spelling import Missing, written
 
 if TYPE_CHECKING:
@@ -39,12 +48,6 @@ def proved(script: Script, fact: Fact, proof: Callable[..., Proof]) -> Assumptio
         return script.function([*fact.variables, *supposed], step)
 
     return Assumption(fact, whole)
-
-
-def placings(variables: Indices, indices: Sequence[Index]) -> Iterator[dict[Index, Index]]:
-    """The ways to give each variable one of some indices."""
-    for values in product(*([i for i in indices if i.sort == v.sort] for v in variables)):
-        yield dict(zip(variables, values, strict=True))
 
 
 class Assumptions:

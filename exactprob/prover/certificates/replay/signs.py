@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import ONE, Formula, Op, number
 from exactprob.prover.algebra.terms import Atom, Term, single
-from exactprob.prover.certificates.replay.assumptions import placings
 from exactprob.prover.certificates.replay.rings import ring, sharpness
 from exactprob.prover.certificates.script import Proof, Shown, arithmetic, call, carried
 from exactprob.prover.certificates.spelling import (
@@ -27,6 +26,7 @@ from exactprob.prover.certificates.spelling import (
     whole_power,
     written,
 )
+from exactprob.prover.inequalities.summands import placings
 
 if TYPE_CHECKING:
     from exactprob.prover.certificates.replay.replaying import Replay
@@ -127,7 +127,7 @@ def _assumed(replay: Replay, atom: Atom) -> Shown | None:
         odd = [(each, times) for each, times in term.factors if each.signed and times % 2]
         if len(odd) != 1 or odd[0][0].shape != atom.shape:
             continue
-        for values in placings(fact.variables, sorted(atom.free)):
+        for values in placings(fact.variables, sorted(atom.free), False):
             if plain(written(single(odd[0][0])).at(values)) != plain(a):
                 continue
             with suppress(Missing):

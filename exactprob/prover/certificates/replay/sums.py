@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from exactprob.prover.algebra.formulas import Formula, Op
-from exactprob.prover.algebra.indices import Index, Indices
+from exactprob.prover.algebra.indices import Index, Indices, put
 from exactprob.prover.algebra.multiplication import pinned
 from exactprob.prover.algebra.terms import Term
 from exactprob.prover.certificates.replay.rings import congruence, ring
@@ -23,6 +23,7 @@ from exactprob.prover.certificates.spelling import (
     plain,
     written,
 )
+from exactprob.prover.inequalities.summands import placings
 
 if TYPE_CHECKING:
     from exactprob.prover.certificates.replay.replaying import Replay
@@ -83,6 +84,11 @@ def same_sum(replay: Replay, left: Formula, right: Formula) -> Proof:
             q = chain(q, replay.script.under(Op.SUM, y, proof))
         if plain(over(x, a)) == plain(over(y, b)):
             return chain(p, ring(replay, over(x, a), over(y, b)), backwards(q))
+    for names in placings(y, x) if len(x) == len(y) else ():  # [a = b] may stand either way
+        if (term := replay.bare.normal(b.at(names)))[0] == (own := replay.bare.normal(a))[0]:
+            each = replay.script.under(Op.SUM, x, chain(own[1], backwards(term[1])))
+            order = replay.script.reordered(Op.SUM, x, put(y, names), b.at(names))
+            return chain(p, each, order, backwards(q))
     raise Missing("a rule that exchanges two of its sums")
 
 
