@@ -8,13 +8,18 @@ from importlib.resources import files
 
 _WORD = re.compile(r"[^\W\d][\w']*|[⊗∘]")
 _DEFINED = re.compile(r'^(?:Definition|Fixpoint|Lemma|Ltac) (\S+)|^Infix "(.)"', re.MULTILINE)
+_LEMMAS = "lemmas", "draws"
 _KEYWORDS = """Admitted Axiom Parameter Prop Set SProp Type admit as at by cofix else end exists
-    exists2 fix for forall fun if in is let match mod of return then using where with INR nat"""
+    exists2 fix for forall fun if in is let match mod of return then using where with INR nat nil"""
 
 
 @cache
 def source(name: str) -> str:
-    """One of the files in ``coq``."""
+    """One of the files in ``coq``. The lemmas are in several."""
+    return "\n".join(map(_read, _LEMMAS if name == "lemmas" else [name]))
+
+
+def _read(name: str) -> str:
     return (files(__package__) / "coq" / f"{name}.v").read_text(encoding="utf-8")
 
 

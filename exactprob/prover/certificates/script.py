@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import reduce
 from hashlib import sha256
 from itertools import count
+from typing import NamedTuple
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Index, Indices, Map, Sort
@@ -92,6 +93,18 @@ def operation(formula: Formula, show: Callable[[Formula], str]) -> str:
     return call(_FUNCTIONS[op], show(operands[0]))
 
 
+class Kept(NamedTuple):
+    """A definition that counts as a table, since only a lemma gives its ``meaning`` as a formula.
+
+    It may be applied to some ``weights`` at each x.
+    """
+
+    parameters: Indices
+    meaning: Formula
+    x: Indices
+    weights: Formula | None
+
+
 class Script:
     """``givens`` has the text of each set, table, function and element, for its arguments."""
 
@@ -100,6 +113,8 @@ class Script:
         self.signs: dict[Table, Text] = {}
         self.totals: dict[Table, Text] = {}
         self.rows: dict[Table, tuple[Sequence[Sort], Sequence[Sort]]] = {}  # of those that total 1
+        self.naturals: dict[Sort, str] = {}  # the K of each set of draws or of sequences
+        self.kept: dict[Table, Kept] = {}
         self.lines: dict[str, str] = {}  # the tactics that define names, in order
         self.identities: dict[str, str] = {}  # lemmas about numbers, by name
         self._serial = count(1)
@@ -122,7 +137,7 @@ class Script:
     def given(self, named: Named, arguments: Indices = ()) -> str:
         """The text of something that the theorem speaks of."""
         if named not in self.givens:
-            raise Missing("the rules for draws, or for a value that the claim does not name")
+            raise Missing("a rule for a value that the claim does not name")
         return self.givens[named]([self.index(index) for index in arguments])
 
     def index(self, index: Index) -> str:

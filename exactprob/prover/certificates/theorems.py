@@ -13,7 +13,9 @@ from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.budget import Budget
 from exactprob.prover.certificates.library import words
+from exactprob.prover.certificates.replay import draws
 from exactprob.prover.certificates.replay.assumptions import Assumption
+from exactprob.prover.certificates.replay.generating import by_generating
 from exactprob.prover.certificates.replay.goals import concluded, relating, transported
 from exactprob.prover.certificates.replay.hypotheses import Hypotheses
 from exactprob.prover.certificates.replay.inequalities import evidently, lawfully
@@ -29,6 +31,7 @@ from exactprob.prover.certificates.statement.stating import (
     relations,
     stated,
 )
+from exactprob.prover.certificates.statement.urns import Urns
 from exactprob.prover.deriving import Derivation, Settled
 from exactprob.prover.induction.substitution import tables_in
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
@@ -55,7 +58,8 @@ class _Writer:
     def __init__(self, derivation: Derivation, budget: Budget) -> None:
         self._derivation, self._run, self._tick = derivation, derivation.run, budget.check
         self._script, self._known = Script(), Hypotheses()
-        self._givens = Givens(self._script)
+        self._urns = Urns(self._run, self._script, self._tick)
+        self._givens = Givens(self._script, self._urns)
         self._scope, self._facts = self._givens.scope, tuple(derivation.run.facts)
         self._supposed: dict[str, str] = {}  # the name of each hypothesis and condition, by text
         self._assumed: list[Assumption] = []
@@ -67,6 +71,7 @@ class _Writer:
         for name, declaration in derivation.given.declared.items():
             self._givens.declare(declaration, derivation.given.unknowns[name])
         self._suppose_traits()
+        self._assumed += draws.granted(Replay(self._script, (), (), self._tick), self._urns.sets)
         for hypothesis in (*self._bounded(), *term.hypotheses):
             for relation in relations(self._scope, hypothesis):
                 self._suppose_relation(relation)
@@ -115,7 +120,7 @@ class _Writer:
         if relation.shape.sorts != tuple(v.sort for v in at):
             return False
         algebra, own = Normaliser(facts, self._tick), stated(self._scope, relation, at).sides
-        pairs = zip(own, sides, strict=True)
+        pairs = zip(map(self._urns.written_out, own), sides, strict=True)
         return all(algebra.equal(*(algebra.reduce(f).term for f in pair)) for pair in pairs)
 
     def _suppose_relation(self, relation: Relation) -> None:
@@ -143,6 +148,8 @@ class _Writer:
                 for fact in (fact for fact in goal.conditions if fact not in in_row):
                     self._suppose(fact)
                 return goal, stated(self._scope, relation, at, in_row)
+        if self._urns.are_drawn_from:
+            raise Missing("a rule that shows a draw from an urn, or its order, to total 1")
         raise Disagreement(stated(self._scope, relation, relation.shape.variables()).text)
 
     # The proof
@@ -196,9 +203,12 @@ class _Writer:
             for f, h in zip(statement.supposed, supposed, strict=True)
         ]
         replay = self._replay.assuming(goal.facts, *more)
-        if goal.cases:
+        if goal.cases and goal.cases[0].monomials:
+            proof = by_generating(replay, self._known, goal.cases[0], statement.sides)
+        elif goal.cases:
             raise Missing("induction")
-        proof = concluded(replay, self._known, statement.sides, goal.argument, goal.bounds)
+        else:
+            proof = concluded(replay, self._known, statement.sides, goal.argument, goal.bounds)
         proof = script.step(
             relating(script, statement.sides, goal.relation), proof, "the claim, unfolded"
         )

@@ -58,6 +58,7 @@ class Case(NamedTuple):
     form: str = ""
     supposing: Hypothesis | None = None  # the induction hypothesis
     laws: tuple[Hypothesis, ...] = ()  # that powers of a channel commute with it
+    monomials: tuple[Formula, ...] = ()  # of a generating function, one for each draw
 
 
 def formulas_in(facts: Iterable[Fact]) -> Iterator[Formula]:

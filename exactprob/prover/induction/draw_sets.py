@@ -8,7 +8,7 @@ without the coefficient.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sympy import Expr, ff
 from sympy.utilities.iterables import multiset_partitions
@@ -25,6 +25,14 @@ from exactprob.prover.induction.sizes import at_least, text_of
 
 if TYPE_CHECKING:
     from exactprob.prover.algebra.normaliser import Normaliser
+
+
+class Moment(NamedTuple):
+    """``coef(φ) Π_x t(x)^φ(x) φ(a) φ(b) ...``, for the ``marked`` outcomes a, b, ...."""
+
+    x: Indices
+    t: Formula
+    marked: list[Indices]
 
 
 class Counted:
@@ -78,13 +86,14 @@ class Sized(Counted):
                 return algebra.apply(Law.DRAW_SIZE, whole, record.times(size, inner))
         for member in (v for v in bound if v.sort == self.sort):
             rest = term.without(*(atom for atom in term.atoms if member in atom.free))
-            if (value := self._theorem(member, term.without(*rest.atoms))) is not None:
+            if moment := self.moment(member, term.without(*rest.atoms)):
+                value = self._derivative(*moment)
                 after = record.sigma(tuple(v for v in bound if v != member), rest, value)
                 return algebra.apply(Law.MULTINOMIAL, whole, after)
         return None
 
-    def _theorem(self, member: Index, term: Term) -> Formula | None:
-        """The sum over φ of ``coef(φ) Π_x t(x)^φ(x) φ(a) φ(b) ...``, if a term has that form."""
+    def moment(self, member: Index, term: Term) -> Moment | None:
+        """A term in the form whose sum the theorem gives, if it has that form."""
         x, bases, marked = variables(self.colours), [], list[Indices]()
         wanted = self.coefficient(member)
         found = wanted is formulas.ONE
@@ -101,7 +110,7 @@ class Sized(Counted):
                 bases.append(raised if times > 0 else inverse if times else formulas.nonzero(base))
             else:
                 return None
-        return self._derivative(x, formulas.times(*bases), marked) if found else None
+        return Moment(x, formulas.times(*bases), marked) if found else None
 
     def _is_count(self, atom: Atom, member: Index) -> bool:
         own = atom.op is Op.ENTRY and atom.data == self.counts and atom.indices[0] == member

@@ -19,10 +19,11 @@ _MOST_DRAWS = 3
 
 def generating_functions(
     left: Formula, right: Formula, names: Sequence[str]
-) -> Iterator[tuple[Formula, Formula]]:
+) -> Iterator[tuple[Formula, Formula, tuple[Formula, ...]]]:
     """Pairs of formulas, each of which is equal only if the two sides are, at every draw in them.
 
     A draw that is an input has no coefficient in its weight, so multiplying by that is tried too.
+    Each pair comes with what the sides were multiplied by, for each draw.
     """
     free = sorted(v for v in left.free | right.free if not v.function)
     draws = [(v, v.sort.laws) for v in free if isinstance(v.sort.laws, Draws)]
@@ -37,4 +38,4 @@ def generating_functions(
     bound = tuple(member for member, _ in draws)
     for factors in product(*choices):
         a, b = (formulas.sum_over(bound, formulas.times(side, *factors)) for side in (left, right))
-        yield a, b
+        yield a, b, factors

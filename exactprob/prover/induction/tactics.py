@@ -46,11 +46,12 @@ def _by_induction(run: Run, goal: Sequent, forms: Forms, search: bool) -> list[C
 
 
 def _by_generating_functions(run: Run, goal: Sequent) -> list[Case]:
-    for a, b in generating_functions(goal.left, goal.right, ("t", "s", "u")):
+    for a, b, monomials in generating_functions(goal.left, goal.right, ("t", "s", "u")):
         if case := settled(goal._replace(left=a, right=b), run.tick):
             case.record.append(
                 Rewrite(Law.GENERATING, goal.left, "=", goal.right, assumed=goal.facts)
             )
+            case = case._replace(monomials=monomials)
             return [case._replace(title="generating function", form=Law.GENERATING.value)]
     return []
 

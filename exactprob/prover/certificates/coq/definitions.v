@@ -89,3 +89,78 @@ Definition expected_counts {X Y : set} (ψ : Y -> R) (e : X -> Y -> R) (ω : X -
 Definition em_prior {X Y : set} ψ (e : X -> Y -> R) ω := ℓ (fun x => total (expected_counts ψ e ω x)).
 Definition em_channel {X Y : set} ψ (e : X -> Y -> R) ω :=
   fun x => let n := expected_counts ψ e ω x in ℓ n ⊕ (1 - nonzero (total n)) · e x.
+
+(* The same on batches, each of which comes from one class. "over g" adds up g over the batches. *)
+Definition batches {Y : set} (data : list (Y -> R)) (g : (Y -> R) -> R) :=
+  fold_right (fun φ => Rplus (g φ)) 0 data.
+Definition responsibility {X Y : set} (e : X -> Y -> R) (ω : X -> R) (φ : Y -> R) :=
+  ℓ (fun x => ω x * likelihood (e x) φ).
+Definition em_batch_prior {X Y : set} (over : ((Y -> R) -> R) -> R) (e : X -> Y -> R) ω :=
+  ℓ (fun x => over (fun φ => responsibility e ω φ x)).
+Definition em_batch_channel {X Y : set} (over : ((Y -> R) -> R) -> R) (e : X -> Y -> R) ω :=
+  fun x => let n := fun y => over (fun φ => responsibility e ω φ x * φ y) in
+           ℓ n ⊕ (1 - nonzero (total n)) · e x.
+
+(* The values of a function on a finite set are a finite set. The two proofs need not be read. *)
+From Coq Require Classical_Prop ClassicalDedekindReals.
+Lemma decided (P : Prop) : {P} + {~ P}.
+Proof. destruct (ClassicalDedekindReals.sig_not_dec P); [ left; now apply Classical_Prop.NNPP | now right ]. Qed.
+Lemma values_listed {X : set} {A : Type} (f : X -> A) :
+  {l : list {a | exists x, f x = a} | NoDup l /\ forall a, In a l}.
+Proof.
+  assert (L : forall Y : set, {l : list Y | forall y, In y l}).
+  { induction Y as [F | | Y [l L] Z [m M]]; [ exists (members F) | exists (tt :: nil) | exists (list_prod l m) ];
+      [ apply none_missing | intros []; now left | intros []; now apply in_prod ]. }
+  destruct (L X) as [l H]; pose (g x := exist (fun a => exists x, f x = a) (f x) (ex_intro _ x eq_refl)).
+  exists (nodup (fun a b => decided (a = b)) (map g l)); split; [ apply NoDup_nodup | ].
+  intros [a [x <-]]; apply nodup_In, (in_map g), H.
+Qed.
+Definition values_of {X : set} {A : Type} (f : X -> A) := Finite {|
+  member := {a | exists x, f x = a};
+  each_once := proj1 (proj2_sig (values_listed f));
+  none_missing := proj2 (proj2_sig (values_listed f));
+  are_equal := fun a b => decided (a = b) |}.
+
+(* X^K, and how often each x occurs in a sequence. *)
+Fixpoint sequences (X : set) (K : nat) := match K with O => Unit | S k => sequences X k × X end.
+Fixpoint tally {X : set} {K : nat} : sequences X K -> X -> nat :=
+  match K with
+  | O => fun _ _ => O
+  | S k => fun s x => if decided (snd s = x) then S (tally (fst s) x) else tally (fst s) x
+  end.
+Definition occurrences {X : set} {K : nat} (s : sequences X K) := fun x => INR (tally s x).
+
+(* M[K](X): the tallies of the sequences, which are all the ways to have K balls with colours in X. *)
+Definition draws (X : set) (K : nat) := values_of (@tally X K).
+Definition balls {X : set} {K : nat} (φ : draws X K) : X -> nat := proj1_sig φ.
+Definition counts {X : set} {K : nat} (φ : draws X K) := fun x => INR (balls φ x).
+
+(* 1|φ⟩, for a multiset φ that is a draw of K. *)
+Definition as_draw {X : set} (K : nat) (φ : X -> R) :=
+  fun ψ : draws X K => Π x : X, (if decided (counts ψ x = φ x) then 1 else 0).
+
+Definition accumulation (X : set) (K : nat) := fun s : sequences X K => as_draw K (occurrences s).
+
+(* The number of sequences with the counts of φ, which is K! / Π φ(x)!. *)
+Definition coefficient {X : set} {K : nat} (φ : draws X K) := Σ s : sequences X K, accumulation X K s φ.
+
+Definition arrangement (X : set) (K : nat) :=
+  fun (φ : draws X K) (s : sequences X K) => accumulation X K s φ / coefficient φ.
+
+Fixpoint iid {X : set} (ω : X -> R) (K : nat) : sequences X K -> R :=
+  match K with O => truth Unit | S k => iid ω k ⊗ ω end.
+
+Definition multinomial {X : set} (ω : X -> R) (K : nat) :=
+  fun φ : draws X K => coefficient φ * likelihood ω (counts φ).
+
+Definition flatten {X : set} {K : nat} (w : draws X K -> R) := counts ≫ w.
+
+(* The batches that a multiset of draws holds. *)
+Definition drawn_batches {Y : set} {K : nat} (w : draws Y K -> R) (g : (Y -> R) -> R) :=
+  Σ φ : draws Y K, w φ * g (counts φ).
+
+(* K balls from an urn of N, without replacement. *)
+Definition choose (n k : nat) :=
+  if (k <=? n)%nat then INR (fact n) / (INR (fact k) * INR (fact (n - k))) else 0.
+Definition hypergeometric (X : set) (N K : nat) :=
+  fun (υ : draws X N) (φ : draws X K) => (Π x : X, choose (balls υ x) (balls φ x)) / choose N K.

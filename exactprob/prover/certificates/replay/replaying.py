@@ -15,7 +15,7 @@ from exactprob.prover.algebra.multiplication import merged
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Piece, Rewrite
 from exactprob.prover.algebra.terms import ONE, ZERO, Term, closed, single
-from exactprob.prover.certificates.replay import exponents, logarithms, rules, signs
+from exactprob.prover.certificates.replay import draws, exponents, logarithms, rules, signs
 from exactprob.prover.certificates.replay.assumptions import Assumption, Assumptions
 from exactprob.prover.certificates.replay.nonzeros import shown_nonzero
 from exactprob.prover.certificates.replay.rings import congruence, ring
@@ -152,6 +152,8 @@ class Replay:
                 return rules.event(self, terms[0])
             case Op.TIMES:
                 return self.product(whole, merged(terms))
+            case Op.ENTRY if found := draws.unfolded(self, whole):
+                return self.then(found[1], found[0])
             case Op.ENTRY | Op.SAME:
                 return self.product(whole, merged([single(rules.atom_of(whole))]))
         times = terms[1].coefficient if whole.op is Op.POWER else -(whole.op is Op.INVERSE)

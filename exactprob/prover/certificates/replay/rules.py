@@ -10,7 +10,7 @@ from exactprob.prover.algebra.indices import variable
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.record import Moved, Nonzero, Pending, Rewrite
 from exactprob.prover.algebra.terms import ONE, Atom, Term, new_atom, single
-from exactprob.prover.certificates.replay import exponents, sums
+from exactprob.prover.certificates.replay import draws, exponents, sums
 from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.script import (
     Proof,
@@ -63,6 +63,12 @@ def proof_of(replay: Replay, rewrite: Rewrite, before: Formula, after: Formula) 
             return sums.without_row(
                 replay, before.indices, term, rest.indices, spelled(rest.parts[0])
             )
+        case Rewrite(Law.DRAW_SIZE, Pending(parts=(Term() as term,)), after=Pending(parts=parts)):
+            assert isinstance(parts[1], Pending)
+            return draws.by_size(replay, before.indices, term, parts[1].indices)
+        case Rewrite(Law.MULTINOMIAL, Pending(parts=(Term() as term,)), after=Pending() as rest):
+            total = (after.operands[0] if rest.indices else after).operands[1]
+            return draws.by_theorem(replay, before.indices, term, rest.indices, total)
         case Rewrite(Law.LINEARITY, after=Pending(Op.PLUS, parts)):
             summands = [spelled(part.parts[0]) for part in parts if isinstance(part, Pending)]
             start = ring(replay, before.operands[0], add(*summands), expand=True)

@@ -8,7 +8,7 @@ from functools import reduce
 
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing
-from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement import draws, unfolded
 from exactprob.prover.certificates.statement.reading import (
     Maybe,
     Term,
@@ -55,11 +55,15 @@ def _likelihoods(scope: Scope, channel: Term, psi: Term) -> Weights:
     return unfolded.likelihoods(e, weights(scope, psi, e.codomain))
 
 
+def _model(scope: Scope, channel: Term, prior: Maybe = None) -> tuple[Rows, Weights]:
+    e = rows(scope, channel)
+    return e, weights(scope, prior, e.domain) if prior else unfolded.uniform(e.domain)
+
+
 def _learning(
     scope: Scope, psi: Term, channel: Term, prior: Maybe
 ) -> tuple[Weights, Rows, Weights]:
-    e = rows(scope, channel)
-    omega = weights(scope, prior, e.domain) if prior else unfolded.uniform(e.domain)
+    e, omega = _model(scope, channel, prior)
     return weights(scope, psi, e.codomain), e, omega
 
 
@@ -70,9 +74,11 @@ def _learner(name: str, scope: Scope, psi: Term, e: Term, prior: Maybe = None) -
 
 @reads_each("prior", "channel")
 def _fitted(part: str, scope: Scope, fit: Term) -> Value:
-    if fit.operation != "em" or len(fit.operands) > 3 or fit.operands[0].operation == "tuple":
-        raise Missing("the rules for draws, or for several steps of em")
+    if fit.operation != "em" or len(fit.operands) > 3:
+        raise Missing("a rule for several steps of em")
     psi, e, *prior = fit.operands
+    if draws.are_batches(scope, psi):
+        return draws.em_on_batches(part, scope, psi, *_model(scope, e, *prior))
     parts = _learning(scope, psi, e, prior[0] if prior else None)
     return unfolded.em_prior(*parts) if part == "prior" else unfolded.em_channel(*parts)
 

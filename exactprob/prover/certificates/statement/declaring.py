@@ -16,6 +16,7 @@ from exactprob.prover.certificates.spelling import Missing, indicator
 from exactprob.prover.certificates.statement.reading import symbol_key
 from exactprob.prover.certificates.statement.scopes import Scope
 from exactprob.prover.certificates.statement.unfolded import lift
+from exactprob.prover.certificates.statement.urns import Urns
 from exactprob.prover.certificates.statement.values import (
     Function,
     Outcome,
@@ -39,8 +40,8 @@ class Line(NamedTuple):
 class Givens:
     """The ``variables`` of a theorem, and what their ``kinds`` say of them."""
 
-    def __init__(self, script: Script) -> None:
-        self._script, self.scope = script, Scope()
+    def __init__(self, script: Script, urns: Urns) -> None:
+        self._script, self.scope = script, Scope(urns)
         self.variables: list[tuple[str, Line]] = []  # each with its type
         self.kinds: list[Line] = []
         self.sharp: list[str] = []  # the hypotheses that say so
@@ -51,7 +52,7 @@ class Givens:
     def declare(self, given: Declaration, unknowns: Sequence[Named]) -> None:
         """Add one given, which the prover knows as some unknowns."""
         if not all(name in self._sorts for space in given.spaces for name in space):
-            raise Missing("the rules for draws")
+            raise Missing("a rule for a given on multisets that are no draws of one size")
         shapes = [self.scope.shape(self._sorts[name] for name in space) for space in given.spaces]
         match unknowns[0]:
             case Sort() as sort:
@@ -73,8 +74,12 @@ class Givens:
                 )
                 self.sizes[table] = Line(text, self._kind(f"(1 <= {text})%nat"))
                 self.scope.tables[table] = given.name
+                self.scope.urns.add_size(table, text, name)
             case Table() as table:
                 self._table(given, table, shapes)
+        for sort, shape in self.scope.urns.new_shapes(self.scope.shapes).items():
+            self._sorts[sort.name], self.scope.shapes[sort] = sort, shape
+            self.scope.givens[sort.name] = Subset(shape)
 
     def symbol(self, symbol: Symbol, table: Table) -> None:
         """Add a free symbol."""

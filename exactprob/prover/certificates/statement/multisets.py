@@ -8,7 +8,7 @@ from functools import partial, reduce
 
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing
-from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement import draws, unfolded
 from exactprob.prover.certificates.statement.reading import (
     Maybe,
     Term,
@@ -85,6 +85,8 @@ def _complement(scope: Scope, p: Term) -> Weights:
 def _point(scope: Scope, x: Maybe = None, outcomes: Maybe = None) -> Weights:
     if outcomes and isinstance(value(scope, outcomes), Outcome):
         raise Missing("a rule for a set of two elements")
+    if x and isinstance(value(scope, x), Weights):
+        return draws.as_draw(scope, x)
     return unfolded.point(of_kind(Outcome, value(scope, x or node("tuple"))))
 
 
@@ -137,7 +139,7 @@ def _tensor(scope: Scope, first: Term, second: Term) -> Value:
 @reads("iid")
 def _iid(scope: Scope, omega: Term, k: Term) -> Value:
     if k.operation != "constant" or count(k) < 1:
-        raise Missing("the rules for draws")
+        return draws.iid(scope, omega, k)
     operation = "tupled" if isinstance(value(scope, omega), Rows) else "tensor"
     return value(scope, reduce(partial(node, operation), [omega] * count(k)))
 
@@ -150,7 +152,10 @@ def _named(scope: Scope, phi: Term, *names: Term) -> Weights:
 @reads("map")
 def _map(scope: Scope, phi: Term, function: Term) -> Weights:
     found = weights(scope, phi)
-    f = of_kind(Function, value(scope, function, found.shape))
+    function = draws.as_lambda(function, found.shape)
+    if isinstance(f := value(scope, function, found.shape), Rows):
+        return draws.mapped(scope, found, function)
+    f = of_kind(Function, f)
     return unfolded.image(f, scope.fitted(found, f.domain))
 
 

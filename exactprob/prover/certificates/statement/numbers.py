@@ -11,6 +11,7 @@ from exactprob.prover.certificates.spelling import Mark
 from exactprob.prover.certificates.statement import unfolded
 from exactprob.prover.certificates.statement.reading import (
     Term,
+    counted,
     entry,
     of_kind,
     reads,
@@ -63,7 +64,7 @@ def _negative(scope: Scope, operand: Term) -> Real:
 
 @reads("plus")
 def _plus(scope: Scope, left: Term, right: Term) -> Value:
-    if isinstance(a := value(scope, left), Weights):
+    if isinstance(a := counted(scope, value(scope, left)), Weights):
         return unfolded.plus(a, weights(scope, right, a.shape))
     a, b = of_kind(Real, a), real(scope, right)
     return Real(f"({a.text} + {b.text})", spelling.add(a.formula, b.formula))
@@ -71,7 +72,7 @@ def _plus(scope: Scope, left: Term, right: Term) -> Value:
 
 @reads("truediv")
 def _divided(scope: Scope, left: Term, right: Term) -> Value:
-    if isinstance(a := value(scope, left), Weights):
+    if isinstance(a := counted(scope, value(scope, left)), Weights):
         return unfolded.scale(real(scope, node("truediv", _ONE, right)), a)
     a, b = of_kind(Real, a), real(scope, right)
     return Real(f"({a.text} / {b.text})", spelling.multiply(a.formula, spelling.inverse(b.formula)))
@@ -79,7 +80,7 @@ def _divided(scope: Scope, left: Term, right: Term) -> Value:
 
 @reads("power")
 def _power(scope: Scope, base: Term, exponent: Term) -> Value:
-    a, r = value(scope, base), real(scope, exponent)
+    a, r = counted(scope, value(scope, base)), real(scope, exponent)
     if isinstance(a, Weights):
         return unfolded.power(a, r)
     a, n = of_kind(Real, a), r.formula.data if r.formula.op is Op.NUMBER else None
@@ -106,7 +107,7 @@ def _below(scope: Scope, a: Term, b: Term) -> Value:
     return value(scope, node("minus", _ONE, node("at_least", a, b)))
 
 
-@reads("same")
+@reads("same", "eq")
 def _same(scope: Scope, a: Term, b: Term) -> Value:
     if isinstance(x := value(scope, a), Outcome):
         y = of_kind(Outcome, value(scope, b))

@@ -28,6 +28,7 @@ from exactprob.prover.certificates.statement.values import (
     Value,
     Weights,
 )
+from exactprob.prover.induction.draw_sets import Draws
 from exactprob.prover.induction.substitution import moved, paired
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
 from exactprob.spaces.axes import Group, compared, numbered
@@ -109,9 +110,18 @@ def real(scope: Scope, term: Expression) -> Real:
     return of_kind(Real, value(scope, term))
 
 
+def counted(scope: Scope, found: Value) -> Value:
+    """The counts of a draw. Any other value is as it was."""
+    where = found.shape.sort.laws if isinstance(found, Outcome) and found.shape.sort else None
+    if not (isinstance(found, Outcome) and isinstance(where, Draws)):
+        return found
+    at = partial(where.count, found.indices[0])
+    return Weights(call("counts", found.text), scope.shape(where.colours), at)
+
+
 def weights(scope: Scope, term: Expression, shape: Shape | None = None) -> Weights:
     """Weights, perhaps on a given shape. A subset counts as its predicate."""
-    found = value(scope, term, shape)
+    found = counted(scope, value(scope, term, shape))
     if isinstance(found, Subset):
         found = found.members or unfolded.truth(found.shape)
     found = of_kind(Weights, found)
@@ -180,6 +190,8 @@ def entry(phi: Weights, x: Outcome) -> Real:
 
 @reads("function")
 def _component(scope: Scope, name: Term) -> Value:
+    if name.data not in scope.functions:
+        raise Missing("a rule for a condition on a draw that the claim computes")
     return scope.functions[name.data]
 
 

@@ -13,6 +13,7 @@ from exactprob.prover.algebra.indices import Index, Indices, Sort, variable
 from exactprob.prover.certificates.library import reserved
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing
+from exactprob.prover.certificates.statement.urns import Urns
 from exactprob.prover.certificates.statement.values import (
     Function,
     Outcome,
@@ -41,6 +42,7 @@ def identifier(name: str, taken: Iterable[str] = ()) -> str:
 class Scope:
     """The ``givens`` by their own names, the ``variables`` that are bound, and the names taken."""
 
+    urns: Urns
     shapes: dict[Sort, Shape] = field(default_factory=dict)
     givens: dict[str, Value] = field(default_factory=dict)
     variables: Mapping[Index, Value] = field(default_factory=dict)
@@ -62,7 +64,7 @@ class Scope:
         """The product of some sets."""
         sorts = list(sorts)
         if not all(sort in self.shapes for sort in sorts):
-            raise Missing("the rules for draws")
+            raise Missing("a rule for outcomes that are multisets, but no draws of one size")
         return product_of([self.shapes[sort] for sort in sorts])
 
     def binding(self, bound: Indices, evident: bool = True) -> tuple[Scope, Outcome]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from exactprob.prover.certificates.script import call
-from exactprob.prover.certificates.statement import unfolded
+from exactprob.prover.certificates.statement import draws, unfolded
 from exactprob.prover.certificates.statement.reading import (
     Term,
+    counted,
     entry,
     of_kind,
     reads,
@@ -59,8 +60,10 @@ def _tuple(scope: Scope, *parts: Term) -> Outcome:
 
 @reads("at", "get")
 def _at(scope: Scope, head: Term, *arguments: Term) -> Value:
+    if len(arguments) == 1 and isinstance(value(scope, arguments[0]), Weights):
+        return draws.at_a_draw(scope, head, *arguments)
     x = of_kind(Outcome, _tuple(scope, *arguments))
-    found = value(scope, head, x.shape)
+    found = counted(scope, value(scope, head, x.shape))
     if isinstance(found, Function):
         text = call(found.text, found.domain.point(x.components))
         parts = tuple(found.parts(text) if found.parts else [text])

@@ -12,7 +12,14 @@ from exactprob.prover.algebra.indices import Index, Indices
 from exactprob.prover.certificates.script import call
 from exactprob.prover.certificates.spelling import Missing, imported, inside, spelled
 from exactprob.prover.certificates.statement import unfolded
-from exactprob.prover.certificates.statement.reading import fits, real, triples, value, weights
+from exactprob.prover.certificates.statement.reading import (
+    counted,
+    fits,
+    real,
+    triples,
+    value,
+    weights,
+)
 from exactprob.prover.certificates.statement.scopes import Scope
 from exactprob.prover.certificates.statement.values import (
     Function,
@@ -23,6 +30,7 @@ from exactprob.prover.certificates.statement.values import (
     Weights,
     bare,
 )
+from exactprob.prover.induction.draw_sets import Draws
 from exactprob.prover.induction.substitution import changed, moved, replaced
 from exactprob.prover.inequalities.theorems import within
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
@@ -84,14 +92,14 @@ def _read_at(side: Expression, inputs: int, scope: Scope, x: Outcome) -> Real:
 
 def _shapes(scope: Scope, side: Expression) -> tuple[Shape, Shape]:
     """The sets of the rows and of the outcomes of a value."""
-    found = value(scope, side)
+    found = counted(scope, value(scope, side))
     if isinstance(found, (Rows, Function)):
         return found.domain, found.codomain
     return Shape(), Shape() if isinstance(found, Real) else found.shape
 
 
 def _between(scope: Scope, relation: str, sides: Sequence[Expression]) -> Relation:
-    if isinstance(value(scope, sides[0]), Outcome):
+    if isinstance(counted(scope, value(scope, sides[0])), Outcome):
         sides = [node("same", *sides), constant(1)]
     row, outcome = _shapes(scope, sides[0])
     n = len(row.sorts)
@@ -168,9 +176,12 @@ def term_of(scope: Scope, formula: Formula) -> Expression:
     op, bound = formula.op, formula.indices
     if op is Op.NUMBER:
         return constant(formula.data)
+    where = bound[0].sort.laws if bound else None
+    if isinstance(where, Draws) and formula.data in (where.counts, where.orders):
+        return node("at" if bound[1:] else "multiset_coefficient", *map(_element, bound))
     if op is Op.ENTRY:
         if formula.data not in scope.tables:
-            raise Missing("the rules for draws, or for a value that the claim does not name")
+            raise Missing("a rule for a value that the claim does not name")
         head, n = given(scope.tables[formula.data]), formula.data.inputs
         for group in filter(None, (bound[:n], bound[n:])):
             head = node("at", head, *map(_element, group))
