@@ -4,22 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-<<<<<<< HEAD
 from functools import cache, partial
-from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from exactprob.prover.algebra.formulas import Fact, Formula, Unsupported
-from exactprob.prover.algebra.indices import Index, Indices
-from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, carried
-=======
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
-
-from exactprob.prover.algebra.formulas import Fact, Unsupported
 from exactprob.prover.algebra.indices import Indices
-from exactprob.prover.certificates.script import Proof, Script, backwards, call, carried
->>>>>>> 95470c4 (Test that certificates state their claims, and that certifying can fail)
+from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, carried
 from exactprob.prover.certificates.spelling import Missing, written
 
 if TYPE_CHECKING:
