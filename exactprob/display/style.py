@@ -13,7 +13,7 @@ EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
 PAPER, TEXTBOOK = NOTATIONS = ("paper", "textbook")
 _NARROWEST = 15
 # A line in ems and a height in lines: beamer's 4:3 frame, and a column of article at 10 to 12 pt.
-_ROOMS = {"page": (32.5, None), "slide": (27.5, 15), "column": (19.5, 32)}
+_ROOMS = {"page": (32.5, None), "slide": (27.5, 14), "column": (19.5, 32)}
 
 
 @dataclass(frozen=True)

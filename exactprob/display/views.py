@@ -35,6 +35,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
+from itertools import pairwise
 from typing import Any
 
 from sympy import Basic, Expr
@@ -102,7 +103,7 @@ def aligned(rows: Sequence[str]) -> str:
 
 def _ended(rows: Sequence[str]) -> str:
     """Rows with their line ends, and air between those that hold fractions."""
-    ends = (r" \\[0.5ex]" if r"\frac" in row else r" \\" for row in rows[:-1])
+    ends = (r" \\[1ex]" if r"\frac" in row + below else r" \\" for row, below in pairwise(rows))
     return "\n".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
 
 

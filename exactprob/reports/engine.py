@@ -19,6 +19,7 @@ _INSTALL = (
     "Install TeX Live (on Debian: apt install texlive-latex-recommended texlive-pictures{}), "
     "MacTeX or MiKTeX, or save a .tex file and compile it elsewhere"
 )
+_TOO_HIGH = re.compile(r"Overfull \\vbox \((\d{2,})\.\d+pt too high")
 _SETTINGS = {"openin_any": "p", "openout_any": "p", "max_print_line": "1000"}
 
 
@@ -78,6 +79,11 @@ def typeset(source: str, files: Mapping[str, bytes] | None = None) -> Typeset:
                 )
             if "Rerun LaTeX" not in log and (run or not re.search(r"\{beamer\}|ref\{", source)):
                 break
+        if "{beamer}" in source and (over := _TOO_HIGH.search(log)):
+            raise TexError(
+                f"something that cannot break runs {over[1]} pt off a slide: shorten its caption "
+                "or Tex, or add it with a lower height="
+            )
         return Typeset(pdf.read_bytes(), log)
 
 

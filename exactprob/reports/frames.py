@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from exactprob.display.elements.markup import Tex
 from exactprob.display.elements.prose import Heading, Paragraph, joined_blocks
+from exactprob.display.latex.measuring import width
 from exactprob.display.style import Style
 from exactprob.display.views import View
 
@@ -20,6 +22,9 @@ def frames(items: Iterable[tuple[View, Style]]) -> Iterator[str]:
     lead: Paragraph | None = None
     for view, style in items:
         is_prose = isinstance(view, (Paragraph, Tex))
+        if style.height:  # a title's letters and lines are 1.5 times as large as the text's
+            more = 1.5 * width(rf"\text{{{': '.join(titles.values())} (cont.)}}") // style.width
+            style = replace(style, height=max(style.height - 1.5 * more, style.height / 2))
         if isinstance(view, Heading):
             if groups or max(titles, default=0) >= view.level:
                 yield _frame(list(titles.values()), groups)

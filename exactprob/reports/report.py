@@ -133,7 +133,8 @@ class Report:
         if self.slides:
             body = "\n\n".join(frames((i.view, i.style if fragment else i.alone) for i in items))
         else:
-            body = joined_blocks(i.view.block(i.style) if fragment else i.block for i in items)
+            blocks = (i.view.block(i.style) if fragment else i.block for i in items)
+            body = joined_blocks(blocks, leading=self._style.fit != "slide")
         if fragment:
             return documents.fragment(body, "page" if self.slides else self._style.fit)
         title, author = (part.running(self._style) for part in self._heading())

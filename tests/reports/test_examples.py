@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from typesetting import compiled
+from typesetting import compiled, need_tex, off_the_page, read
 
 from proofs.catalogue import sections
 
@@ -32,6 +32,17 @@ def test_the_papers_values(monkeypatch, capsys):
     ]:
         assert printed in text
     assert "0.6124" in compiled(report)
+
+
+def test_the_handout_and_its_slides(monkeypatch, tmp_path):
+    pytest.importorskip("matplotlib").use("agg")
+    need_tex()
+    run("handout.py", monkeypatch, tmp_path)
+    for name in "handout", "slides":
+        pdf = (tmp_path / f"{name}.pdf").read_bytes()
+        text = read(pdf)
+        assert not off_the_page(pdf) and not set("⟩≫†⊨") & set(text)
+        assert all(part in text for part in ["Bayes’ rule", "Figure 2", "2491", "Proof."])
 
 
 def test_the_readmes_picture(monkeypatch, tmp_path):

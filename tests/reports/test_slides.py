@@ -1,12 +1,15 @@
 """Nothing falls off a slide or out of a column: ``compiled_source`` checks boxes and words."""
 
 import re
+from itertools import product
 
 import pytest
 from display.test_fitting import counts, long_values
-from typesetting import compiled_source, in_document
+from typesetting import compiled_source, in_document, need_tex
 
-from exactprob import Channel, Network, Report, explain, flrn, ml, uniform
+from exactprob import Channel, Network, Report, Tex, TexError, explain, flrn, ml, uniform
+from exactprob.display.elements.prose import Picture
+from exactprob.display.views import Words
 from exactprob.prover import prove
 
 E = Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"})
@@ -59,6 +62,23 @@ def test_a_table_on_slides_loses_no_entry():
     text = compiled_source(Report(slides=True).add(channel, table=True, places=6).latex())
     expected = re.findall(r"0\.\d{6}", channel.decimal(6))
     assert sorted(re.findall(r"0\.\d{6}", text)) == sorted(expected)
+
+
+def test_a_picture_leaves_room_for_the_words_around_it():
+    """If the first thing on a frame is too tall, beamer lets all the rest run off."""
+    tall = Picture(r"\begin{tikzpicture}\draw (0,0) -- (1,50);\end{tikzpicture}", Words("tall"))
+    report = Report(slides=True)
+    for title, lead, caption in product((1, 9, 22), (0, 17, 60), (0, 1, 14, 50)):
+        report.section("title " * title).add("lead " * lead)
+        for value in tall, flrn({i: f"p**{i + 1}" for i in range(9)}):
+            report.add(value, caption="words " * caption, table=True)
+    assert compiled_source(report.latex()).count("Figure") == 27
+
+
+def test_what_cannot_fit_is_refused(tmp_path):
+    need_tex()
+    with pytest.raises(TexError, match="off a slide"):
+        Report(slides=True).add(Tex(r"\rule{1pt}{20cm}")).save(tmp_path / "r.pdf")
 
 
 def test_sections_name_the_frames():

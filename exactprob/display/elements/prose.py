@@ -30,9 +30,13 @@ _DISPLAY_ENDS = (r"\]", r"\end{align*}", r"\endgroup")
 _LAST_DISPLAY = re.compile(
     r"(.*)(\\\[\n.*\\\]|\\begin\{align\*\}.*\\end\{align\*\})(\s*\\endgroup)?", re.DOTALL
 )
+_ENDGRAF = r"\endgraf}"  # ends a paragraph that no display may carry on
+_BOX_END = "\\else\\usebox0\\fi\n\\end{center}"
 _TIED = r"{\nobreak"
+_PARAGRAPH = re.compile(r"\{\\raggedright.*\\par\}")
 _SECTION = re.compile(r"\\(sub)*section")
 _ROOM = r"\par\penalty-100\vskip8\baselineskip\penalty9999\vskip-8\baselineskip" + "\n"
+_LEADING = r"\nopagebreak\medskip\csname @afterheading\endcsname"  # stays with what follows
 _LONGEST_WORD = 24
 # TeX breaks Chinese and Japanese between their characters.
 _LONG_WORD = re.compile(rf"([^\s\u3000-\u9fff\uff00-\uffef]{{{_LONGEST_WORD + 1},}})")
@@ -94,7 +98,7 @@ class Paragraph(Formula):
         words = (c for part in self.parts if isinstance(part, Words) for c in part.words)
         if is_right_to_left(next(filter(str.isalpha, words), "a")):
             turn = r"\csname bbl@setdirs\endcsname{1}"  # babel's direction, without its fonts
-            return rf"{{\raggedright{air}{turn}\noindent {tex}\endgraf}}"
+            return rf"{{\raggedright{air}{turn}\noindent {tex}{_ENDGRAF}"
         return rf"{{\raggedright{air}\noindent {tex}\par}}"
 
     def markdown(self, style: Style) -> str:
@@ -127,7 +131,7 @@ class Heading(Paragraph):
     def block(self, style: Style) -> str:
         if style.fit == "slide":  # in a frame, beamer prints nothing for a section
             title = rf"\medskip{{\raggedright\bfseries {self.running(style)}\par}}"
-            return title + r"\nopagebreak\csname @afterheading\endcsname"
+            return title + _LEADING
         return rf"\{_SECTIONS[self.level - 1]}*{{\raggedright {self.running(style)}}}"
 
     def markdown(self, style: Style) -> str:
@@ -154,8 +158,12 @@ class Stack(View):
             style = self.views[-1].leaving(style)
         for chained, run in groupby(self.views, key=lambda view: type(view) is Derivation):
             views: list[Any] = list(run)
-            blocks += (view.block(style) for view in ([Derivations(views)] if chained else views))
-        return joined_blocks(blocks)
+            for view in [Derivations(views)] if chained else views:
+                follows = blocks and not blocks[-1].endswith((_PAR, _LEADING))
+                if style.fit == "slide" and follows and type(view) is Paragraph:
+                    blocks.append(r"\filbreak")  # a frame's best end
+                blocks.append(view.block(style))
+        return joined_blocks(blocks, leading=style.fit != "slide")
 
     def markdown(self, style: Style) -> str:
         return "\n\n".join(view.markdown(style) for view in self.views)
@@ -174,15 +182,20 @@ class Captioned(Stack):
 
     def block(self, style: Style) -> str:
         words = self.caption.running(style)
-        block = self.view.block(self.caption.leaving(style, 2))
-        kind = "figure" if r"\sbox0" in block else "table" if r"\toprule" in block else None
+        block = self.view.block(self.caption.leaving(style, 2.5))
+        pictures, end, rest = block.rpartition(_BOX_END)
+        kind = "figure" if end else "table" if r"\toprule" in block else None
         caption = rf"\captionof{{{kind}}}[]{{{words}}}" if kind else rf"\centering {words}"
         box = rf"\noindent\parbox[b]{{\linewidth}}{{\abovecaptionskip=0pt {caption}\par\medskip}}"
-        return joined_blocks([block, rf"{_TIED}{box}\endgraf}}"])
+        above, below = (pictures + end, rest.lstrip()) if end else (block, "")
+        return f"{_tied(above, _TIED + box + _ENDGRAF)}\n\n{below}".rstrip()
 
 
-def joined_blocks(blocks: Iterable[str]) -> str:
-    """Blocks in order. A display carries on what is before it, which spares an empty line."""
+def joined_blocks(blocks: Iterable[str], leading: bool = False) -> str:
+    """Blocks in order. A display carries on what is before it, which spares an empty line.
+
+    With ``leading``, a paragraph stays on the page of the table or picture that follows it.
+    """
     joined: list[str] = []
     for block in blocks:
         last = joined[-1] if joined else ""
@@ -196,6 +209,8 @@ def joined_blocks(blocks: Iterable[str]) -> str:
         else:
             if _SECTION.match(last) and r"\begin{longtable}" in block.partition("\n")[0]:
                 joined[-1] = _ROOM + last  # longtable lets a page break under a heading
+            elif leading and block.startswith(r"\begin{center}") and _PARAGRAPH.fullmatch(last):
+                joined[-1] += _LEADING
             joined.append(block)
     return "\n\n".join(joined)
 
@@ -287,5 +302,5 @@ def fitted_box(tex: str, lines: float | None) -> str:
         f"\\begin{{center}}\n\\sbox0{{{tex}}}%\n"
         "\\ifdim\\wd0>\\linewidth \\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\n"
         f"\\ifdim\\dimexpr\\ht0+\\dp0>{height}\n"
-        f"  \\resizebox*{{!}}{{{height}}}{{\\usebox0}}\\else\\usebox0\\fi\n\\end{{center}}"
+        f"  \\resizebox*{{!}}{{{height}}}{{\\usebox0}}{_BOX_END}"
     )

@@ -100,7 +100,7 @@ class Table(View):
         """Arrays. No page can break inside them, so tall ones have small fractions."""
         parts = list(self._parts(style.within(style.width - 1), {"": 1.0}))
         roomy = sum(_height(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
-        gap = "[2ex]" if roomy else "[0.4ex]"
+        gap = "[2ex]" if roomy else "[0.9ex]"
 
         def row(cells: tuple[Cell, ...]) -> str:
             lines = _lines(cells, displayed=roomy)
@@ -133,6 +133,7 @@ class Table(View):
             )
 
         head, rule, *body = _ruled(grid, row, r"\midrule", totals)
+        body[-1:] = (last.removesuffix(_AIR) for last in body[-1:])
         if not long or _height(grid) <= _LINES_ON_A_PAGE:
             base = "" if long else "[b]"  # beamer does not count what hangs below a baseline
             opening = rf"\begin{{center}}{font}\begin{{tabular}}{base}{{{sides}}}"
@@ -142,7 +143,6 @@ class Table(View):
             undoing = r"\addtocounter{table}{-1}\let\outercaption\caption"
             opening = rf"{{{font}{undoing}\begin{{longtable}}{{{sides}}}"
             repeated = r"\endhead" if _height(grid[:1]) < _LINES_ON_A_PAGE / 2 else ""
-            body[-1] = body[-1].removesuffix(_AIR)  # a page could break there
             lines = [r"\toprule", head, rule + repeated, *body, r"\bottomrule", r"\end{longtable}}"]
         return "\n".join([opening, *lines])
 

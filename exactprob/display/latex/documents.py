@@ -9,7 +9,7 @@ from exactprob.display.latex.escaping import T1_ONLY
 
 # The room in a standalone document, in ems across and lines down.
 PAGE = {"width": 45.0}
-SLIDE = {"fit": "slide", "width": 39.0, "height": 17}
+SLIDE = {"fit": "slide", "width": 39.0, "height": 16}
 
 _T1 = r"\usepackage[T1]{fontenc}"
 _PACKAGES = {
