@@ -43,12 +43,13 @@ from sympy import Basic, Expr
 from exactprob.display.latex.escaping import for_web
 from exactprob.display.latex.expressions import bracketed, expression_latex, words_latex
 from exactprob.display.latex.labels import label_latex
-from exactprob.display.latex.measuring import broken
+from exactprob.display.latex.measuring import broken, width
 from exactprob.display.numerals.numbers import Number
 from exactprob.display.style import EXACT, PLAIN, Style
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import UsageError
 
+_SIDES = re.compile(r"(\\noalign\{\\filbreak\}|)(.*?)(?<!\\)&(.*?)( \\tag\*.*|)", re.DOTALL)
 _ROWS_KEPT_TOGETHER = 6
 _ROWS_AT_ONCE = 150  # TeX holds a whole alignment in memory
 
@@ -91,7 +92,7 @@ class Aligned(View):
         return aligned(self.rows(style))
 
     def block(self, style: Style) -> str:
-        return displayed(self.rows(style))
+        return displayed(self.rows(style), style)
 
 
 def aligned(rows: Sequence[str]) -> str:
@@ -107,14 +108,30 @@ def _ended(rows: Sequence[str]) -> str:
     return "\n".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
 
 
-def displayed(rows: Sequence[str]) -> str:
+def displayed(rows: Sequence[str], style: Style) -> str:
     """Rows as a display that pages can break."""
+    rows = rows if style.fit == "page" else _squeezed(rows, style.width)
     if len(rows) == 1 and r"\tag" not in rows[0]:
         return f"\\[\n{aligned(rows)}\n\\]"
     groups = (rows[i : i + _ROWS_AT_ONCE] for i in range(0, len(rows), _ROWS_AT_ONCE))
-    tex = "\n".join(f"\\begin{{align*}}\n{_ended(group)}\n\\end{{align*}}" for group in groups)
-    breaking = f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup"
-    return r"\noindent" + (tex if len(rows) < _ROWS_KEPT_TOGETHER else breaking)
+    parts = (f"\\begin{{align*}}\n{_ended(group)}\n\\end{{align*}}" for group in groups)
+    if len(rows) >= _ROWS_KEPT_TOGETHER:
+        parts = (f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup" for tex in parts)
+    return "\n\n".join(rf"\noindent{tex}" for tex in parts)
+
+
+def _squeezed(rows: Sequence[str], line: float) -> list[str]:
+    """Rows, scaled down where a part that was laid out for a page cannot break."""
+    found = [match.groups() for match in map(_SIDES.fullmatch, rows) if match]
+    if len(found) < len(rows):
+        return list(rows)
+    room = line - max(width(left) for _, left, _, _ in found)
+    return [
+        rf"{start}{left}&\resizebox{{{room:.1f}em}}{{!}}{{$\displaystyle{{}}{right}$}}{tag}"
+        if width(right) > room + 1.5
+        else row
+        for row, (start, left, right, tag) in zip(rows, found, strict=True)
+    ]
 
 
 def continued(tex: str, room: float) -> list[str]:

@@ -64,6 +64,12 @@ def test_a_table_on_slides_loses_no_entry():
     assert sorted(re.findall(r"0\.\d{6}", text)) == sorted(expected)
 
 
+def test_more_slides_than_tex_can_measure_at_once():
+    report = Report(slides=True).add("Sum:", uniform(range(4000))).add(counts(600, 2), table=True)
+    text = compiled_source(report.latex())
+    assert "|3999" in text and text.count("\f") > 150
+
+
 def test_a_picture_leaves_room_for_the_words_around_it():
     """If the first thing on a frame is too tall, beamer lets all the rest run off."""
     tall = Picture(r"\begin{tikzpicture}\draw (0,0) -- (1,50);\end{tikzpicture}", Words("tall"))

@@ -94,7 +94,7 @@ class Derivations(Aligned):
         )
 
     def block(self, style: Style) -> str:
-        return displayed(self.rows(style, tags=True))
+        return displayed(self.rows(style, tags=True), style)
 
 
 def _two_sided(

@@ -32,7 +32,7 @@ _LAST_DISPLAY = re.compile(
 )
 _ENDGRAF = r"\endgraf}"  # ends a paragraph that no display may carry on
 _BOX_END = "\\else\\usebox0\\fi\n\\end{center}"
-_TIED = r"{\nobreak"
+TIED = r"{\nobreak"
 _PARAGRAPH = re.compile(r"\{\\raggedright.*\\par\}")
 _SECTION = re.compile(r"\\(sub)*section")
 _ROOM = r"\par\penalty-100\vskip8\baselineskip\penalty9999\vskip-8\baselineskip" + "\n"
@@ -116,7 +116,7 @@ class Note(Paragraph):
     """A paragraph that no page break parts from what stands above it."""
 
     def block(self, style: Style) -> str:
-        return _TIED + super().block(style)[1:]
+        return TIED + super().block(style)[1:]
 
 
 class Heading(Paragraph):
@@ -188,7 +188,7 @@ class Captioned(Stack):
         caption = rf"\captionof{{{kind}}}[]{{{words}}}" if kind else rf"\centering {words}"
         box = rf"\noindent\parbox[b]{{\linewidth}}{{\abovecaptionskip=0pt {caption}\par\medskip}}"
         above, below = (pictures + end, rest.lstrip()) if end else (block, "")
-        return f"{_tied(above, _TIED + box + _ENDGRAF)}\n\n{below}".rstrip()
+        return f"{_tied(above, TIED + box + _ENDGRAF)}\n\n{below}".rstrip()
 
 
 def joined_blocks(blocks: Iterable[str], leading: bool = False) -> str:
@@ -199,7 +199,7 @@ def joined_blocks(blocks: Iterable[str], leading: bool = False) -> str:
     joined: list[str] = []
     for block in blocks:
         last = joined[-1] if joined else ""
-        if block.startswith(_TIED):
+        if block.startswith(TIED):
             joined[-1:] = [_tied(last, block)]
         elif block.startswith(_DISPLAYS) and last.endswith(_PAR):
             first, gap, rest = block.partition("\n\n")
@@ -261,7 +261,7 @@ class Theorem(Stack):
         proof = f"We calculate:\n{proof}" if first else proof
         if style.fit == "slide":  # beamer's own theorems and proofs are boxes, which cannot break
             title = Heading(_THEOREMS[environment], note and f" ({note})", ".").block(style)
-            end = rf"{_TIED}\noindent {'as required.' if last else ''}\hfill$\square$\par}}"
+            end = rf"{TIED}\noindent {'as required.' if last else ''}\hfill$\square$\par}}"
             proved = [rf"\filbreak\smallskip\textit{{Proof.}} {proof}", end] if proof else []
             return joined_blocks([title, statement, *proved])
         proof = f"{proof}\nas required." if last else proof

@@ -100,7 +100,7 @@ class Table(View):
         """Arrays. No page can break inside them, so tall ones have small fractions."""
         parts = list(self._parts(style.within(style.width - 1), {"": 1.0}))
         roomy = sum(_height(grid) for _, _, grid in parts) <= _LINES_ON_A_PAGE
-        gap = "[2ex]" if roomy else "[0.9ex]"
+        gap = "[2ex]" if roomy else "[0.6ex]"
 
         def row(cells: tuple[Cell, ...]) -> str:
             lines = _lines(cells, displayed=roomy)
@@ -114,7 +114,7 @@ class Table(View):
         return arrays[0] if len(arrays) == 1 else stacked(arrays)
 
     def block(self, style: Style) -> str:
-        return "\n".join(
+        return "\n\n".join(
             self._booktabs(font, sides, rows, totals, long=not style.height)
             for font, sides, grid in self._parts(style, _FONTS)
             for rows, totals in _chunks(grid, style.height, self.totals)

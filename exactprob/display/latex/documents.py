@@ -12,6 +12,7 @@ PAGE = {"width": 45.0}
 SLIDE = {"fit": "slide", "width": 39.0, "height": 16}
 
 _T1 = r"\usepackage[T1]{fontenc}"
+_DEPTH = r"\splitmaxdepth=4pt"  # beamer breaks a frame as if its last row had no depth
 _PACKAGES = {
     _T1: f"[{T1_ONLY}]",
     r"\usepackage{amsmath,amssymb}": "",
@@ -25,6 +26,7 @@ _PACKAGES = {
     r"\usepackage{caption}": r"\\captionof",
     r"\usepackage{tikz}": r"\\begin\{tikzpicture\}",
     r"\setbeamertemplate{frametitle continuation}[from second]": r"\\begin\{frame\}",
+    _DEPTH: r"\\begin\{frame\}",
 }
 _DECLARED = re.compile(r"^% Needs (\\use.*)\n", re.MULTILINE)
 _ARTICLE = r"""\documentclass{article}
@@ -34,8 +36,7 @@ _BEAMER = r"""\documentclass[10pt,aspectratio=169,t,notheorems]{beamer}
 \usefonttheme[onlymath]{serif}
 \setbeamertemplate{navigation symbols}{}
 \setbeamertemplate{footline}[frame number]
-\setbeamertemplate{caption}[numbered]
-\splitmaxdepth=4pt"""
+\setbeamertemplate{caption}[numbered]"""
 _PDFLATEX = r"\IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}"
 # A missing letter is an error, and mathematics can be searched and copied, as with pdflatex.
 _LUALATEX = r"""\tracinglostchars=3 \pdfvariable gentounicode=1
@@ -61,7 +62,7 @@ def _notes(tex: str, needed: list[str]) -> list[str]:
 
 def fragment(body: str, fit: str = "page") -> str:
     r"""LaTeX for ``\input``, under comments that state what it needs."""
-    needed = needs(body)
+    needed = needs(body) + [_DEPTH] * (fit == "slide")
     lines = [*_notes(body, needed), *(f"% Needs {line}" for line in needed)]
     body = _DECLARED.sub("", body)
     if fit == "slide":
