@@ -7,21 +7,24 @@ from functools import cached_property, partial, reduce
 from itertools import groupby
 from typing import NamedTuple
 
-from exactprob.prover.algebra.formulas import ONE, Fact, Formula, Op
+from exactprob.prover.algebra.formulas import Fact, Formula
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.budget import Budget
+from exactprob.prover.certificates.induction.cases import Cases
+from exactprob.prover.certificates.induction.sequences import Sequences
+from exactprob.prover.certificates.induction.stages import Stage
 from exactprob.prover.certificates.library import words
 from exactprob.prover.certificates.replay import draws
-from exactprob.prover.certificates.replay.assumptions import Assumption
+from exactprob.prover.certificates.replay.assumptions import Assumption, from_one
 from exactprob.prover.certificates.replay.generating import by_generating
 from exactprob.prover.certificates.replay.goals import concluded, relating, transported
 from exactprob.prover.certificates.replay.hypotheses import Hypotheses
 from exactprob.prover.certificates.replay.inequalities import evidently, lawfully
 from exactprob.prover.certificates.replay.replaying import Replay
 from exactprob.prover.certificates.script import Proof, Script, call, carried
-from exactprob.prover.certificates.spelling import Missing, spelled, subtract
+from exactprob.prover.certificates.spelling import Missing, spelled
 from exactprob.prover.certificates.statement.brackets import tidied
 from exactprob.prover.certificates.statement.declaring import Givens
 from exactprob.prover.certificates.statement.stating import (
@@ -72,10 +75,15 @@ class _Writer:
             self._givens.declare(declaration, derivation.given.unknowns[name])
         self._suppose_traits()
         self._assumed += draws.granted(Replay(self._script, (), (), self._tick), self._urns.sets)
+        sequences = Sequences(self._run, self._script, self._givens, self._tick)
+        term = sequences.named(term)
         for hypothesis in (*self._bounded(), *term.hypotheses):
             for relation in relations(self._scope, hypothesis):
                 self._suppose_relation(relation)
         goals = [self._goal(r) for each in term.conclusions for r in relations(self._scope, each)]
+        self._supposed |= sequences.conditions()
+        if self._givens.sizes:
+            self._stage = Stage(sequences, lambda: self._replay)
         proofs = [self._proof(*goal) for goal in goals]
         proof = reduce(lambda q, p: call("conj", p, q), reversed(proofs))
         return self._written([statement.text for _, statement in goals], proof)
@@ -87,10 +95,7 @@ class _Writer:
             if not symbol.is_Dummy:
                 self._givens.symbol(symbol, table)
         for table, (_, least) in self._givens.sizes.items():
-            size = Formula(Op.ENTRY, data=table)
-            self._assumed.append(Assumption(Fact(size), partial(call, "size_ne", least)))
-            above = Fact(subtract(size, ONE), nonzero=False)
-            self._assumed.append(Assumption(above, partial(call, "size_ge1", least)))
+            self._assumed += from_one(table, least)
         for declared in self._derivation.given.declared.values():
             [*_, own] = self._derivation.given.unknowns[declared.name]
             if "positive" in declared.traits:
@@ -206,7 +211,7 @@ class _Writer:
         if goal.cases and goal.cases[0].monomials:
             proof = by_generating(replay, self._known, goal.cases[0], statement.sides)
         elif goal.cases:
-            raise Missing("induction")
+            proof = Cases(self._stage, replay, self._known, goal.cases).proof(statement.sides)
         else:
             proof = concluded(replay, self._known, statement.sides, goal.argument, goal.bounds)
         proof = script.step(

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from sympy import Expr
+
 from exactprob.prover.algebra.equations import Argument, argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula
 from exactprob.prover.algebra.hypotheses import Hypothesis
+from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import Term
+from exactprob.prover.induction.closed_forms import Form
 from exactprob.prover.induction.recurrences import Loop
 from exactprob.prover.induction.substitution import changed
+from exactprob.prover.induction.unfolding import Unfolding
 from exactprob.prover.inequalities.gaps import Known
 from exactprob.prover.inequalities.search import Use, proof_of
 from exactprob.prover.inequalities.setting import setting_for
@@ -46,6 +51,14 @@ class Sequent(NamedTuple):
         return [formula for h in self.hypotheses for formula in (h.left, h.right, *h.premises)]
 
 
+class Over(NamedTuple):
+    """An induction on a ``size``, which shows a ``goal`` for all values of some ``variables``."""
+
+    size: Expr
+    goal: Sequent
+    variables: Indices
+
+
 class Case(NamedTuple):
     """A sequent that holds. Its sides have their ``form`` for one reason, and ``normal`` forms."""
 
@@ -59,6 +72,11 @@ class Case(NamedTuple):
     supposing: Hypothesis | None = None  # the induction hypothesis
     laws: tuple[Hypothesis, ...] = ()  # that powers of a channel commute with it
     monomials: tuple[Formula, ...] = ()  # of a generating function, one for each draw
+    start: Sequent | None = None  # the goal before the ``unfolding``
+    unfolding: Unfolding | None = None
+    solved: tuple[Hypothesis, Sequent] | None = None  # a term's value, and the goal with it put in
+    over: Over | None = None  # if it is a step. The cases before it then show the base.
+    confirms: tuple[Loop, int, Form] | None = None  # a closed form, for a part of a loop
 
 
 def formulas_in(facts: Iterable[Fact]) -> Iterator[Formula]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from sympy import Expr, Integer
 
 from exactprob.prover.abstract.runs import Run
-from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
+from exactprob.prover.algebra.formulas import Fact, Op, Unsupported
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import fresh
 from exactprob.prover.algebra.laws import Law
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.record import Rewrite
 from exactprob.prover.algebra.terms import formula_of
-from exactprob.prover.induction.cases import Case, Sequent, formulas_in, settled
+from exactprob.prover.induction.cases import Case, Over, Sequent, formulas_in, settled
 from exactprob.prover.induction.recurrences import Loop, Recurrences
 from exactprob.prover.induction.sizes import from_one, sizes_of, text_of
 from exactprob.prover.induction.substitution import Entries, changed, moved, replaced
@@ -50,9 +50,9 @@ class Induction:
 
         With facts that are ``owed``, the first hypothesis is that of an induction, and needs them.
         """
-        unfolding = Unfolding(self._run, goal.loops, self._way, self._forms)
+        start, unfolding = goal, Unfolding(self._run, goal.loops, self._way, self._forms)
         goal, needed = goal.changed(unfolding), [changed(fact, unfolding) for fact in owed or ()]
-        if not (title or unfolding.is_used):  # the claim as it stands has been tried
+        if not (title or unfolding.rules):  # the claim as it stands has been tried
             return None
         is_asked = self._search and goal.relation == "="
         laws = tuple(unfolding.commuting([goal.left, goal.right])) if is_asked else ()
@@ -66,7 +66,9 @@ class Induction:
         except Unsupported:
             return None
         form = self._way.value + ", and the closed forms above" * bool(self._forms)
-        return case and case._replace(title=title, form=form, laws=laws)
+        return case and case._replace(
+            title=title, form=form, laws=laws, start=start, unfolding=unfolding
+        )
 
     def _follow(self, needed: list[Fact], facts: tuple[Fact, ...]) -> bool:
         known = [fact._replace(granted=True) for fact in facts]
@@ -108,22 +110,25 @@ class Induction:
         later = later._replace(
             facts=(*from_one(self._run, n), *later.facts), hypotheses=(hypothesis, *goal.hypotheses)
         )
-        return self.direct(later, title, tuple(f for f in goal.facts if self._mentions(f, n)))
+        case = self.direct(later, title, tuple(f for f in goal.facts if self._mentions(f, n)))
+        return case and case._replace(over=Over(n, goal, x))
 
     def _inductively(self, goal: Sequent) -> Case | None:
         hypothesis, tick = goal.hypotheses[0], self._run.tick
         if (solved := self._solved(hypothesis, goal.facts)) is None:
             case = settled(goal, tick, self._search)
             return case and case._replace(supposing=hypothesis)
-        put = goal.changed(lambda formula: replaced(formula, solved))
+        put = goal.changed(lambda formula: replaced(formula, _giving(solved)))
         put = put._replace(facts=(*goal.facts, *put.facts), hypotheses=put.hypotheses[1:])
         if (case := settled(put, tick, self._search)) is None:
             return None
         pairs = (goal.left, put.left), (goal.right, put.right)
         uses = [Rewrite("the induction hypothesis", a, "=", b, assumed=put.facts) for a, b in pairs]
-        return case._replace(goal=goal, record=uses + case.record, supposing=hypothesis)
+        return case._replace(
+            goal=goal, record=uses + case.record, supposing=hypothesis, solved=(solved, put)
+        )
 
-    def _solved(self, hypothesis: Hypothesis, facts: tuple[Fact, ...]) -> Entries | None:
+    def _solved(self, hypothesis: Hypothesis, facts: tuple[Fact, ...]) -> Hypothesis | None:
         """An equation as the value of a term, if one of its sides is just that."""
         variables, left, relation, right, _ = hypothesis
         algebra = Normaliser(facts, self._run.tick)
@@ -131,9 +136,10 @@ class Induction:
             term = formula_of(algebra.reduce(side).term)
             is_term = term.op is Op.ENTRY and term.data in self._recurrences.places
             if is_term and sorted(term.indices) == sorted(variables):
-                return _giving(term, value)
+                return Hypothesis(variables, term, "=", value)
         return None
 
 
-def _giving(term: Formula, value: Formula) -> Entries:
+def _giving(solved: Hypothesis) -> Entries:
+    term, value = solved.left, solved.right
     return lambda table, x: moved(value, term.indices, x) if table == term.data else None

@@ -26,7 +26,7 @@ def closed_forms(run: Run, goal: Sequent) -> tuple[Forms, list[Case]]:
             for form in guesses(run, loop.recurrence, part):
                 if cases := _confirmed(run, goal, forms, loop, part, form):
                     forms[loop, number] = form
-                    shown += cases
+                    shown += [case._replace(confirms=(loop, number, form)) for case in cases]
                     break
     return forms, shown
 

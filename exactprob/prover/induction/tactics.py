@@ -15,7 +15,7 @@ from exactprob.prover.induction.generating import generating_functions
 from exactprob.prover.induction.inducting import Induction
 from exactprob.prover.induction.lemmas import closed_forms
 from exactprob.prover.induction.members import Sets
-from exactprob.prover.induction.recurrences import Recurrences
+from exactprob.prover.induction.recurrences import Loop, Recurrences
 from exactprob.prover.induction.sizes import sizes_of
 from exactprob.prover.induction.unfolding import Forms, Way
 
@@ -59,5 +59,10 @@ def _by_generating_functions(run: Run, goal: Sequent) -> list[Case]:
 def round_conditions(run: Run) -> Iterator[Fact]:
     """What each round of a loop needs in order to have a value."""
     for loop in run.part(Recurrences).loops if sizes_of(run) else ():
-        granted = (fact._replace(granted=True) for fact in run.facts)
-        yield from Normaliser([*granted, *loop.facts], run.tick).conditions
+        yield from conditions_of(run, loop, run.tick)
+
+
+def conditions_of(run: Run, loop: Loop, tick: Callable[[], None]) -> list[Fact]:
+    """The same for one loop."""
+    granted = (fact._replace(granted=True) for fact in run.facts)
+    return Normaliser([*granted, *loop.facts], tick).conditions

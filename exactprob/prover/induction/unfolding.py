@@ -19,6 +19,8 @@ from exactprob.prover.induction.sizes import at_least
 from exactprob.prover.induction.substitution import changed, moved, replaced, tables_in
 
 Forms = dict[tuple[Loop, int], Form]  # for a part of a loop, in each of its rounds
+# A term is unfolded by the closed form of a loop, as two powers, or else by its definition.
+Rule = Loop | list[Place] | None
 
 
 class Way(Enum):
@@ -30,14 +32,18 @@ class Way(Enum):
 
 
 class Unfolding:
-    """A function that unfolds the terms in a formula. ``facts`` are those of the steps it used."""
+    """A function that unfolds the terms in a formula. ``facts`` are those of the steps it used.
+
+    ``rules`` has the rule for each term that it unfolded.
+    """
 
     def __init__(self, run: Run, loops: Sequence[Loop], way: Way, forms: Forms) -> None:
         self._run, self._loops, self._way, self._forms = run, loops, way, forms
         self._recurrences = run.part(Recurrences)
         self._rounds: set[tuple[Recurrence, Expr]] = set()
         self.facts: list[Fact] = []
-        self.is_used = False
+        self.rules: dict[Place, Rule] = {}
+        self.commuted: list[Place] = []
 
     def __call__(self, formula: Formula) -> Formula:
         return replaced(formula, self._entry)
@@ -52,12 +58,14 @@ class Unfolding:
                 left, right = (
                     self(self._after(a, b, x)) for a, b in ((power, once), (once, power))
                 )
+                self.commuted.append(power)
                 yield Hypothesis(x, left, "=", right)
 
     def _entry(self, table: Table, x: Indices) -> Formula | None:
         self._run.tick()
         found = self._term(table, x) if table in self._recurrences.places else None
-        self.is_used |= found is not None
+        if found:
+            self.rules.setdefault(self._recurrences.places[table], None)
         return found
 
     def _term(self, table: Table, x: Indices) -> Formula | None:
@@ -100,6 +108,7 @@ class Unfolding:
                         part.indices[part.before.inputs :],
                     )
                     self.facts.append(Fact(moved(formulas.sum_over(columns, value)), rows))
+                self.rules[place] = loop
                 return moved(value, part.indices, x)
         return None
 
@@ -121,7 +130,8 @@ class Unfolding:
             return None
         one = max(terms, key=lambda term: (total_degree(term), str(term)))
         first, second = (one, place.steps - one)[:: 1 if self._way is Way.SPLIT else -1]
-        return self._after(place._replace(steps=first), place._replace(steps=second), indices)
+        self.rules[place] = halves = [place._replace(steps=first), place._replace(steps=second)]
+        return self._after(halves[0], halves[1], indices)
 
     def _after(self, first: Place, second: Place, indices: Indices) -> Formula:
         """One power and then another."""

@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from exactprob.prover.algebra.formulas import Fact, Formula, Unsupported
+from exactprob.prover.algebra.formulas import ONE, Fact, Formula, Op, Table, Unsupported
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.certificates.script import Proof, Script, Shown, backwards, call, carried
-from exactprob.prover.certificates.spelling import Missing, written
+from exactprob.prover.certificates.spelling import Missing, subtract, written
 
 if TYPE_CHECKING:
     from exactprob.prover.certificates.replay.replaying import Replay
@@ -38,6 +38,15 @@ def proved(script: Script, fact: Fact, proof: Callable[..., Proof]) -> Assumptio
         return script.function([*fact.variables, *supposed], step)
 
     return Assumption(fact, whole)
+
+
+def from_one(size: Table, least: Proof) -> list[Assumption]:
+    """What follows for the real number of a size, given that this is at least 1."""
+    n = Formula(Op.ENTRY, data=size)
+    return [
+        Assumption(Fact(n), partial(call, "size_ne", least)),
+        Assumption(Fact(subtract(n, ONE), nonzero=False), partial(call, "size_ge1", least)),
+    ]
 
 
 class Assumptions:

@@ -17,6 +17,7 @@ from exactprob.prover.certificates.replay.rings import congruence, ring
 from exactprob.prover.certificates.replay.sums import distributed, over
 from exactprob.prover.certificates.script import Proof, Shown, backwards, call, chain
 from exactprob.prover.certificates.spelling import (
+    Mark,
     Missing,
     add,
     imported,
@@ -123,6 +124,8 @@ def rewritten(replay: Replay, formula: Formula, rule: Callable[[Formula], Shown 
     ]
     if not (proof := congruence(replay, formula, [proof for _, proof in parts])):
         return formula, ""
+    if formula.data is Mark.PLAIN:
+        proof = replay.script.under(Op.PRODUCT, formula.indices, parts[0][1])
     new = [part for part, _ in parts]
     new = [formulas.power(new[0], new[1])] if formula.op is Op.PRODUCT else new
     return Formula(formula.op, *new, indices=formula.indices, data=formula.data), proof

@@ -1,0 +1,1 @@
+"""Certificates for powers of a channel and for loops, whose number of steps is unknown."""

@@ -1,0 +1,252 @@
+"""The terms of sequences at one place in a proof: their texts, signs, totals and equations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import partial
+
+from sympy import Expr
+
+from exactprob.prover.abstract.scalars import formula_for
+from exactprob.prover.abstract.vectors import sorts_of, variables
+from exactprob.prover.algebra.formulas import ONE, Fact, Formula, Op, Table
+from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.certificates.induction.naturals import Naturals
+from exactprob.prover.certificates.induction.sequences import Sequences, shapes_of, weight_of
+from exactprob.prover.certificates.replay.assumptions import Assumption, restated
+from exactprob.prover.certificates.replay.hypotheses import rewritten
+from exactprob.prover.certificates.replay.replaying import Replay
+from exactprob.prover.certificates.replay.sums import over
+from exactprob.prover.certificates.script import Proof, Shown, call, chain
+from exactprob.prover.certificates.spelling import Missing, multiply, spelled
+from exactprob.prover.induction.recurrences import Loop, Place
+from exactprob.prover.induction.sizes import at_least, sizes_of
+from exactprob.prover.induction.substitution import replaced
+
+Rule = Callable[[Formula], Shown | None]  # gives what an entry is equal to, or leaves it
+
+
+class Stage:
+    """A place in a proof, with its own ``script``. There a size may stand for a smaller one.
+
+    ``reach`` has each loop with a number of steps that it is known to take.
+    """
+
+    def __init__(self, sequences: Sequences, known: Callable[[], Replay]) -> None:
+        self.sequences, self.naturals, self.script = sequences, sequences.naturals, sequences.script
+        self.run, self.recurrences = sequences.run, sequences.recurrences
+        self.reach = [(loop, loop.steps) for loop in self.recurrences.loops]
+        self._root, self._known, self._replay = self, known, self.replay((), ())
+        self._kinds: dict[tuple[object, ...], tuple[Proof, str] | None] = {}
+        self._enter()
+        self.has(map(self.recurrences.table, self.recurrences.finals))
+
+    def within(self, naturals: Naturals, *reach: tuple[Loop, Expr]) -> Stage:
+        """A stage inside this one."""
+        inner = copy(self)
+        inner.script, inner.naturals = self.script.branch(), naturals
+        inner.reach = [*reach, *self.reach]
+        inner._replay = inner.replay((), ())
+        inner._enter()
+        inner.has(())
+        return inner
+
+    def replay(self, facts: Sequence[Fact], assumed: Sequence[Assumption]) -> Replay:
+        """A replay that writes at this stage."""
+        return Replay(self.script, facts, assumed, self.sequences.tick)
+
+    def has(self, tables: Iterable[Table]) -> None:
+        """Take some tables for the terms at hand, whose rows are known not to be empty."""
+        places, rows = self.recurrences.places, self.script.rows
+        for table in places:
+            rows.pop(table, None)
+        for table in (t for t in tables if t in places and t.totals_one):
+            with suppress(Missing):
+                self.sequences.spelling(*places[table][:2])
+                sorts = sorts_of(self.indices(places[table]))
+                rows[table] = sorts[: table.inputs], sorts[table.inputs :]
+
+    def indices(self, place: Place) -> Indices:
+        """New variables for a term."""
+        return variables(sorts_of(place.recurrence.parts[place.part].indices))
+
+    def entry(self, place: Place, x: Indices) -> Formula:
+        """A term at some indices."""
+        entry = self.recurrences.entry(place, x)
+        if entry.data not in self.script.givens:
+            self._take(entry.data, place)
+        return entry
+
+    # Rewriting
+
+    def changed(self, rule: Rule, formula: Formula) -> Shown:
+        """A formula after a rule, with a proof that the two are equal."""
+        return rewritten(
+            self._replay, spelled(formula), lambda f: rule(f) if f.op is Op.ENTRY else None
+        )
+
+    def restated(self, rule: Rule, assumed: Iterable[Assumption]) -> list[Assumption]:
+        """Those of some assumptions that a rule changes, after that."""
+        found = []
+        for each in assumed:
+            with suppress(Missing):
+                if any(self.changed(rule, f)[1] for f in (each.fact.formula, *each.fact.premises)):
+                    found.append(restated(self.script, each, partial(self.changed, rule)))
+        return found
+
+    def at(self, size: Expr, value: Expr, text: str) -> Rule:
+        """From where Coq has put some text for a size, to the prover's formulas at that value."""
+        naturals = self.naturals
+
+        def rule(entry: Formula) -> Shown | None:
+            if entry.data == self.run.symbols[size]:
+                real = spelled(formula_for(self.run, value))
+                same = call("f_equal INR", naturals.shown(f"{text} = {naturals.text(value)}"))
+                return real, chain(same, naturals.as_real(value, self.script.show(real)))
+            place = self.recurrences.places.get(entry.data)
+            if not (place and place.steps.has(size)):
+                return None
+            there = place._replace(steps=place.steps.xreplace({size: value}).expand())
+            old, new = naturals.naming(size, text).text(place.steps), naturals.text(there.steps)
+            return self.entry(there, entry.indices), self._after(entry, old, new)
+
+        return rule
+
+    def definition(self, entry: Formula) -> Shown:
+        """A term as the first value, or else as the step from the term before it."""
+        place = self.recurrences.places[entry.data]
+        if place.steps == place.recurrence.start:
+            found, proof = weight_of(self.sequences.spelling(*place[:2]).first, entry.indices), ""
+        else:
+            found, text = self._step(place, entry.indices), self.naturals.text
+            proof = self._after(entry, text(place.steps), call("S", text(place.steps - 1)))
+        return found, self.script.equation(entry, found, proof, "by definition")
+
+    def composite(self, first: Place, second: Place, indices: Indices) -> Shown:
+        """One power and then another, with a proof that the power of the sum is that."""
+        x, z = indices[: len(indices) // 2], indices[len(indices) // 2 :]
+        y, text = variables(sorts_of(x)), self.naturals.text
+        found = over(y, multiply(self.entry(first, x + y), self.entry(second, y + z)))
+        whole = self.entry(first._replace(steps=first.steps + second.steps), indices)
+        a, b = text(first.steps), text(second.steps)
+        c, points = self.sequences.spelling(*first[:2]).function, map(self.script.index, indices)
+        law = call("iterate_add", c, a, b, *self._points(first, list(points)))
+        proof = chain(self._after(whole, text(first.steps + second.steps), f"({a} + {b})"), law)
+        return found, self.script.equation(whole, found, proof, "powers add")
+
+    def conditions(self, place: Place) -> Iterator[Assumption]:
+        """What the theorem supposes of the round that gives a term."""
+        turn, i = self.recurrences.turn, self.naturals.text(place.steps)
+        rule = self.at(turn, place.steps, i)
+        for loop in self._loops(place) if place.steps != place.recurrence.start else ():
+            rounds = f"{loop.recurrence.start + 1} <= {i} <= {self._root.naturals.text(loop.steps)}"
+            for fact, name in self.sequences.rounds.get(loop, ()):
+                there = Assumption(fact, partial(call, name, i, self.naturals.shown(rounds)))
+                yield restated(self.script, there, partial(self.changed, rule))
+
+    def _step(self, place: Place, x: Indices) -> Formula:
+        before, earlier = place.recurrence.parts[place.part].before, place.steps - 1
+        return replaced(
+            weight_of(self.sequences.spelling(*place[:2]).step, x),
+            lambda t, y: self.entry(place._replace(steps=earlier), y) if t == before else None,
+        )
+
+    def _after(self, entry: Formula, old: str, new: str) -> Proof:
+        """That a term is the same for two texts of its number of steps."""
+        place, k = self.recurrences.places[entry.data], self.script.local("v", "nat")
+        term = self._text(place, k, [self.script.index(index) for index in entry.indices])
+        return call(
+            "f_equal", self.script.function([k], term), self.naturals.shown(f"{old} = {new}")
+        )
+
+    def _loops(self, place: Place) -> dict[Loop, None]:
+        """Those that get as far as a term."""
+        return {
+            loop: None
+            for loop, steps in self.reach
+            if loop.recurrence is place.recurrence and at_least(steps - place.steps, 0)
+        }
+
+    # Texts
+
+    def _enter(self) -> None:
+        for table, place in self.recurrences.places.items():
+            self._take(table, place)
+        for table, size in sizes_of(self.run).items():
+            if name := self.naturals.names.get(size):
+                self.script.givens[table] = partial(_of_size, "INR", name)
+                self.script.signs[table] = partial(_of_size, "pos_INR", name)
+
+    def _take(self, table: Table, place: Place) -> None:
+        self.script.givens[table] = lambda x: self._text(place, self.naturals.text(place.steps), x)
+        self._knowing(table, lambda: self._kind(place))
+
+    def _knowing(self, table: Table, kind: Callable[[], Proof]) -> None:
+        self.script.signs[table] = lambda x: call("proj1", kind(), *x)
+        self.script.totals[table] = lambda x: call("proj2", kind(), *x)
+
+    def _text(self, place: Place, steps: str, x: Sequence[str]) -> str:
+        term = self.sequences.spelling(*place[:2]).text(place.recurrence.is_power, steps)
+        return call(term, *self._points(place, x))
+
+    def _points(self, place: Place, x: Sequence[str]) -> Iterator[str]:
+        for shape in shapes_of(self.sequences.spelling(*place[:2]).origin):
+            yield shape.point(x[: len(shape.sorts)])
+            x = x[len(shape.sorts) :]
+
+    # Signs and totals
+
+    def _kind(self, place: Place) -> Proof:
+        """That a term has no negative weight, and that its rows total 1 if they are to."""
+        loop = next(iter(self._loops(place)), None)
+        if not (loop or place.recurrence.is_power):
+            raise Missing("a rule for a round that a loop may not reach")
+        if (key := (place[:2], loop)) not in self._kinds:
+            self._kinds[key] = None  # it is not to be used in its own proof
+            self._kinds[key] = self._root._kinds_up_to(place, loop)
+        if (found := self._kinds[key]) is None:
+            raise Missing("a rule that gives the sign or the total of a term of a sequence")
+        (proof, last), k = found, self.naturals.text(place.steps)
+        if loop is None:
+            proof, last = self.script.instance([last], proof, k), k
+        return call(proof, k, self.naturals.shown(f"{place.recurrence.start} <= {k} <= {last}"))
+
+    def _kinds_up_to(self, place: Place, loop: Loop | None) -> tuple[Proof, str]:
+        """That for each term up to the last of a loop, or up to a variable; and that number."""
+        script, turn, start = self.script, self.recurrences.turn, place.recurrence.start
+        k, x = script.local("v", "nat"), self.indices(place)
+        last = self.naturals.text(loop.steps) if loop else script.local("v", "nat")
+        naturals, bound = self.naturals.supposing(f"{start} <= {k} < {last}", k)
+        naturals = naturals if loop else self.naturals
+        stage = self.within(naturals.naming(turn, k), *[(loop, turn + 1)] if loop else [])
+        entry, later = stage.entry(place._replace(steps=turn), x), place._replace(steps=turn + 1)
+        table, show = entry.data, stage.script.show
+        rows, columns = x[: table.inputs], x[table.inputs :]
+        sign = script.function(x, f"0 <= {show(entry)}", "forall {}, {}")
+        total = script.function(rows, f"{show(over(columns, entry))} = 1", "forall {}, {}")
+        claim = f"{sign} /\\ {total if table.totals_one else 'True'}"
+
+        def shown(replay: Replay, weight: Formula) -> Proof:
+            is_one = "I"
+            if table.totals_one:
+                is_one = replay.script.filled(replay.equal(over(columns, weight), ONE), ONE)
+                is_one = script.function(rows, is_one)
+            return call("conj", script.function(x, replay.nonnegative(weight)), is_one)
+
+        h, assumed = script.suppose(claim), self._known().assumed.given
+        stage._knowing(table, lambda: h)
+        stage.has([table])
+        more = list(stage.conditions(later))
+        replay = stage.replay([*self.run.facts, *(each.fact for each in more)], [*assumed, *more])
+        step = script.function([k, bound, h], shown(replay, stage._step(later, x)))
+        first = weight_of(self.sequences.spelling(*place[:2]).first, x)
+        base = shown(self.within(self.naturals).replay(self.run.facts, assumed), first)
+        proof = call("up_to", script.function([k], claim), start, last, base, step)
+        whole = script.function([k], f"({start} <= {k} <= {last})%nat -> {claim}", "forall {}, {}")
+        return script.step(whole, proof, "each term is of the same kind"), last
+
+
+def _of_size(head: str, name: str, _: Sequence[str]) -> str:
+    return call(head, name)
