@@ -8,11 +8,14 @@ empty folder. ``sh`` blocks install or benchmark, and are not run.
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from exactprob import CertificateError
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,3 +66,7 @@ def test_page(page, tmp_path, monkeypatch):
         if os.environ.get("EXTRAS") == "dev":
             raise
         pytest.skip(f"the rest of the page needs an extra: {error}")
+    except CertificateError as error:
+        if shutil.which("coqc"):
+            raise
+        pytest.skip(f"the rest of the page needs Coq: {error}")
