@@ -1,8 +1,7 @@
 """Certificates for claims with draws of any size."""
 
-import shutil
-
 import pytest
+from claiming import needs_coq
 
 from exactprob import (
     accumulation,
@@ -26,7 +25,6 @@ from exactprob.prover.deriving import Derivation
 from exactprob.prover.induction import draw_sets
 from proofs.catalogue import sections
 
-needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="needs coqc")
 CATALOGUE = {s.name: s.claim for section in sections() for s in section.statements}
 
 
@@ -98,7 +96,7 @@ def test_an_unsound_multinomial_theorem_has_no_certificate(monkeypatch):
 def test_coq_refuses_the_mean_of_a_draw_of_another_size():
     text = prove(CATALOGUE["the_mean_of_a_draw"]).certificate()
     false = text.replace("flatten (multinomial ω K)", "flatten (multinomial ω (K + 1))")
-    assert false != text and "Coq refused" in files.objection(false)
+    assert "has type" in files.objection(false)
 
 
 def test_a_rule_that_is_lacking_is_named():

@@ -23,7 +23,7 @@ Qed.
 
 Lemma one_more {X : set} {K} (s : sequences X K) y : @occurrences X (S K) (s, y) = occurrences s ⊕ point y.
 Proof.
-  apply functional_extensionality; intro x; unfold occurrences, add, point; cbn [tally fst snd].
+  apply extensionality_of; intro x; unfold occurrences, add, point; cbn [tally fst snd].
   destruct (decided _), (δ_cases y x) as [[? ->] | [? ->]]; rewrite ?S_INR; tauto || lra.
 Qed.
 
@@ -51,7 +51,7 @@ Proof. intros <-; rewrite <- sum_scale; lra. Qed.
 Lemma same_counts {X : set} {K} (φ ψ : draws X K) : (forall x, counts φ x = counts ψ x) -> φ = ψ.
 Proof.
   destruct φ as [m M], ψ as [n N]; intro H.
-  assert (m = n) by (apply functional_extensionality; intro; apply INR_eq, H).
+  assert (m = n) by (apply extensionality_of; intro; apply INR_eq, H).
   subst; f_equal; apply Classical_Prop.proof_irrelevance.
 Qed.
 
@@ -60,13 +60,13 @@ Proof.
   unfold as_draw; destruct (decided (counts ψ = f)) as [<- | N].
   - transitivity (Π x : X, 1); [ apply product_ext; intro; now destruct (decided _) | apply product_one ].
   - apply Classical_Prop.NNPP; intro H; destruct N.
-    apply functional_extensionality; intro x; destruct (decided (counts ψ x = f x)) as [ | D]; [ auto | destruct H ].
+    apply extensionality_of; intro x; destruct (decided (counts ψ x = f x)) as [ | D]; [ auto | destruct H ].
     apply (product_zero _ x); now destruct (decided _).
 Qed.
 
 Lemma as_draw_δ {X : set} {K} (φ ψ : draws X K) f : (forall x, counts φ x = f x) -> as_draw K f ψ = δ φ ψ.
 Proof.
-  intro H; apply functional_extensionality in H; rewrite as_draw_decided.
+  intro H; apply extensionality_of in H; rewrite as_draw_decided.
   destruct (decided _) as [E | N], (δ_cases φ ψ) as [[E' ->] | [N' ->]]; auto.
   - destruct N'; apply same_counts; intro; now rewrite E, <- H.
   - subst ψ; now destruct N.
@@ -99,7 +99,7 @@ Proof.
   - unfold over_sequences, occurrences, sum; simpl; ring.
   - rewrite IHK, (S_INR (S K)), Rmult_plus_distr_r, Rmult_1_l; do 2 f_equal.
     rewrite last_ball; apply sum_ext; intro s; apply sum_ext; intro y.
-    f_equal; apply functional_extensionality; intro; unfold add; ring.
+    f_equal; apply extensionality_of; intro; unfold add; ring.
 Qed.
 
 Lemma likelihood_more {X : set} {K} (t : X -> R) (s : sequences X K) a :
@@ -168,10 +168,10 @@ Proof.
       transitivity (t a * over_sequences X M (fun n => likelihood t n * at_marks l (c ⊕ point a ⊕ n))).
       + unfold over_sequences; rewrite sum_scale; apply sum_ext; intro s; unfold g; rewrite likelihood_more by auto.
         replace (c ⊕ (occurrences s ⊕ point a)) with (c ⊕ point a ⊕ occurrences s); [ ring | ].
-        apply functional_extensionality; intro; unfold add; ring.
+        apply extensionality_of; intro; unfold add; ring.
       + apply beside_nonzero; intro A; apply IH; [ lia | right; now apply (sum_ne t a) ]. }
   rewrite <- (G K) by auto. apply sum_ext; intro s; do 2 f_equal.
-  apply functional_extensionality; intro; unfold add; ring.
+  apply extensionality_of; intro; unfold add; ring.
 Qed.
 
 Lemma draw_moments {X : set} {K} (t : X -> R) k least marked :
@@ -190,7 +190,7 @@ Lemma orderings {X : set} K : forall n : X -> nat, (Σ x : X, INR (n x)) = INR K
 Proof.
   induction K; intros n H.
   - assert (n = fun _ => O) as ->.
-    { apply functional_extensionality; intro x; apply INR_eq, (sum_vanishes (fun x => INR (n x))); auto using pos_INR.
+    { apply extensionality_of; intro x; apply INR_eq, (sum_vanishes (fun x => INR (n x))); auto using pos_INR.
       now right. }
     unfold factorials; simpl; rewrite product_one; unfold over_sequences, sum; simpl.
     destruct (decided _) as [ | N]; [ lra | now destruct N ].
@@ -208,8 +208,8 @@ Proof.
     + unfold over_sequences; rewrite sum_scale_r; apply sum_ext; intro s. destruct (decided _) as [<- | ]; lra.
     + rewrite marked_ball; f_equal; apply sum_ext; intro s.
       destruct (decided _) as [Q | N], (decided _) as [Q' | N']; auto; [ destruct N' | destruct N ];
-        apply functional_extensionality; intro x; destruct (E x) as [F _].
-      * generalize (equal_f Q x); unfold add; lra.
+        apply extensionality_of; intro x; destruct (E x) as [F _].
+      * generalize (f_equal (fun g => g x) Q); unfold add; lra.
       * now rewrite <- Q'.
 Qed.
 
@@ -264,7 +264,7 @@ Proof.
   enough (S : exists s : sequences X K, tally s = n) by (exists (exist _ n S); exact E).
   generalize (INR_fact_neq_0 K); rewrite <- (orderings K n) by now rewrite (sum_ext E).
   intro N; apply (ne_sum _ (ne_times_l N)); intros s; destruct (decided _) as [Q | ]; [ exists s | tauto ].
-  apply functional_extensionality; intro x; apply INR_eq; symmetry; apply (equal_f Q x).
+  apply extensionality_of; intro x; apply INR_eq; symmetry; apply (f_equal (fun g => g x) Q).
 Qed.
 
 (* The chance of φ, by the rest χ of the urn. *)
