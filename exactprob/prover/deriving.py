@@ -23,6 +23,7 @@ from exactprob.prover.abstract.vectors import sorts_of, variables
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.equations import Argument, argument_for
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
+from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.algebra.inequalities import least_point
 from exactprob.prover.algebra.laws import Law
@@ -39,7 +40,7 @@ from exactprob.prover.inequalities.gaps import Gap, Known
 from exactprob.prover.inequalities.search import Use, proof_of
 from exactprob.prover.inequalities.setting import setting_for
 from exactprob.prover.inequalities.theorems import Theorem
-from exactprob.prover.inequalities.using import is_a_law, usable
+from exactprob.prover.inequalities.using import Taken, is_a_law, usable
 from exactprob.prover.verdicts.arguing import lines_in
 from exactprob.prover.verdicts.bounding import bounding_steps
 from exactprob.prover.verdicts.chains import Chains
@@ -70,6 +71,7 @@ class Settled:
     argument: Argument | None = None  # from hypotheses
     bounds: list[tuple[Use, ...]] = field(default_factory=list)  # for ≤, and then for ≥
     cases: Sequence[Case] = ()
+    taken: dict[Hypothesis, Taken] = field(default_factory=dict)  # from the lemmas
 
 
 class Derivation:
@@ -127,7 +129,7 @@ class Derivation:
         conclusions = tuple(hypothesis_of(run, goal) for goal in self._goals)
         sizes = {given.name for given in declared.values() if given.kind == "size"}
         givens = frozenset([*declared, *map(str, run.symbols)]) - sizes
-        return Theorem(name, givens, tuple(run.facts), tuple(run.hypotheses), conclusions)
+        return Theorem(name, givens, tuple(run.facts), tuple(run.hypotheses), conclusions, self)
 
     def assertion(self) -> Assertion | None:
         """The term of the claim, if its run on abstract sets ended and speaks for all values."""
@@ -264,7 +266,10 @@ class Derivation:
         known = [Known("the hypothesis", each) for each in self.run.hypotheses]
         if self._lemmas:
             start, plain = len(self.record), setting_for(self._normaliser, sides, known)
-            known += usable(self._lemmas, values_among(self.watch.met.values()), sides, plain)
+            values = values_among(self.watch.met.values())
+            for each, taken in usable(self._lemmas, values, sides, plain):
+                known.append(each)
+                self.settled[-1].taken[each.statement] = taken
             del self.record[start:]
         return known
 

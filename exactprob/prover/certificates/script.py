@@ -269,9 +269,9 @@ class Script:
         pattern = "assert ({name} : {all}{text}) by" + f" (* {why} *)" * bool(why)
         return self._named("E", statement, pattern + "\n    exact ({fun}{proof}).", proof)
 
-    def identity(self, statement: str, tactics: str) -> str:
-        """The name of a lemma about numbers alone."""
-        name = f"algebra_{sha256(statement.encode()).hexdigest()[:10]}"
+    def identity(self, statement: str, tactics: str, kind: str = "algebra") -> str:
+        """The name of a closed lemma, which as a rule is about numbers alone."""
+        name = f"{kind}_{sha256((statement + tactics).encode()).hexdigest()[:10]}"
         self.identities[name] = f"Lemma {name} : {statement}.\nProof. {tactics} Qed."
         return name
 

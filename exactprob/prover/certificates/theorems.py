@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial, reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial, reduce
 from itertools import groupby
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ from exactprob.prover.certificates.statement.stating import (
     stated,
 )
 from exactprob.prover.certificates.statement.urns import Urns
+from exactprob.prover.certificates.using import Clause, Lemma, with_instances
 from exactprob.prover.deriving import Derivation, Settled
 from exactprob.prover.induction.substitution import tables_in
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
@@ -54,18 +55,21 @@ class Theorem(NamedTuple):
 
 def theorem_of(derivation: Derivation, budget: Budget) -> Theorem:
     """The claim's term, and its record replayed."""
-    return _Writer(derivation, budget).theorem()
+    return _Writer(derivation, budget.check).theorem()
 
 
 class _Writer:
-    def __init__(self, derivation: Derivation, budget: Budget) -> None:
-        self._derivation, self._run, self._tick = derivation, derivation.run, budget.check
+    def __init__(self, derivation: Derivation, tick: Callable[[], None]) -> None:
+        self._derivation, self._run, self._tick = derivation, derivation.run, tick
         self._script, self._known = Script(), Hypotheses()
         self._urns = Urns(self._run, self._script, self._tick)
         self._givens = Givens(self._script, self._urns)
         self._scope, self._facts = self._givens.scope, tuple(derivation.run.facts)
         self._supposed: dict[str, str] = {}  # the name of each hypothesis and condition, by text
         self._assumed: list[Assumption] = []
+        self._meanings: dict[str, Fact | Clause] = {}  # of what is supposed, by its name
+        self._goals: list[tuple[Settled, Stated]] = []
+        self._lemma_of = cache(self._lemma)
 
     def theorem(self) -> Theorem:
         derivation, term = self._derivation, self._derivation.assertion()
@@ -80,7 +84,8 @@ class _Writer:
         for hypothesis in (*self._bounded(), *term.hypotheses):
             for relation in relations(self._scope, hypothesis):
                 self._suppose_relation(relation)
-        goals = [self._goal(r) for each in term.conclusions for r in relations(self._scope, each)]
+        conclusions = (r for each in term.conclusions for r in relations(self._scope, each))
+        self._goals = goals = list(map(self._goal, conclusions))
         self._supposed |= sequences.conditions()
         if self._givens.sizes:
             self._stage = Stage(sequences, lambda: self._replay)
@@ -113,6 +118,7 @@ class _Writer:
         text, own = condition(self._scope, fact)
         if text not in self._supposed:
             self._supposed[text] = name = self._script.new("H")
+            self._meanings[name] = own
             self._assumed.append(Assumption(own, partial(self._unfolded, own, name)))
 
     def _unfolded(self, fact: Fact, name: str) -> Proof:
@@ -139,7 +145,7 @@ class _Writer:
                 statement = stated(self._scope, relation, x, facts)
                 name = self._supposed.setdefault(f"({statement.text})", self._script.new("H"))
                 self._known.add(hypothesis, partial(self._hypothesis, hypothesis, statement, name))
-                found = True
+                self._meanings[name], found = Clause(x, sign, statement), True
         if not found:
             raise Disagreement(stated(self._scope, relation, relation.shape.variables()).text)
 
@@ -200,6 +206,15 @@ class _Writer:
             script.step(relating(script, sides, hypothesis.relation), proof),
         )
 
+    def _lemma(self, derivation: Derivation) -> Lemma:
+        """Another claim, as a lemma in the same file."""
+        other = _Writer(derivation, self._tick)
+        statement, proof, identities = other.theorem()
+        self._script.identities |= identities
+        name = self._script.identity(statement, proof, "lemma")
+        supposes = [other._meanings[each] for each in other._supposed.values()]
+        return Lemma(name, derivation, supposes, other._goals)
+
     def _proof(self, goal: Settled, statement: Stated) -> Proof:
         script = self._script
         supposed = [script.suppose(script.fact(fact)) for fact in statement.supposed]
@@ -208,6 +223,7 @@ class _Writer:
             for f, h in zip(statement.supposed, supposed, strict=True)
         ]
         replay = self._replay.assuming(goal.facts, *more)
+        replay = with_instances(replay, self._known, goal, self._lemma_of)
         if goal.cases and goal.cases[0].monomials:
             proof = by_generating(replay, self._known, goal.cases[0], statement.sides)
         elif goal.cases:
@@ -239,6 +255,8 @@ class _Writer:
             if name in wanted:
                 wanted |= words(line)
                 steps.append(line)
+        for name, text in reversed(script.identities.items()):
+            wanted |= words(text) if name in wanted else set()
         identities = {name: text for name, text in script.identities.items() if name in wanted}
         return Theorem(
             tidied("\n  ".join(lines)), "\n  ".join([*tactics, *reversed(steps)]), identities

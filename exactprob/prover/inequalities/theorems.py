@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
@@ -28,6 +28,8 @@ class Theorem(NamedTuple):
     facts: tuple[Fact, ...]
     hypotheses: tuple[Hypothesis, ...]
     conclusions: tuple[Hypothesis, ...]
+    source: Any  # its derivation
+    choice: Choice | None = None  # if this is an instance
 
 
 class Value(NamedTuple):
@@ -52,7 +54,7 @@ def instances(
     entries = {f.data: f.indices for each in own for f in within(each) if f.op is Op.ENTRY}
     wanted, offered = _functions(own), _functions(context)
     choices = (
-        _Instance(sorts, tables, maps)
+        Choice(sorts, tables, maps)
         for partial, tables in _tables(list(entries.items()), values, {})
         for sorts, maps in _maps(list(wanted.items()), offered, partial)
     )
@@ -125,23 +127,26 @@ def _maps(
                 yield final, {own: theirs} | maps
 
 
-class _Instance:
+class Choice:
     """What stands for each set, table and function. Each element stands for any element."""
 
     def __init__(
         self, sorts: dict[Sort, Sorts], tables: dict[Table, Value], maps: dict[Map, Map]
     ) -> None:
-        self.sorts, self._tables, self._maps = sorts, tables, maps
-        self._elements: dict[Index, Indices] = {}
+        self.sorts, self.tables, self.maps = sorts, tables, maps
+        self.elements: dict[Index, Indices] = {}
 
     def of(self, theorem: Theorem) -> Theorem:
+        """The instance of a theorem."""
         facts = tuple(map(self._fact, theorem.facts))
         hypotheses = (*self._kinds(), *map(self._statement, theorem.hypotheses))
         conclusions = tuple(map(self._statement, theorem.conclusions))
-        return theorem._replace(facts=facts, hypotheses=hypotheses, conclusions=conclusions)
+        return theorem._replace(
+            facts=facts, hypotheses=hypotheses, conclusions=conclusions, choice=self
+        )
 
     def _kinds(self) -> Iterator[Hypothesis]:
-        for table, value in self._tables.items():
+        for table, value in self.tables.items():
             x, y = (tuple(map(variable, sorts)) for sorts in (value.inputs, value.outputs))
             if not table.signed:
                 yield Hypothesis(x + y, formulas.ZERO, "≤", value.weight(x + y))
@@ -149,17 +154,18 @@ class _Instance:
                 yield Hypothesis(x, formulas.sum_over(y, value.weight(x + y)), "=", formulas.ONE)
 
     def _fact(self, fact: Fact) -> Fact:
-        bound, at = self._opened(fact.variables, {})
-        formula, *premises = (self._formula(f, at) for f in (fact.formula, *fact.premises))
+        bound, at = self.opened(fact.variables, {})
+        formula, *premises = (self.formula(f, at) for f in (fact.formula, *fact.premises))
         return Fact(formula, bound, tuple(premises), fact.nonzero, fact.evident)
 
     def _statement(self, statement: Hypothesis) -> Hypothesis:
-        bound, at = self._opened(statement.variables, {})
+        bound, at = self.opened(statement.variables, {})
         parts = (statement.left, statement.right, *statement.premises)
-        left, right, *premises = (self._formula(part, at) for part in parts)
+        left, right, *premises = (self.formula(part, at) for part in parts)
         return Hypothesis(bound, left, statement.relation, right, tuple(premises))
 
-    def _opened(self, variables: Indices, at: Places) -> tuple[Indices, Places]:
+    def opened(self, variables: Indices, at: Places) -> tuple[Indices, Places]:
+        """New variables for some of the theorem's, and the places with those."""
         new = {v: tuple(map(variable, self.sorts[v.sort])) for v in variables}
         return sum(new.values(), ()), {**at, **new}
 
@@ -168,20 +174,21 @@ class _Instance:
 
     def _index(self, index: Index, at: Places) -> Indices:
         if index.function:
-            return (applied(self._maps[index.function], self._indices(index.arguments, at)),)
-        return at.get(index) or self._elements.setdefault(index, self._opened((index,), {})[0])
+            return (applied(self.maps[index.function], self._indices(index.arguments, at)),)
+        return at.get(index) or self.elements.setdefault(index, self.opened((index,), {})[0])
 
-    def _formula(self, formula: Formula, at: Places) -> Formula:
+    def formula(self, formula: Formula, at: Places) -> Formula:
+        """One of the theorem's formulas, with what stands for each variable."""
         op, indices = formula.op, formula.indices
         if op is Op.ENTRY:
-            return self._tables[formula.data].weight(self._indices(indices, at))
+            return self.tables[formula.data].weight(self._indices(indices, at))
         if op is Op.SAME:
             return formulas.same(*(self._index(index, at) for index in indices))
         if op is Op.NAMED:
             places = (self._index(index, at) for index in indices)
-            return self._formula(
+            return self.formula(
                 formula.data.body, dict(zip(formula.data.parameters, places, strict=True))
             )
-        bound, at = self._opened(indices, at)
-        operands = (self._formula(operand, at) for operand in formula.operands)
+        bound, at = self.opened(indices, at)
+        operands = (self.formula(operand, at) for operand in formula.operands)
         return Formula(op, *operands, indices=bound, data=formula.data)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from exactprob.prover.algebra import formulas
 from exactprob.prover.algebra.formulas import Fact, Formula, Op, Unsupported
@@ -12,16 +13,31 @@ from exactprob.prover.algebra.indices import Indices, outside
 from exactprob.prover.algebra.normaliser import Normaliser
 from exactprob.prover.algebra.terms import ZERO
 from exactprob.prover.inequalities.gaps import Gap, Known, known_sign
-from exactprob.prover.inequalities.search import proof_of
+from exactprob.prover.inequalities.search import Use, proof_of
 from exactprob.prover.inequalities.summands import nested
 from exactprob.prover.inequalities.theorems import Theorem, Value, instances, within
 
 _MOST_USES = 40  # of lemmas, to show that an instance meets one hypothesis
 
 
+Shown = dict[Hypothesis, tuple[Use, ...]]  # inequalities, each with the uses that show it
+
+
+class Taken(NamedTuple):
+    """The ``instance`` of a lemma, the number of a ``conclusion``, and what was ``shown`` first.
+
+    The variables of the conclusion come after some that are ``free`` in the instance.
+    """
+
+    instance: Theorem
+    conclusion: int
+    free: int
+    shown: Shown
+
+
 def usable(
     theorems: Iterable[Theorem], values: Sequence[Value], sides: Sequence[Formula], setting: Gap
-) -> Iterator[Known]:
+) -> Iterator[tuple[Known, Taken]]:
     """Conclusions that hold in a setting, and have a side whose factors occur in the goal's."""
     algebra = setting.algebra
     shapes = {atom.shape for side in sides for atom in nested(algebra.reduce(side).term)}
@@ -35,11 +51,12 @@ def usable(
 
     for instance in (each for theorem in theorems for each in instances(theorem, values, sides)):
         with suppress(Unsupported):
-            conclusions = list(filter(bears, instance.conclusions))
-            if conclusions and _applies(instance, setting):
+            conclusions = [pair for pair in enumerate(instance.conclusions) if bears(pair[1])]
+            if conclusions and _applies(instance, setting, shown := Shown()):
                 free = _variables(instance)
-                for each in conclusions:
-                    yield Known(instance.name, each._replace(variables=free + each.variables))
+                for place, each in conclusions:
+                    known = Known(instance.name, each._replace(variables=free + each.variables))
+                    yield known, Taken(instance, place, len(free), shown)
 
 
 def is_a_law(condition: Fact, algebra: Normaliser) -> bool:
@@ -48,7 +65,7 @@ def is_a_law(condition: Fact, algebra: Normaliser) -> bool:
         return False
     facts = [fact for fact in algebra.facts if fact.nonzero and not fact.evident]
     setting = Gap(Normaliser(facts, algebra.tick, algebra.record), ZERO)
-    return _follows(known_sign("", condition).statement, setting)
+    return _follows(known_sign("", condition).statement, setting, {})
 
 
 def _variables(instance: Theorem) -> Indices:
@@ -60,7 +77,7 @@ def _variables(instance: Theorem) -> Indices:
     return tuple(sorted(i for i in free if not (i.function or i.name)))
 
 
-def _applies(instance: Theorem, setting: Gap) -> bool:
+def _applies(instance: Theorem, setting: Gap, shown: Shown) -> bool:
     """Whether the facts and hypotheses of an instance follow from those of the setting."""
     needed = list(instance.hypotheses)
     for fact in (fact for fact in instance.facts if not fact.evident):
@@ -68,7 +85,7 @@ def _applies(instance: Theorem, setting: Gap) -> bool:
             return False
         if not fact.nonzero:
             needed.append(known_sign("", fact).statement)
-    return all(_follows(each, setting) for each in needed)
+    return all(_follows(each, setting, shown) for each in needed)
 
 
 def _is_known(fact: Fact, setting: Gap) -> bool:
@@ -78,7 +95,7 @@ def _is_known(fact: Fact, setting: Gap) -> bool:
     return not where.coefficient or (bool(term.coefficient) and all(nonzero))
 
 
-def _follows(statement: Hypothesis, setting: Gap) -> bool:
+def _follows(statement: Hypothesis, setting: Gap, shown: Shown) -> bool:
     algebra, where = setting.algebra, formulas.nonzero(formulas.times(*statement.premises))
     left, right = (
         algebra.reduce(formulas.times(where, side)).term
@@ -86,4 +103,6 @@ def _follows(statement: Hypothesis, setting: Gap) -> bool:
     )
     if statement.relation == "=":
         return algebra.equal(left, right)
-    return proof_of(setting.other(algebra.add([right, left.scaled(-1)])), _MOST_USES) is not None
+    uses = proof_of(setting.other(algebra.add([right, left.scaled(-1)])), _MOST_USES)
+    shown |= {statement: uses} if uses else {}
+    return uses is not None

@@ -680,3 +680,6 @@ Proof.
     replace (a x * / sum a) with (b x * / sum b * t) by (unfold t; field; auto). nra.
   - rewrite sum_plus, <- !sum_scale_r. right; field; auto.
 Qed.
+
+Lemma nonzero_is_sharp a : nonzero a = 0 \/ nonzero a = 1.
+Proof. by_zero a; auto. Qed.

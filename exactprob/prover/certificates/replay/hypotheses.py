@@ -49,7 +49,7 @@ class Hypotheses:
     ) -> tuple[Formula, Formula, Proof]:
         """The sides of an instance and its proof, where some formulas are not zero."""
         if hypothesis not in self._proofs:
-            raise Missing("the rule for a lemma given by using=")
+            raise Missing("a term for one of its hypotheses")
         variables, left, _, right, premises = hypothesis
         a, b, *needed = (moved(spelled(f), variables, values) for f in (left, right, *premises))
         known = [replay.nonzero(premise, *around) for premise in needed]
