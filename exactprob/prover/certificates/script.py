@@ -221,7 +221,11 @@ class Script:
         """The statement of a fact."""
         premises = "".join(f"{self.show(premise)} <> 0 -> " for premise in fact.premises)
         text = ("{} <> 0" if fact.nonzero else "0 <= {}").format(self.show(fact.formula))
-        return self.function(fact.variables, premises + text, "forall {}, {}")
+        return self.for_all(fact.variables, premises + text)
+
+    def for_all(self, variables: Iterable[Index | str], statement: str) -> str:
+        """A statement for all values of some variables."""
+        return self.function(variables, statement, "forall {}, {}")
 
     def tupled(self, bound: Indices, body: Formula | str) -> str:
         """A function of one element of the set of some variables."""

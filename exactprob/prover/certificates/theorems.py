@@ -37,7 +37,7 @@ from exactprob.prover.certificates.statement.stating import (
 from exactprob.prover.certificates.statement.urns import Urns
 from exactprob.prover.certificates.using import Clause, Lemma, with_instances
 from exactprob.prover.deriving import Derivation, Settled
-from exactprob.prover.induction.substitution import tables_in
+from exactprob.prover.induction.substitution import replaced, tables_in
 from exactprob.prover.verdicts.expressions import Expression, constant, given, node
 
 
@@ -64,6 +64,7 @@ class _Writer:
         self._script, self._known = Script(), Hypotheses()
         self._urns = Urns(self._run, self._script, self._tick)
         self._givens = Givens(self._script, self._urns)
+        self._sequences = Sequences(self._run, self._script, self._givens, self._tick)
         self._scope, self._facts = self._givens.scope, tuple(derivation.run.facts)
         self._supposed: dict[str, str] = {}  # the name of each hypothesis and condition, by text
         self._assumed: list[Assumption] = []
@@ -79,16 +80,15 @@ class _Writer:
             self._givens.declare(declaration, derivation.given.unknowns[name])
         self._suppose_traits()
         self._assumed += draws.granted(Replay(self._script, (), (), self._tick), self._urns.sets)
-        sequences = Sequences(self._run, self._script, self._givens, self._tick)
-        term = sequences.named(term)
+        term = self._sequences.named(term)
         for hypothesis in (*self._bounded(), *term.hypotheses):
             for relation in relations(self._scope, hypothesis):
                 self._suppose_relation(relation)
         conclusions = (r for each in term.conclusions for r in relations(self._scope, each))
         self._goals = goals = list(map(self._goal, conclusions))
-        self._supposed |= sequences.conditions()
+        self._supposed |= self._sequences.conditions()
         if self._givens.sizes:
-            self._stage = Stage(sequences, lambda: self._replay)
+            self._stage = Stage(self._sequences, lambda: self._replay)
         proofs = [self._proof(*goal) for goal in goals]
         proof = reduce(lambda q, p: call("conj", p, q), reversed(proofs))
         return self._written([statement.text for _, statement in goals], proof)
@@ -131,6 +131,7 @@ class _Writer:
         if relation.shape.sorts != tuple(v.sort for v in at):
             return False
         algebra, own = Normaliser(facts, self._tick), stated(self._scope, relation, at).sides
+        own = [replaced(side, self._sequences.original) for side in own]
         pairs = zip(map(self._urns.written_out, own), sides, strict=True)
         return all(algebra.equal(*(algebra.reduce(f).term for f in pair)) for pair in pairs)
 
@@ -224,16 +225,24 @@ class _Writer:
         ]
         replay = self._replay.assuming(goal.facts, *more)
         replay = with_instances(replay, self._known, goal, self._lemma_of)
-        if goal.cases and goal.cases[0].monomials:
-            proof = by_generating(replay, self._known, goal.cases[0], statement.sides)
-        elif goal.cases:
-            proof = Cases(self._stage, replay, self._known, goal.cases).proof(statement.sides)
+        shown = partial(self._settled, goal, replay)
+        if self._sequences.twins:
+            proof = self._stage.through(
+                self._stage.untwinned, statement.sides, goal.relation, shown
+            )
         else:
-            proof = concluded(replay, self._known, statement.sides, goal.argument, goal.bounds)
+            proof = shown(statement.sides)
         proof = script.step(
             relating(script, statement.sides, goal.relation), proof, "the claim, unfolded"
         )
         return script.function([*goal.row, *goal.outcome, *supposed], proof)
+
+    def _settled(self, goal: Settled, replay: Replay, sides: Sequence[Formula]) -> Proof:
+        if goal.cases and goal.cases[0].monomials:
+            return by_generating(replay, self._known, goal.cases[0], sides)
+        if goal.cases:
+            return Cases(self._stage, replay, self._known, goal.cases).proof(sides)
+        return concluded(replay, self._known, sides, goal.argument, goal.bounds)
 
     def _written(self, conclusions: Sequence[str], proof: Proof) -> Theorem:
         givens, script = self._givens, self._script

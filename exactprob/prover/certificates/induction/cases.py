@@ -12,7 +12,7 @@ from sympy import Expr, Integer
 from exactprob.prover.algebra.formulas import Fact, Formula
 from exactprob.prover.algebra.hypotheses import Hypothesis
 from exactprob.prover.algebra.indices import Indices
-from exactprob.prover.certificates.induction.stages import Rule, Stage
+from exactprob.prover.certificates.induction.stages import Rule, Sides, Stage
 from exactprob.prover.certificates.replay.assumptions import Assumption, from_one, restated
 from exactprob.prover.certificates.replay.goals import (
     between,
@@ -31,7 +31,6 @@ from exactprob.prover.induction.cases import Case, Over, Sequent, formulas_in
 from exactprob.prover.induction.recurrences import Loop, Place
 from exactprob.prover.induction.substitution import moved, tables_in
 
-Sides = Sequence[Formula]
 Assumed = Sequence[Assumption]
 
 
@@ -89,9 +88,7 @@ class Cases:
         owed = [a for a in assumed if size in outer.recurrences.unknowns(formulas_in([a.fact]))]
         kept, facts = [a for a in assumed if a not in owed], [a.fact for a in owed]
         claim = "".join(f"({later.script.fact(fact)}) -> " for fact in facts)
-        claim += later.script.function(
-            x, relating(later.script, sides, goal.relation), "forall {}, {}"
-        )
+        claim += later.script.for_all(x, relating(later.script, sides, goal.relation))
 
         def at(
             stage: Stage, value: Expr, text: str, rest: Callable[[Assumed, Sides], Proof]
@@ -102,7 +99,7 @@ class Cases:
                 restated(stage.script, Assumption(f, partial(str, h)), partial(stage.changed, rule))
                 for f, h in zip(facts, names, strict=True)
             ]
-            proof = _through(stage, rule, sides, goal.relation, partial(rest, [*kept, *there]))
+            proof = stage.through(rule, sides, goal.relation, partial(rest, [*kept, *there]))
             return stage.script.function([*names, *x], proof)
 
         h, least = script.suppose(claim), from_one(size, naturals.shown(f"1 <= {k}"))
@@ -147,9 +144,7 @@ class Cases:
             replay = replay.assuming(goal.facts, *stage.restated(rule, owed))
         olds += map(partial(self._commuting, stage), case.unfolding.commuted)
         replay = self._knowing(stage, rule, replay, olds, goal)
-        return _through(
-            stage, rule, sides, goal.relation, partial(self._ended, stage, replay, case)
-        )
+        return stage.through(rule, sides, goal.relation, partial(self._ended, stage, replay, case))
 
     def _ended(self, stage: Stage, replay: Replay, case: Case, sides: Sides) -> Proof:
         bounds = [case.bounds] if case.bounds else []
@@ -165,11 +160,11 @@ class Cases:
         a, b, proof = self._known.at(replay, case.goal.hypotheses[0], x)
         if value is not case.goal.hypotheses[0].right:
             a, b, proof = b, a, backwards(proof)
-        rule = _giving(stage, term, value, chain(replay.equal(term, a), proof))
+        rule = stage.giving(term, value, chain(replay.equal(term, a), proof))
         assumed = replay.assumed.given
         replay = stage.replay(put.facts, [*assumed, *stage.restated(rule, assumed)])
         replay = self._knowing(stage, rule, replay, case.goal.hypotheses[1:], put)
-        return _through(stage, rule, sides, put.relation, partial(end, replay))
+        return stage.through(rule, sides, put.relation, partial(end, replay))
 
     def _unfolding(self, stage: Stage, case: Case, entry: Formula) -> Shown | None:
         """An entry as the prover unfolded it."""
@@ -251,7 +246,7 @@ class Cases:
         form = spelled(cases[0].confirms[2](turn))
         general = root.within(root.naturals.naming(turn, k))
         sides = general.entry(place, x), form
-        claim = script.function(x, relating(general.script, sides, "="), "forall {}, {}")
+        claim = script.for_all(x, relating(general.script, sides, "="))
 
         def later(case: Case, done: Expr, text: str, bound: str, *new: str) -> Proof:
             naturals, reached = root.naturals.supposing(bound, *new)
@@ -260,7 +255,7 @@ class Cases:
             h = script.suppose(script.instance([k], claim, text))
             (term, p), (value, q) = (stage.changed(stage.at(turn, done, text), f) for f in sides)
             known = chain(backwards(p), call(h, *map(script.index, x)), q)
-            put, assumed = _giving(stage, term, value, known), list(stage.conditions(next_one))
+            put, assumed = stage.giving(term, value, known), list(stage.conditions(next_one))
             assumed += [*self._replay.assumed.given, *stage.restated(put, assumed)]
             if new:
                 assumed += from_one(root.run.symbols[turn], naturals.shown(f"1 <= {k}"))
@@ -275,9 +270,7 @@ class Cases:
                 step, q = stage.changed(put, step)
                 return chain(p, q, self._unfolded(stage, assumed, (step, own[1]), case))
 
-            return script.function(
-                x, _through(stage, stage.at(turn, rounds, text), sides, "=", rest)
-            )
+            return script.function(x, stage.through(stage.at(turn, rounds, text), sides, "=", rest))
 
         zero, given = Integer(0), self._replay.assumed.given
         proofs = (
@@ -285,30 +278,9 @@ class Cases:
             later(cases[1], zero, "0%nat", f"0 < {last}"),
             later(cases[2], turn, k, f"1 <= {k} < {last}", k),
         )
-        whole = script.function([k], f"(0 <= {k} <= {last})%nat -> {claim}", "forall {}, {}")
+        whole = script.for_all([k], f"(0 <= {k} <= {last})%nat -> {claim}")
         proof = call("from_zero_up_to", script.function([k], claim), last, *proofs)
         return script.step(whole, proof, "a closed form"), sides, x
-
-
-def _through(
-    stage: Stage, rule: Rule, sides: Sides, relation: str, rest: Callable[[Sides], Proof]
-) -> Proof:
-    """A relation between two sides, from that between what a rule makes of them."""
-    (a, p), (b, q) = (stage.changed(rule, side) for side in sides)
-    return between(stage.script, (a, b), relation, p, rest((a, b)), q)
-
-
-def _giving(stage: Stage, term: Formula, value: Formula, proof: Proof) -> Rule:
-    """The rule that puts a value for a term, given that they are equal at its variables."""
-    x, script, value = term.indices, stage.script, spelled(value)
-    proof = script.equation(term, value, proof, "the induction hypothesis")
-
-    def rule(entry: Formula) -> Shown | None:
-        if entry.data != term.data:
-            return None
-        return moved(value, x, entry.indices), script.instance(x, proof, *entry.indices)
-
-    return rule
 
 
 def _owed(stage: Stage, rule: Rule, replay: Replay, fact: Fact) -> Proof:

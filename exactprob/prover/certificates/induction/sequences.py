@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -53,12 +53,16 @@ class Spelling(NamedTuple):
 
 
 class Sequences:
-    """The sequences of one theorem. ``rounds`` has its conditions on each loop, by their names."""
+    """The sequences of one theorem. ``rounds`` has its conditions on each loop, by their names.
+
+    Where a claim writes one recurrence in several ways, ``twins`` has a copy for each further way.
+    """
 
     def __init__(self, run: Run, script: Script, givens: Givens, tick: Callable[[], None]) -> None:
         self.tick = tick
         self.run, self.script, self._givens, self._scope = run, script, givens, givens.scope
         self.rounds: dict[Loop, list[tuple[Fact, str]]] = {}
+        self.twins: dict[Recurrence, Recurrence] = {}
         self._spellings: dict[tuple[Recurrence, int], Spelling] = {}
 
     @cached_property
@@ -84,13 +88,23 @@ class Sequences:
         """A claim in which each term of a sequence is a given, whose text is that term."""
         return Assertion(*(tuple(map(self._named, relations)) for relations in claim))
 
-    def conditions(self) -> Iterator[tuple[str, str]]:
-        """The text and the name of each condition on the rounds that has a term."""
-        loops = self.recurrences.loops if self._spellings else []
-        for loop in (loop for loop in loops if loop.facts):
+    def conditions(self) -> dict[str, str]:
+        """The name of each condition on the rounds that has a term, by its text."""
+        names = dict[str, str]()
+        for loop in self.recurrences.loops if self._spellings else ():
             for fact in conditions_of(self.run, loop, self.tick):
                 with suppress(Missing):
-                    yield self._condition(loop, fact)
+                    text, own = self._condition(loop, fact)
+                    name = names.setdefault(text, self.script.new("H"))
+                    self.rounds.setdefault(loop, []).append((own, name))
+        return names
+
+    def original(self, table: Table, x: Indices) -> Formula | None:
+        """The prover's entry for one of a twin."""
+        place = self.recurrences.places.get(table) if self.twins else None
+        if place is None or place.recurrence not in self.twins:
+            return None
+        return self.recurrences.entry(place._replace(recurrence=self.twins[place.recurrence]), x)
 
     def spelling(self, recurrence: Recurrence, part: int) -> Spelling:
         """A sequence, with the texts that the proof has for it."""
@@ -115,11 +129,19 @@ class Sequences:
             if place.steps == steps and place.recurrence.is_power == is_power:
                 found = (self._powers if is_power else self._loop)(place, *term.operands)
                 if found and _is_the_same(algebra, place, found):
-                    known = self._spellings.setdefault(place[:2], found)
-                    if known.text(is_power, "") != found.text(is_power, ""):
-                        raise Missing("a rule for one sequence that is written in two ways")
-                    return given(self._given(place, self.sizes))
+                    return given(self._given(self._place_for(found, place), self.sizes))
         raise Missing(f"a recurrence that is the {term.operation} of the definitions")
+
+    def _place_for(self, found: Spelling, place: Place) -> Place:
+        """A place of the sequence that is written in some way: the prover's own, or a twin."""
+        own, part, _ = place
+        twins = (twin for twin, original in self.twins.items() if original is own)
+        for recurrence in (own, *twins, replace(own)):
+            known = self._spellings.setdefault((recurrence, part), found)
+            if known.text(own.is_power, "") == found.text(own.is_power, ""):
+                break
+        self.twins |= {} if recurrence is own else {recurrence: own}
+        return place._replace(recurrence=recurrence)
 
     def _powers(self, place: Place, channel: Expression, _: Expression) -> Spelling:
         c = rows(self._scope, channel)
@@ -168,7 +190,7 @@ class Sequences:
         self._scope.givens[key] = _reading(found.origin, text, table)
         return key
 
-    def _condition(self, loop: Loop, fact: Fact) -> tuple[str, str]:
+    def _condition(self, loop: Loop, fact: Fact) -> tuple[str, Fact]:
         scope, recurrence, turn = self._scope, loop.recurrence, self.recurrences.turn
         i, counter = identifier("i", scope.taken), self.run.symbols[turn]
         scope.tables[counter] = "the round"
@@ -177,9 +199,8 @@ class Sequences:
             self._given(Place(recurrence, part, turn - 1), self.sizes | {turn: i})
         fact = changed(fact, lambda f: self.recurrences.in_round(f, recurrence, turn))
         text, fact = condition(replace(scope, taken={*scope.taken, i}), fact)
-        self.rounds.setdefault(loop, []).append((fact, name := self.script.new("H")))
         rounds = f"{recurrence.start + 1} <= {i} <= {bare(natural(loop.steps, self.sizes))}"
-        return f"(forall {i} : nat, ({rounds})%nat -> {bare(text)})", name
+        return f"(forall {i} : nat, ({rounds})%nat -> {bare(text)})", fact
 
 
 def shapes_of(state: State) -> list[Shape]:
@@ -198,7 +219,10 @@ def weight_of(state: State, x: Indices) -> Formula:
 
 def _reading(like: State, text: str, table: Table) -> State:
     """The value whose weights are a table, on the sets of another."""
-    entry: Callable[..., Formula] = lambda *x: Formula(Op.ENTRY, indices=sum(x, ()), data=table)  # noqa: E731
+
+    def entry(*x: Indices) -> Formula:
+        return Formula(Op.ENTRY, indices=sum(x, ()), data=table)
+
     if isinstance(like, Rows):
         return replace(like, text=text, at=entry, is_channel=table.totals_one)
     if isinstance(like, Weights):

@@ -11,11 +11,13 @@ from sympy import Expr
 
 from exactprob.prover.abstract.scalars import formula_for
 from exactprob.prover.abstract.vectors import sorts_of, variables
-from exactprob.prover.algebra.formulas import ONE, Fact, Formula, Op, Table
+from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Indices
+from exactprob.prover.certificates.induction.invariants import Invariant, like_its_twin, of_its_kind
 from exactprob.prover.certificates.induction.naturals import Naturals
 from exactprob.prover.certificates.induction.sequences import Sequences, shapes_of, weight_of
 from exactprob.prover.certificates.replay.assumptions import Assumption, restated
+from exactprob.prover.certificates.replay.goals import between
 from exactprob.prover.certificates.replay.hypotheses import rewritten
 from exactprob.prover.certificates.replay.replaying import Replay
 from exactprob.prover.certificates.replay.sums import over
@@ -23,9 +25,11 @@ from exactprob.prover.certificates.script import Proof, Shown, call, chain
 from exactprob.prover.certificates.spelling import Missing, multiply, spelled
 from exactprob.prover.induction.recurrences import Loop, Place
 from exactprob.prover.induction.sizes import at_least, sizes_of
-from exactprob.prover.induction.substitution import replaced
+from exactprob.prover.induction.substitution import moved, replaced
 
+Sides = Sequence[Formula]
 Rule = Callable[[Formula], Shown | None]  # gives what an entry is equal to, or leaves it
+Shows = Callable[["Stage", "Stage", Place], Invariant]
 
 
 class Stage:
@@ -38,8 +42,8 @@ class Stage:
         self.sequences, self.naturals, self.script = sequences, sequences.naturals, sequences.script
         self.run, self.recurrences = sequences.run, sequences.recurrences
         self.reach = [(loop, loop.steps) for loop in self.recurrences.loops]
-        self._root, self._known, self._replay = self, known, self.replay((), ())
-        self._kinds: dict[tuple[object, ...], tuple[Proof, str] | None] = {}
+        self._root, self.known, self._replay = self, known, self.replay((), ())
+        self._invariants: dict[tuple[object, ...], tuple[Proof, str] | None] = {}
         self._enter()
         self.has(map(self.recurrences.table, self.recurrences.finals))
 
@@ -114,13 +118,39 @@ class Stage:
 
         return rule
 
+    def giving(self, term: Formula, value: Formula, proof: Proof) -> Rule:
+        """The rule that puts a value for a term, given that they are equal at its variables."""
+        x, script, value = term.indices, self.script, spelled(value)
+        proof = script.equation(term, value, proof, "the induction hypothesis")
+
+        def rule(entry: Formula) -> Shown | None:
+            if entry.data != term.data:
+                return None
+            return moved(value, x, entry.indices), script.instance(x, proof, *entry.indices)
+
+        return rule
+
+    def untwinned(self, entry: Formula) -> Shown | None:
+        """The rule from the second way in which a sequence is written to the first."""
+        if (own := self.sequences.original(entry.data, entry.indices)) is None:
+            return None
+        proof = self._always(like_its_twin, self.recurrences.places[entry.data])
+        return own, call(proof, *map(self.script.index, entry.indices))
+
+    def through(
+        self, rule: Rule, sides: Sides, relation: str, rest: Callable[[Sides], Proof]
+    ) -> Proof:
+        """A relation between two sides, from that between what a rule makes of them."""
+        (a, p), (b, q) = (self.changed(rule, side) for side in sides)
+        return between(self.script, (a, b), relation, p, rest((a, b)), q)
+
     def definition(self, entry: Formula) -> Shown:
         """A term as the first value, or else as the step from the term before it."""
         place = self.recurrences.places[entry.data]
         if place.steps == place.recurrence.start:
-            found, proof = weight_of(self.sequences.spelling(*place[:2]).first, entry.indices), ""
+            found, proof = self.first(place, entry.indices), ""
         else:
-            found, text = self._step(place, entry.indices), self.naturals.text
+            found, text = self.step(place, entry.indices), self.naturals.text
             proof = self._after(entry, text(place.steps), call("S", text(place.steps - 1)))
         return found, self.script.equation(entry, found, proof, "by definition")
 
@@ -146,7 +176,12 @@ class Stage:
                 there = Assumption(fact, partial(call, name, i, self.naturals.shown(rounds)))
                 yield restated(self.script, there, partial(self.changed, rule))
 
-    def _step(self, place: Place, x: Indices) -> Formula:
+    def first(self, place: Place, x: Indices) -> Formula:
+        """What the first term of a sequence unfolds to."""
+        return weight_of(self.sequences.spelling(*place[:2]).first, x)
+
+    def step(self, place: Place, x: Indices) -> Formula:
+        """What a later one unfolds to."""
         before, earlier = place.recurrence.parts[place.part].before, place.steps - 1
         return replaced(
             weight_of(self.sequences.spelling(*place[:2]).step, x),
@@ -163,10 +198,11 @@ class Stage:
 
     def _loops(self, place: Place) -> dict[Loop, None]:
         """Those that get as far as a term."""
+        recurrence = self.sequences.twins.get(place.recurrence, place.recurrence)
         return {
             loop: None
             for loop, steps in self.reach
-            if loop.recurrence is place.recurrence and at_least(steps - place.steps, 0)
+            if loop.recurrence is recurrence and at_least(steps - place.steps, 0)
         }
 
     # Texts
@@ -181,9 +217,10 @@ class Stage:
 
     def _take(self, table: Table, place: Place) -> None:
         self.script.givens[table] = lambda x: self._text(place, self.naturals.text(place.steps), x)
-        self._knowing(table, lambda: self._kind(place))
+        self.knowing(table, partial(self._always, of_its_kind, place))
 
-    def _knowing(self, table: Table, kind: Callable[[], Proof]) -> None:
+    def knowing(self, table: Table, kind: Callable[[], Proof]) -> None:
+        """Take the signs and the totals of a table from the two halves of a proof."""
         self.script.signs[table] = lambda x: call("proj1", kind(), *x)
         self.script.totals[table] = lambda x: call("proj2", kind(), *x)
 
@@ -196,56 +233,35 @@ class Stage:
             yield shape.point(x[: len(shape.sorts)])
             x = x[len(shape.sorts) :]
 
-    # Signs and totals
+    # Induction on the round
 
-    def _kind(self, place: Place) -> Proof:
-        """That a term has no negative weight, and that its rows total 1 if they are to."""
+    def _always(self, shows: Shows, place: Place) -> Proof:
+        """An invariant at one term. It is shown once, for all the rounds of a loop."""
         loop = next(iter(self._loops(place)), None)
         if not (loop or place.recurrence.is_power):
             raise Missing("a rule for a round that a loop may not reach")
-        if (key := (place[:2], loop)) not in self._kinds:
-            self._kinds[key] = None  # it is not to be used in its own proof
-            self._kinds[key] = self._root._kinds_up_to(place, loop)
-        if (found := self._kinds[key]) is None:
+        if (key := (shows, place[:2], loop)) not in self._invariants:
+            self._invariants[key] = None  # it is not to be used in its own proof
+            self._invariants[key] = self._root._up_to(shows, place, loop)
+        if (found := self._invariants[key]) is None:
             raise Missing("a rule that gives the sign or the total of a term of a sequence")
         (proof, last), k = found, self.naturals.text(place.steps)
         if loop is None:
             proof, last = self.script.instance([last], proof, k), k
         return call(proof, k, self.naturals.shown(f"{place.recurrence.start} <= {k} <= {last}"))
 
-    def _kinds_up_to(self, place: Place, loop: Loop | None) -> tuple[Proof, str]:
-        """That for each term up to the last of a loop, or up to a variable; and that number."""
+    def _up_to(self, shows: Shows, place: Place, loop: Loop | None) -> tuple[Proof, str]:
+        """An invariant up to the last round of a loop, or else up to a variable; and that bound."""
         script, turn, start = self.script, self.recurrences.turn, place.recurrence.start
-        k, x = script.local("v", "nat"), self.indices(place)
-        last = self.naturals.text(loop.steps) if loop else script.local("v", "nat")
-        naturals, bound = self.naturals.supposing(f"{start} <= {k} < {last}", k)
-        naturals = naturals if loop else self.naturals
+        k, any_last = script.local("v", "nat"), [] if loop else [script.local("v", "nat")]
+        last = self.naturals.text(loop.steps) if loop else any_last[0]
+        naturals, bound = self.naturals.supposing(f"{start} <= {k} < {last}", k, *any_last)
         stage = self.within(naturals.naming(turn, k), *[(loop, turn + 1)] if loop else [])
-        entry, later = stage.entry(place._replace(steps=turn), x), place._replace(steps=turn + 1)
-        table, show = entry.data, stage.script.show
-        rows, columns = x[: table.inputs], x[table.inputs :]
-        sign = script.function(x, f"0 <= {show(entry)}", "forall {}, {}")
-        total = script.function(rows, f"{show(over(columns, entry))} = 1", "forall {}, {}")
-        claim = f"{sign} /\\ {total if table.totals_one else 'True'}"
-
-        def shown(replay: Replay, weight: Formula) -> Proof:
-            is_one = "I"
-            if table.totals_one:
-                is_one = replay.script.filled(replay.equal(over(columns, weight), ONE), ONE)
-                is_one = script.function(rows, is_one)
-            return call("conj", script.function(x, replay.nonnegative(weight)), is_one)
-
-        h, assumed = script.suppose(claim), self._known().assumed.given
-        stage._knowing(table, lambda: h)
-        stage.has([table])
-        more = list(stage.conditions(later))
-        replay = stage.replay([*self.run.facts, *(each.fact for each in more)], [*assumed, *more])
-        step = script.function([k, bound, h], shown(replay, stage._step(later, x)))
-        first = weight_of(self.sequences.spelling(*place[:2]).first, x)
-        base = shown(self.within(self.naturals).replay(self.run.facts, assumed), first)
-        proof = call("up_to", script.function([k], claim), start, last, base, step)
-        whole = script.function([k], f"({start} <= {k} <= {last})%nat -> {claim}", "forall {}, {}")
-        return script.step(whole, proof, "each term is of the same kind"), last
+        claim, base, step = shows(self.within(self.naturals), stage, place._replace(steps=turn))
+        cases = base, script.function([k, bound], step)
+        proof = call("up_to", script.function([k], claim), start, last, *cases)
+        whole = script.for_all([k], f"({start} <= {k} <= {last})%nat -> {claim}")
+        return script.step(whole, proof, "by induction on the round"), last
 
 
 def _of_size(head: str, name: str, _: Sequence[str]) -> str:
