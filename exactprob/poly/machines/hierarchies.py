@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -22,7 +23,6 @@ from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, join_all
 from exactprob.weights.linear.tickets import Tickets
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ZERO
 
 _ANSWERS = Space((True, False))
 
@@ -33,7 +33,6 @@ class _Level:
     def __init__(self, e: Channel) -> None:
         h, mu = constant(e.domain), lottery_monad.multiplication
         self._e, self.prediction = e, prediction(e)
-        self._known: dict[tuple[int, int | None], Tree] = {}
         self._rows = internal.matrix(e).rows()
         # lott ◁ lott ◁ Ay ◁ H → y^A ◁ (y + 1) ◁ lott ◁ H, where A is the two answers
         self._update = stacked(mu, linear(_ANSWERS), h).then(stacked(equation_1(_ANSWERS), h))
@@ -41,29 +40,37 @@ class _Level:
         flatten = stacked(maybe_monad.multiplication, stacked(mu, h).then(gather(e.domain)))
         self._mix = stacked(maybe, kappa, lott, h).then(flatten)
 
+    def _row(self, hypothesis: Tree) -> Vector:
+        return self._rows[self._e.domain.position(hypothesis.position)]
+
     def _whether(self, j: int, hypothesis: Tree) -> Tree:
         """H → lott ◁ Ay ◁ H: whether the likelihood gives outcome j, with the hypothesis kept.
 
         The other outcomes share one ticket, so that all of G costs no more than the likelihood.
         """
-        i = self._e.domain.position(hypothesis.position)
-        row = self._rows[i]
-        key = i, j if j in row.entries else None
-        if key not in self._known:
-            w = row.entries.get(j, ZERO)
-            tickets = Tickets(2, Vector.of({0: w, 1: row.divisor - w}, row.divisor), ALWAYS)
-            prizes = tuple(Tree(answer, (hypothesis,)) for answer in _ANSWERS)
-            self._known[key] = Tree(Lottery._of(tickets), prizes)
-        return self._known[key]
+        row = self._row(hypothesis)
+        w = row.entries[j]
+        tickets = Tickets(2, Vector.of({0: w, 1: row.divisor - w}, row.divisor), ALWAYS)
+        return Tree(Lottery._of(tickets), tuple(Tree(answer, (hypothesis,)) for answer in _ANSWERS))
 
-    def _posterior(self, prior: Tree, g: Tree) -> Tree:
-        """The prior, updated by equation 1 on the datum g."""
-        whether = partial(self._whether, internal.columns(self._e).position(g.position))
-        return _unguarded(self._update._act(beneath(1, whether, prior)).branches[0])
+    def _posterior(self, prior: Tree, giving: dict[int, list[int]], g: Tree) -> Tree:
+        """The prior, updated by equation 1 on the datum g.
+
+        It would drop the tickets whose hypotheses never give g, so they are left out beforehand.
+        """
+        j = internal.columns(self._e).position(g.position)
+        kept = giving[j]
+        lottery = Lottery._of(Tickets(len(kept), prior.position._tickets.some(kept), ALWAYS))
+        answers = tuple(self._whether(j, prior.branches[ticket]) for ticket in kept)
+        return _unguarded(self._update._act(Tree(lottery, answers)).branches[0])
 
     def lifted(self, prior: Tree, below: Tree) -> Any:
         """From the posterior on G, or the error, to that on H: update at each ticket, and mix."""
-        return self._mix._act(beneath(2, partial(self._posterior, prior), below))
+        giving: dict[int, list[int]] = defaultdict(list)
+        for ticket, hypothesis in enumerate(prior.branches):
+            for j in self._row(hypothesis).entries:
+                giving[j].append(ticket)
+        return self._mix._act(beneath(2, partial(self._posterior, prior, giving), below))
 
 
 def _unguarded(posterior: Tree) -> Tree:

@@ -38,7 +38,9 @@ class Tickets:
 
     def some(self, kept: Sequence[int]) -> Vector:
         """The weights of some tickets, numbered anew."""
-        return self._weights.restricted({ticket: i for i, ticket in enumerate(kept)})
+        whole = self._weights
+        entries = {i: whole.entries[k] for i, k in enumerate(kept) if k in whole.entries}
+        return Vector(entries, whole.divisor, whole.integral, whole.smooth)
 
     def flattened(self, inner: Sequence[Tickets]) -> Tickets:
         """A ticket for each ticket of each inner lottery, with the product of the two weights."""
