@@ -145,7 +145,7 @@ def _enclosed(
         if settled or len(taken) > most:
             return taken, settled
         growth = 1.1 * (most + 1) / max(len(taken), 1)  # the loss is about the same in each step
-        spare = int(spare * min(growth, 3 if settle else 20)) + _SPARE_BITS
+        spare = int(spare * min(growth, 3 if settle else max(len(taken), 20))) + _SPARE_BITS
 
 
 def _attempt(
@@ -157,7 +157,8 @@ def _attempt(
     with balls.working():
         parameters, course = list(map(balls.number, start)), Course(balls, digits)
     for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
-        with balls.working():  # step by step, so that other threads have their turn
+        fitted = (parameters[i] for row in model.free_rows() for i in row)
+        with balls.working(fitted):  # step by step, so that other threads have their turn
             probabilities, counts = model.expectation(parameters, balls)
             likelihood = log_likelihood_ball(model, probabilities, balls)
             bounds = list(map(balls.bounds, [likelihood, *parameters]))

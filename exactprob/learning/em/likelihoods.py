@@ -31,7 +31,7 @@ _COMPARED_PLACES = (20, 2000)
 def log_likelihood_ball(model: Model, probabilities: list[Number], balls: Enclosing) -> Ball:
     """The logarithm of equation (3): each piece's count times the logarithm of its probability."""
     pairs = zip(model.pieces, probabilities, strict=True)
-    return balls.total([balls.number(p.count) * balls.log(w) for p, w in pairs])
+    return balls.total([balls.weighted_log(p.count, w) for p, w in pairs])
 
 
 @total_ordering

@@ -5,7 +5,7 @@ Their numbers add and multiply by the operators; the rest is here.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from math import comb
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ Number = Any  # a scalar or a ball
 Bounds = tuple[int, int]
 
 GUARD_PLACES = 20  # bounds have this many places more than are shown
+_MARGIN = 64  # bits, which keep rounding far below the error that a ball already has
 
 
 def is_zero(w: Number) -> bool:
@@ -69,9 +70,10 @@ class Enclosing:
         self.bits = self._unit.bit_length() + spare_bits
         limits.check_bits(self.bits, "the working precision", remedy="Take fewer steps")
 
-    def working(self) -> AbstractContextManager[Any]:
-        """A block in which flint works at this precision."""
-        return precision(self.bits)
+    def working(self, inputs: Iterable[Ball] = ()) -> AbstractContextManager[Any]:
+        """A block in which flint works at this precision, or to all that some inputs have left."""
+        left = max((w.rel_accuracy_bits() for w in inputs if not is_zero(w)), default=self.bits)
+        return precision(min(self.bits, max(left, self._unit.bit_length()) + _MARGIN))
 
     def number(self, w: Scalar) -> Ball:
         """A ball around a scalar without symbols."""
@@ -89,10 +91,11 @@ class Enclosing:
         """``a / b``."""
         return a / b
 
-    def log(self, w: Ball) -> Ball:
-        """The natural logarithm, to no more bits than its bounds can use."""
-        with precision(min(self.bits, max(w.rel_accuracy_bits(), 0) + 64)):
-            return w.log()
+    def weighted_log(self, count: Scalar, w: Ball) -> Ball:
+        """``count * log(w)``, with the logarithm to no more bits than its bounds can use."""
+        # The share of all bits makes a retry sharper, as a huge count or logarithm needs.
+        with precision(min(self.bits, self._unit.bit_length() + 4 * _MARGIN + self.bits // 16)):
+            return ball(count) * (+w).log()
 
     def is_sharp(self, w: Ball) -> bool:
         """Whether a ball is narrow beside its own size, however small that is."""
