@@ -24,6 +24,9 @@ Axes = list[int]
 
 def entropy(space: Space, weights: VectorLike, given: Group, base: Scalar | None) -> Expr:
     """``-Σ P(x,z) log(P(x,z) / P(z))``, where z is on the ``given`` axes."""
+    if given == () and isinstance(weights, Vector) and weights.integral:  # nothing is reduced
+        whole = weights.divisor
+        return log_sum(((-n, n, whole) for n in weights.entries.values()), base, over=whole)
     z = _marginal(space, weights, [] if given == () else space.axis_numbers(given))
     return -weights.log_sum(lambda x: (weights.at(x), z(x)), base)
 

@@ -29,6 +29,8 @@ from exactprob.weights.scalars.formulas.nodes import Node
 from exactprob.weights.scalars.formulas.shortening import shortest
 from exactprob.weights.scalars.operations import divide, is_constant, total
 
+Term = tuple[Scalar, Scalar, Scalar]
+
 _SHORT_BITS = 256
 _SMALL_PRIME = 2**16
 
@@ -112,12 +114,12 @@ class LogRatio(_Logarithm):
 
 
 def log_sum(
-    terms: Iterable[tuple[Scalar, Scalar, Scalar]], base: Scalar | None, finite: bool = True
+    terms: Iterable[Term], base: Scalar | None, finite: bool = True, over: Scalar = ONE
 ) -> Expr:
     """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero only where w is.
 
     With ``finite``, b is zero only where a is too. Logarithms of rationals are gathered by prime.
-    A ``base`` of None is e.
+    A ``base`` of None is e. Where all are rational, each w may stand ``over`` one integer.
     """
     if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
         raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
@@ -127,13 +129,13 @@ def log_sum(
         if not b and is_constant(a):
             return S.Infinity
         if b and isinstance(a, RATIONAL) and isinstance(b, RATIONAL):
-            rationals.append((w, divide(a, b)))
+            rationals.append((w, a, b))
         elif finite:
             ratio = shortest(shaped(divide(a, b)))
             if isinstance(ratio, RATIONAL):
-                rationals.append((w, ratio))
+                rationals.append((w, ratio, ONE))
             elif ratio.coefficient > 0:
-                rationals.append((w, ratio.coefficient))
+                rationals.append((w, ratio.coefficient, ONE))
                 gathered[ratio.node].append(w)
             else:
                 others.append(to_sympy(w) * WeightedLog(to_sympy(ratio)))
@@ -141,20 +143,20 @@ def log_sum(
             others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
     for node, weights in gathered.items():
         others.append(to_sympy(total(weights)) * WeightedLog(to_sympy(Formula(fmpq(1), node))))
-    primes = _by_prime(rationals)
+    primes = _by_prime(rationals, over)
     whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
     logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]
     unit = S.One if base is None else 1 / sympy.log(to_sympy(base))
     return printable(Add(to_sympy(whole), *(term * unit for term in logarithms + others)))
 
 
-def _by_prime(terms: list[tuple[Scalar, Scalar]]) -> dict[int, Scalar]:
-    """The sum of ``w log(r)`` for each (w, r), as the coefficient of each prime's logarithm."""
+def _by_prime(terms: list[Term], over: Scalar) -> dict[int, Scalar]:
+    """The sum of ``w log(a/b)`` over an integer, as the coefficient of each prime's logarithm."""
     what, below = "this sum of logarithms", ONE
-    if all(isinstance(w, RATIONAL) for w, _ in terms):  # integers add without a gcd
-        below = common_multiple(map(fmpz, {int(w.denominator) for w, _ in terms}))
+    if all(isinstance(w, RATIONAL) for w, _, _ in terms):  # integers add without a gcd
+        below = common_multiple(map(fmpz, {int(w.denominator) for w, _, _ in terms}))
         limits.check_bits(below.bit_length(), what, len(terms))
-        terms = [(w.numerator * (below // w.denominator), r) for w, r in terms]
+        terms = [(w.numerator * (below // w.denominator), a, b) for w, a, b in terms]
     parts: dict[int, list[Scalar]] = defaultdict(list)
     bits = 0
     for w, exponents in _telescoped(terms):
@@ -162,24 +164,25 @@ def _by_prime(terms: list[tuple[Scalar, Scalar]]) -> dict[int, Scalar]:
         limits.check("total_digits", digits_in(bits), what)
         for prime, k in exponents.items():
             parts[prime].append(w * k)
-    return {prime: divide(c, below) for prime, some in parts.items() if (c := total(some))}
+    return {prime: divide(c, below * over) for prime, some in parts.items() if (c := total(some))}
 
 
-def _telescoped(terms: list[tuple[Scalar, Scalar]]) -> Iterator[tuple[Scalar, dict[int, int]]]:
+def _telescoped(terms: list[Term]) -> Iterator[tuple[Scalar, dict[int, int]]]:
     """The same sum with fewer primes: ``v log(r) + w log(s) = v log(r/s) + (v + w) log(s)``.
 
     Long probabilities have thousands of primes, but mostly differ from the next by a few.
     """
     carried = ZERO
-    for i, (w, r) in enumerate(terms):
+    for i, (w, a, b) in enumerate(terms):
         carried = carried + w
-        if bit_size(r) > _SHORT_BITS and i + 1 < len(terms):
-            step = divide(r, terms[i + 1][1])
+        if max(bit_size(a), bit_size(b)) > _SHORT_BITS and i + 1 < len(terms):
+            _, c, d = terms[i + 1]
+            step = divide(a, c) * divide(d, b)  # a gcd is quick where the quotient is short
             exponents = _exponents(step) if bit_size(step) <= _SHORT_BITS else None
             if exponents is not None and all(prime < _SMALL_PRIME for prime in exponents):
                 yield carried, exponents
                 continue
-        yield carried, _exponents(r)
+        yield carried, _exponents(divide(a, b))
         carried = ZERO
 
 
