@@ -31,7 +31,7 @@ from exactprob.weights.numbers.lowest_terms import coprime, lowest_terms
 from exactprob.weights.scalars.exponentiation import power, power_of_all, powers_of
 from exactprob.weights.scalars.expressions.logarithms import log_sum
 from exactprob.weights.scalars.expressions.to_sympy import Writer, to_sympy
-from exactprob.weights.scalars.kinds import scalar_hash
+from exactprob.weights.scalars.hashing import weight_hash
 from exactprob.weights.scalars.operations import (
     divide,
     is_constant,
@@ -295,8 +295,9 @@ class Vector:
         """Each position with the hash of its entry."""
         if self.integral and self.divisor % MODULUS:
             scale = pow(int(self.divisor % MODULUS), -1, MODULUS)
-            return ((i, int(w * scale % MODULUS)) for i, w in self.entries.items())
-        return ((i, scalar_hash(w)) for i, w in self.scalars().items())
+            residues = ((i, int(w * scale % MODULUS)) for i, w in self.entries.items())
+            return ((i, r or weight_hash(self.at(i))) for i, r in residues)
+        return ((i, weight_hash(w)) for i, w in self.scalars().items())
 
     def rationals(self, positions: Iterable[int]) -> list[Expr]:
         """Some non-zero entries of an integral vector, as sympy rationals."""
