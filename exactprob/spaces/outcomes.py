@@ -18,15 +18,15 @@ from exactprob.weights.numbers.literals import exact_number
 
 Outcome = Any  # any hashable value
 
-_OWN_KEYS = frozenset([str, int, bool, Fraction, type(None)])
-_OWN_ARGUMENTS = _OWN_KEYS - {Fraction}
+OWN_KEYS = frozenset([str, int, bool, Fraction, type(None)])
+_OWN_ARGUMENTS = OWN_KEYS - {Fraction}
 
 
 def key_of(outcome: Outcome, depth: int = 0) -> Hashable:
     """The dict key of an outcome. Equal numbers share one, whatever their types."""
-    if type(outcome) in _OWN_KEYS:
+    if type(outcome) in OWN_KEYS:
         return outcome  # type: ignore[no-any-return]
-    if isinstance(outcome, tuple) and _OWN_KEYS.issuperset(map(type, outcome)):
+    if isinstance(outcome, tuple) and OWN_KEYS.issuperset(map(type, outcome)):
         return outcome
     if type(outcome) is ExactFloat:
         return Fraction(*outcome.as_integer_ratio())
@@ -66,10 +66,10 @@ def plain(outcome: Outcome) -> Outcome:
     (0.3, 1/3)
     """
     kind = type(outcome)
-    if kind in _OWN_KEYS:
+    if kind in OWN_KEYS:
         return outcome
     if kind is tuple or kind is frozenset:
-        return outcome if _OWN_KEYS.issuperset(map(type, outcome)) else kind(map(plain, outcome))
+        return outcome if OWN_KEYS.issuperset(map(type, outcome)) else kind(map(plain, outcome))
     if kind is ExactFloat:
         return outcome.as_given()
     if kind is ComparableDecimal:

@@ -14,7 +14,7 @@ from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
     outcomes_in,
 )
-from exactprob.spaces.outcomes import Outcome, bare, components, depth_of, key_of, plain
+from exactprob.spaces.outcomes import OWN_KEYS, Outcome, bare, components, depth_of, key_of, plain
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
@@ -392,10 +392,11 @@ class SpaceBuilder:
 
     def add(self, outcome: Outcome) -> int:
         """The position of an outcome, which is appended if it is new."""
-        size = len(self._outcomes)
-        position = self._index.setdefault(key_of(outcome), size)
+        size, kind = len(self._outcomes), type(outcome)
+        own = OWN_KEYS.issuperset(map(type, outcome)) if kind is tuple else kind in OWN_KEYS
+        position = self._index.setdefault(outcome if own else key_of(outcome), size)
         if position == size:
-            self._outcomes.append(plain(outcome))
+            self._outcomes.append(outcome if own else plain(outcome))
         return position
 
     def outcome(self, position: int) -> Outcome:

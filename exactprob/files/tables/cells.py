@@ -116,6 +116,12 @@ class Cells(Reader):
         spellings = self._spellings[name] = {}
 
         def label(cell: Any) -> Outcome:
+            if not (self.typed or self.labels) and cell.isascii():  # the two usual cases
+                if cell.isidentifier() and cell.lower() not in _TRUTHS:
+                    return cell
+                whole = cell.isdecimal() and cell[0] != "0" and len(cell) < 100
+                if whole and spellings.setdefault(number := int(cell), "") in ("", cell):
+                    return number
             if is_blank(cell):
                 return self._blank(name)
             if self.typed:
@@ -142,7 +148,10 @@ class Cells(Reader):
         return self.missing
 
     def _meant(self, text: str, column: str, spellings: dict[Hashable, str]) -> Outcome:
-        """A number or text. ``spellings`` holds how the column has written each number so far."""
+        """A number or text. ``spellings`` holds how the column has written each number so far.
+
+        A whole number in plain digits may have the empty spelling there, which takes no room.
+        """
         comma = "," in text and _COMMA_NUMBER.fullmatch(text)
         if comma and self._decimal is None:
             raise ParseError(
@@ -152,7 +161,7 @@ class Cells(Reader):
         label = cell_label(text.replace(",", ".") if comma and self._decimal == "," else text)
         if isinstance(label, str):
             return text
-        first = spellings.setdefault(key_of(label), text)
+        first = spellings.setdefault(key := key_of(label), text) or str(key)
         if first.lower() != text.lower():
             raise ParseError(
                 f"{first} and {text} in {column} are one number: spell them alike, "

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import starmap
+from itertools import repeat, starmap
 from operator import eq, itemgetter
 from typing import Any
 
@@ -28,7 +28,10 @@ from exactprob.weights.numbers.integers import ZERO, Scalar
 from exactprob.weights.scalars.operations import total
 
 _REMEMBERED_WEIGHTS = 10_000
+_SHARED_COUNTS = 256  # equal counts below this are one object
 _COUNT_TITLES = (*COUNTED, "counts", "freq", "frequency")
+_SUMS = TOTALS | MARGINS
+_SPACES_AND_COLONS = repeat(" :")
 _TOTAL_CELLS = frozenset(f(word) for word in TOTALS for f in (str, str.title, str.upper))
 
 
@@ -114,30 +117,32 @@ class _Tally:
         self._labels = list(map(cells.column, self._roles))
         self._count_role = f"the count in the column {count}"
         self._totals = totals and count is not None
-        self._space = SpaceBuilder()
+        self._space, self._most = SpaceBuilder(), limits.outcomes
         self._weights: list[Any] = []
         self._margins: list[int] = []  # the outcomes that may be totals
         self._last = -1  # the outcome of the last row
 
     def multiset(self, named: bool) -> Multiset:
-        space, weights = self._outcomes(), self._weights
-        if (margin := self._margin()) is not None:
-            space = space.subset(i for i in range(len(space)) if i != margin)
-            del weights[margin]
-        vector = Vector.of({i: ZERO + w for i, w in enumerate(weights)})
-        space = space.named(self._axes) if named else space
+        labels, margin, weights = self._outcomes(), self._margin(), self._weights
+        if margin is not None:
+            del labels[margin], weights[margin]
+        small = [ZERO + n for n in range(_SHARED_COUNTS)]
+        scalars = (small[w] if type(w) is int and w < _SHARED_COUNTS else ZERO + w for w in weights)
+        vector = Vector.of(dict(enumerate(scalars)))
+        space = Space(tuple(labels), self._axes if named else None)
         return internal.make_kets(Multiset, space, vector, self._cells.ledger.close())
 
-    def _outcomes(self) -> Space:
-        space = self._space.space()
+    def _outcomes(self) -> list[Outcome]:
+        """The outcomes in order. Their index, which takes as much room as they do, is let go."""
+        labels, self._space = list(self._space.space()), SpaceBuilder()
         texts = [
-            self._cells.as_text(role, map(itemgetter(k), map(components, space)))
+            self._cells.as_text(role, map(itemgetter(k), map(components, labels)))
             for k, role in enumerate(self._roles)
         ]
         if not any(texts):
-            return space
-        pairs = (zip(texts, components(outcome), strict=True) for outcome in space)
-        return Space(tuple(bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs))
+            return labels
+        pairs = (zip(texts, components(outcome), strict=True) for outcome in labels)
+        return [bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs]
 
     def _margin(self) -> int | None:
         """The outcome named Sum or All that totals the others. Other totals are refused."""
@@ -152,13 +157,15 @@ class _Tally:
             raise _wrong_total(ZERO + self._weights[self._last], found)
         return sums[0] if sums else None
 
-    def _position(self, cells: list[Any]) -> int:
-        parts = [label(cell) for label, cell in zip(self._labels, cells, strict=True)]
-        position = self._space.add(bare(tuple(parts)))
+    def _position(self, row: Any, columns: Sequence[int], notable: bool = True) -> int:
+        """Where the outcome in some columns stands. Only a ``notable`` row may be a total."""
+        parts = [label(row[i]) for label, i in zip(self._labels, columns)]  # noqa: B905
+        position = self._space.add(tuple(parts) if len(parts) > 1 else parts[0])
         if position == len(self._weights):
             self._weights.append(0)
-            limits.check("outcomes", position + 1, "this table", "Choose fewer columns")
-            if self._totals and any(is_total(cell, TOTALS | MARGINS) for cell in cells):
+            if position >= self._most:
+                limits.check("outcomes", position + 1, "this table", "Choose fewer columns")
+            if notable and self._totals and any(is_total(row[i], _SUMS) for i in columns):
                 self._margins.append(position)
         return position
 
@@ -168,22 +175,28 @@ class _Tally:
             lambda: f"the dataframe, at {label_text(bare(tuple(cells)), inner=True):.200}"
         ):
             for cells, weight, rows in frame.groups(self._columns, self._count):
-                position = self._position(cells)
+                position = self._position(cells, range(len(cells)))
                 self._weights[position] += rows * self._cells.amount(weight, self._count_role)
                 if any(map(is_total, cells)):  # wherever it stands, as rows may have no order
                     self._last = position
 
     def add_sheet(self, sheet: Sheet, header: bool | None, skip_blank_lines: bool) -> None:
-        """The loop that every line passes through. A spelling is examined when first seen."""
+        """The loop that every line passes through. A spelling is examined until it is known."""
         width, count, weights = len(sheet.header), self._count, self._weights
         spelling = itemgetter(*self._columns)
         positions: dict[Any, int] = {}
         amount = lru_cache(_REMEMBERED_WEIGHTS)(self._cells.amount)
         unseen = self._totals and len(self._columns) + 1 < width  # a total in another column
+        notable = {"", *_SUMS, *_words(sheet.header)}  # other words need no examining
         gaps, position = 0, None
         for row in sheet.rows:
-            known = positions.get(spelling(row)) if len(row) == width and not gaps else None
-            if known is None or (unseen and not _TOTAL_CELLS.isdisjoint(row)):
+            fits = len(row) == width and not gaps
+            known = positions.get(spelling(row)) if fits else None
+            if known is None and fits and notable.isdisjoint(_words(row)) and "`" not in row[0]:
+                known = self._position(row, self._columns, False)
+                if weights[known]:  # only a spelling that recurs is worth its room
+                    positions[spelling(row)] = known
+            elif known is None or (unseen and not _TOTAL_CELLS.isdisjoint(row)):
                 if not sheet.holds_data(row):
                     gaps += sheet.single and not skip_blank_lines
                     continue
@@ -195,9 +208,8 @@ class _Tally:
                     continue
                 if (known := positions.get(spelling(row))) is None:
                     _check_against_header(sheet, row, header)
-                    cells = [row[i] for i in self._columns]
-                    known = self._position(cells)
-                    if not all(map(is_blank, cells)):  # or an empty row would be counted
+                    known = self._position(row, self._columns)
+                    if not all(is_blank(row[i]) for i in self._columns):  # or empty rows count
                         positions[spelling(row)] = known
             position = known
             if count is None:
@@ -216,14 +228,14 @@ class _Tally:
                 "in a table of one column, a blank line may be a missing value: say "
                 'skip_blank_lines=True to leave it out, or missing="unknown" to count it'
             )
-        self._weights[self._position([""])] += gaps
+        self._weights[self._position([""], [0])] += gaps
 
     def _is_total(self, row: Row) -> bool:
         """Whether a row is headed as the total of those above, which it then must be."""
         labels = [cell for i, cell in enumerate(row) if i != self._count]
         words = [cell for cell in labels if cell.strip()]
         sparse = any(is_blank(row[i]) for i in self._columns)
-        if not (words and is_total(words[0], TOTALS | MARGINS if sparse else TOTALS)):
+        if not (words and is_total(words[0], _SUMS if sparse else TOTALS)):
             if any(map(is_total, words)):
                 raise _subtotals()
             return False
@@ -231,6 +243,11 @@ class _Tally:
         if stated != (found := ZERO + total(self._weights)):
             raise _wrong_total(stated, found)
         return True
+
+
+def _words(row: Row) -> Iterator[str]:
+    """The cells without their case, and without spaces and colons around them."""
+    return map(str.casefold, map(str.strip, map(str.strip, row), _SPACES_AND_COLONS))
 
 
 def _check_against_header(sheet: Sheet, row: Row, header: bool | None) -> None:
