@@ -7,7 +7,17 @@ import random
 from importlib import import_module
 from importlib.metadata import version
 
-SUITES = ["rational", "symbolic", "networks", "models", "pools", "tails", "startup", "breadth"]
+SUITES = [
+    "rational",
+    "symbolic",
+    "networks",
+    "models",
+    "pools",
+    "tails",
+    "growth",
+    "startup",
+    "breadth",
+]
 LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "problog", "pyagrum"]
 
 

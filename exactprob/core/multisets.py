@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from sympy import Expr, Symbol
 
+from exactprob.core.addends import Addends, added_up, with_addend
 from exactprob.core.endless import Endless
 from exactprob.core.habits import missing_attribute
 from exactprob.core.predicates import Predicate, as_predicate, evidence
 from exactprob.core.reading import Reader, short_text
-from exactprob.core.weighted import Binary, Unary, Weighted
+from exactprob.core.weighted import Binary, Unary, Weighted, added
 from exactprob.display.text import label_text
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
 from exactprob.spaces.axes import Group
@@ -47,7 +48,9 @@ class Multiset(Weighted):
     3|H> + t|T>
     """
 
-    __slots__ = ()
+    # A sum that has these has no space and no weights until one of them is asked for.
+    __slots__ = ("_addends",)
+    _addends: Addends | None
 
     def __init__(
         self,
@@ -106,6 +109,13 @@ class Multiset(Weighted):
         return Multiset._make(self._space, weights, ledger.close())
 
     def _binary(self, operation: Binary, other: object) -> Multiset:
+        if operation is added and isinstance(other, Multiset):
+            addends = with_addend(self._addends or self, other)
+            if addends is not None:
+                result = object.__new__(Multiset)
+                result._addends, result._reader = addends, None
+                result._conditions = self._conditions & other._conditions
+                return result
         if not isinstance(other, Weighted) and kind_of(other) is Kind.SINGLE:
             raise UsageError(
                 f"a multiset combines with a multiset or a predicate, not {other!r:.80}: "
@@ -191,6 +201,13 @@ class Multiset(Weighted):
     if not TYPE_CHECKING:  # or a type checker would accept every name
 
         def __getattr__(self, name):
+            if name == "_addends":
+                return None
+            if name in ("_space", "_weights"):
+                if (addends := self._addends) is not None:
+                    self._space, self._weights = added_up(addends)
+                    self._addends = None
+                return object.__getattribute__(self, name)
             public = not name.startswith("_") and name in vars(Distribution)
             raise missing_attribute(self, name, of_distributions=public)
 
@@ -205,7 +222,8 @@ class Distribution(Multiset):
     3/5|H> + 2/5|T>
     """
 
-    __slots__ = ()
+    __slots__ = ("_sampler",)
+    _sampler: sampling.Sampler
     _totals_one = True
 
     def __init__(
@@ -346,7 +364,9 @@ class Distribution(Multiset):
         >>> uniform("HT").sample(5, seed=1) == uniform("TH").sample(5, seed=1)
         True
         """
-        draws = sampling.sample(self._state(), 1 if n is None else n, seed)
+        if not hasattr(self, "_sampler"):
+            self._sampler = sampling.sampler_for(self._state())
+        draws = self._sampler(1 if n is None else n, seed)
         return draws[0] if n is None else draws
 
     def entropy(self, base: Any = None, given: Group = ()) -> Expr:

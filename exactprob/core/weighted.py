@@ -41,6 +41,11 @@ Unary = Callable[[VectorLike, Space, Ledger], VectorLike]
 Binary = Callable[[VectorLike, VectorLike], VectorLike]
 
 
+def added(a: VectorLike, b: VectorLike) -> VectorLike:
+    """The operation of ``+``."""
+    return a.plus(b)
+
+
 class _Cone(Protocol[R_co]):
     """A value whose pointwise operations give an R: a distribution's give a Multiset."""
 
@@ -207,7 +212,7 @@ class Weighted(Value):
         """
         if isinstance(other, Endless):
             return cast(R_co, other.__radd__(self))
-        return self._binary(lambda a, b: a.plus(b), other)
+        return self._binary(added, other)
 
     def scale(self: _Cone[R_co], r: object) -> R_co:
         """``r * φ``: every weight times a scalar r ≥ 0."""
@@ -250,7 +255,7 @@ class Weighted(Value):
         """``other + φ``, where the 0 that ``sum`` starts from is no weight at all."""
         if type(other) is int and other == 0:
             return cast(R_co, self)
-        return self._binary(lambda a, b: a.plus(b), other)
+        return self._binary(added, other)
 
     __add__, __mul__, __rmul__, __pow__ = plus, scale, scale, power
     __and__ = __rand__ = times

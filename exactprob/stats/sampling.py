@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from numbers import Integral
 from random import Random
@@ -19,17 +20,23 @@ from exactprob.weights.scalars.operations import is_constant
 
 IN_MODEL = ContextVar("in a model", default=False)
 
+Sampler = Callable[[object, object], list[Outcome]]
 
-def sample(state: State, n: object, seed: object) -> list[Outcome]:
-    """A list of n draws. Equal distributions give equal lists from one seed."""
-    count = whole_number(n, "the size of a sample")
-    limits.check("entries", count, "this sample")
+
+def sampler_for(state: State) -> Sampler:
+    """The function from n and a seed to n draws, which are the same for equal distributions."""
     outcomes = in_order(state.space.support(state.weights))
     weights = [state.weights.at(state.space.position(x)) for x in outcomes]
     if not all(map(is_constant, weights)):
         raise depends("a sample", weights)
-    draw = sampler(weights, source_of(seed))
-    return [outcomes[draw()] for _ in range(count)]
+    draw = sampler(weights)
+
+    def sample(n: object, seed: object) -> list[Outcome]:
+        count, source = whole_number(n, "the size of a sample"), source_of(seed)
+        limits.check("entries", count, "this sample")
+        return [outcomes[draw(source)] for _ in range(count)]
+
+    return sample
 
 
 def source_of(seed: Any) -> Random:

@@ -14,7 +14,7 @@ from exactprob.weights.numbers.integers import RATIONAL, Scalar
 _DIGITS = 18
 
 
-def sampler(weights: Sequence[Scalar], source: Random) -> Callable[[], int]:
+def sampler(weights: Sequence[Scalar]) -> Callable[[Random], int]:
     """A function that draws an index, given constant weights that total 1.
 
     It reveals the digits of a uniform number in [0, 1) until they show which weight's interval
@@ -34,7 +34,7 @@ def sampler(weights: Sequence[Scalar], source: Random) -> Callable[[], int]:
             )
         )
 
-    def draw() -> int:
+    def draw(source: Random) -> int:
         number, places = 0, 0
         while True:
             number, places = number * 10**_DIGITS + source.randrange(10**_DIGITS), places + _DIGITS

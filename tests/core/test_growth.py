@@ -1,0 +1,104 @@
+"""Shortcuts that keep work in proportion give what the plain definitions give."""
+
+import copy
+import math
+import pickle
+from collections import Counter
+from fractions import Fraction
+from io import StringIO
+from random import Random
+
+import pytest
+from sympy import Symbol, log, sqrt
+
+from exactprob import (
+    Channel,
+    Multiset,
+    ParseError,
+    em,
+    flrn,
+    point,
+    read_counts,
+    uniform,
+)
+from exactprob.poly import hierarchical_machine
+from exactprob.spaces.space import Space
+
+
+def test_a_long_sum_keeps_its_order_and_copies_little(monkeypatch):
+    outcomes, copied, union = Random(1).choices(range(3000), k=2000), [], Space.union
+    monkeypatch.setattr(Space, "union", lambda a, b: copied.append(len(a)) or union(a, b))
+    assert sum(map(point, outcomes)).items() == list(Counter(outcomes).items())
+    assert sum(copied) < 20 * len(outcomes)
+
+
+def test_sums_that_share_a_start_stay_apart():
+    start = Multiset.count(range(100)) + point("a")
+    left, right = start + Multiset("p|b> + 1/2|0>"), start + point("a")
+    assert pickle.loads(pickle.dumps(right))["a"] == 2 and "b" not in right
+    assert left.free_symbols == {Symbol("p")}
+    assert copy.copy(left).subs(p=3) == Multiset({**dict(start), "b": 3, 0: "3/2"})
+    assert start.total == 101
+
+
+def test_a_long_sum_aligns_named_axes():
+    table = Multiset.count([(i, "x") for i in range(100)], axes=["n", "s"])
+    total = table + point((0, "x")) + point(("x", 0)).named("s", "n") + point((0, "x"))
+    assert (total.axes, len(total), total[0, "x"]) == (("n", "s"), 100, 4)
+
+
+@pytest.mark.parametrize("form", ["sqrt({})", "1 + {}**(1/3)", "sqrt({}*p)", "{}**p", "exp({})"])
+def test_hashes_tell_radicals_apart(form):
+    assert len({hash(Multiset({"a": form.format(k)})) for k in range(2, 40)}) == 38
+
+
+@pytest.mark.parametrize(
+    "a, b",
+    [
+        ("1/(1 + sqrt(2))", "sqrt(2) - 1"),
+        ("(1 + sqrt(2))**2", "3 + 2*sqrt(2)"),
+        ("(1 + sqrt(2))*(sqrt(2) - 1)", "1"),
+        ("(p + 1)*sqrt(3) - p*sqrt(3)", "sqrt(3)"),
+        ("(10**200 + sqrt(2))**2 - 10**400 - 2", "2*10**200*sqrt(2)"),
+        ("2**p * 3**p", "6**p"),
+        ("sqrt(p - 1)*(1 + q)", "sqrt(p - 1) + q*sqrt(p - 1)"),
+        ("(2**61 - 1)*sqrt(2)*sqrt(2)", "2**62 - 2"),
+    ],
+)
+def test_equal_radicals_hash_alike(a, b):
+    first, second = Multiset({"x": a}), Multiset({"x": b})
+    assert first == second and hash(first) == hash(second)
+
+
+def test_draws_one_by_one_are_those_of_a_list():
+    omega, source = flrn({"a": 1, "b": sqrt(2), "c": 3}), Random(4)
+    assert [omega.sample(seed=source) for _ in range(50)] == omega.sample(50, seed=4)
+    assert pickle.loads(pickle.dumps(omega)) == omega
+
+
+def test_entropy_of_long_weights_in_any_order():
+    ks = Random(2).sample(range(1, 400), 399)
+    whole = sum(1 / k for k in ks)
+    expected = sum(math.log2(k * whole) / k / whole for k in ks)
+    found = flrn({k: Fraction(1, k) for k in ks}).entropy(base=2)
+    assert float(found) == pytest.approx(expected, rel=1e-12)
+
+
+def test_em_encloses_the_likelihood_of_huge_counts():
+    coin = Channel({0: "1/3|H> + 2/3|T>"})
+    fit = em({"H": 10**200, "T": 10**200}, coin, digits=5)
+    low, high = fit.log_likelihood.bounds
+    assert low < -2 * 10**200 * log(2).evalf(300) < high
+
+
+def test_a_sparse_hierarchy_is_the_dagger_of_the_composite():
+    low = Channel({i: {"H": f"1/{i + 2}", "T": f"{i + 1}/{i + 2}"} for i in range(30)})
+    high = Channel({i: {i: "p", (3 * i + 1) % 30: "1 - p"} for i in range(30)})
+    prior = uniform(range(0, 30, 3))
+    assert hierarchical_machine([low, high]).step(prior, "H") == low.after(high).dagger(prior)("H")
+
+
+@pytest.mark.parametrize("cells", ["1\n1.0", "1.0\n1", "7\n1\n1\n2/2\n1.00"])
+def test_two_spellings_of_a_whole_number_are_refused_in_either_order(cells):
+    with pytest.raises(ParseError, match=r"1(\.0+)? and 1(\.0+)? in the column n are one number"):
+        read_counts(StringIO("n\n" + cells))
