@@ -131,9 +131,10 @@ class Derivation:
         givens = frozenset([*declared, *map(str, run.symbols)]) - sizes
         return Theorem(name, givens, tuple(run.facts), tuple(run.hypotheses), conclusions, self)
 
-    def assertion(self) -> Assertion | None:
+    def assertion(self, with_loops: bool = False) -> Assertion | None:
         """The term of the claim, if its run on abstract sets ended and speaks for all values."""
-        return None if self.watch.looked or self.run.spoiled else self.builder.assertion()
+        is_general = not (self.watch.looked or self.run.spoiled)
+        return self.builder.assertion(with_loops) if is_general else None
 
     def _check_bases(self) -> None:
         if self.run.bases:

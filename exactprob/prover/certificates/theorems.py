@@ -73,7 +73,7 @@ class _Writer:
         self._lemma_of = cache(self._lemma)
 
     def theorem(self) -> Theorem:
-        derivation, term = self._derivation, self._derivation.assertion()
+        derivation, term = self._derivation, self._derivation.assertion(with_loops=True)
         if term is None:
             raise Missing("a term for its statement")
         for name, declaration in derivation.given.declared.items():

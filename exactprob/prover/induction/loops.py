@@ -189,9 +189,8 @@ class _Rounds:
             for i, v in enumerate(self._variables)
         }
         rounds = UnknownNumber(run, formula_for(run, self._steps))
-        for name, last in after.items():
-            stages = self._first.get(name), self._unknown[name], values[name], last
-            run.part(Builder).loop_ends(stages, rounds, recurrences.turn.name)
+        stages = [(self._first.get(v), self._unknown[v], values[v], after[v]) for v in after]
+        run.part(Builder).loop_ends(stages, rounds, recurrences.turn.name)
         return after | {self._code.counter: _Spent(run)}
 
 

@@ -65,16 +65,17 @@ class Builder:
         self._returned: object = None
         self._begun = False
 
-    def assertion(self) -> Assertion | None:
+    def assertion(self, with_loops: bool = False) -> Assertion | None:
         """What the claim assumed and returned, if all of that has a term."""
         found = Assertion(tuple(self._hypotheses), tuple(self._relations(self._returned)))
-        whole = all(each is not _OPAQUE for part in found for each in part)
+        terms = [each for part in found for each in part]
+        whole = _OPAQUE not in terms and (with_loops or all(map(_is_written, terms)))
         return found if whole and found.conclusions else None
 
     def term(self, value: object) -> Expression | None:
         """The term of a value of the run, if it has one."""
         found = self._term(value)
-        return None if found is _OPAQUE else found
+        return found if _is_written(found) else None
 
     def unfold(self, term: Expression) -> Expression:
         """A term with the definitions of the learners put in."""
@@ -102,18 +103,34 @@ class Builder:
         for name, value in unknowns.items():
             self._keep(value, element(variable(Sort("", name))), len(self._known))
 
-    def loop_ends(self, values: Sequence[object], rounds: UnknownNumber, counter: str) -> None:
-        """The values of one variable: at first, before a round, after it, and in the end.
+    def loop_ends(
+        self, variables: Sequence[Sequence[object]], rounds: UnknownNumber, counter: str
+    ) -> None:
+        """The values of each variable: at first, before a round, after it, and in the end.
 
-        It has a term if a round reads neither the counter nor another variable of the loop.
+        Its term is a "repeat" if a round reads neither the counter nor another variable of the
+        loop. Otherwise it is a "loop" of all the variables, which only a certificate can state.
         """
-        first, before, after = map(self._term, values[:3])
-        step = _node("lambda", before, after)
-        alone = given(counter) not in step.parts() and all(
-            v.sort.key or v == before.data for v in step.variables()
+        terms = [tuple(map(self._term, values[:3])) for values in variables]
+        steps = [_node("lambda", before, after) for _, before, after in terms]
+        numbers = tuple(n for n, each in enumerate(terms) if _OPAQUE not in each)
+        parts = [steps[n] for n in numbers], [terms[n][0] for n in numbers]
+        whole = _node(
+            "loop", _node("tuple", *parts[0]), self._term(rounds), _node("tuple", *parts[1])
         )
-        term = _node("repeat", step, self._term(rounds), first) if alone else _OPAQUE
-        self._keep(values[3], term, len(self._known))
+        for n, ((first, before, _), step) in enumerate(zip(terms, steps, strict=True)):
+            alone = given(counter) not in step.parts() and all(
+                v.sort.key or v == before.data for v in step.variables()
+            )
+            if alone:
+                term = _node("repeat", step, self._term(rounds), first)
+            else:
+                term = (
+                    whole._replace(data=(n, numbers))
+                    if n in numbers and whole is not _OPAQUE
+                    else _OPAQUE
+                )
+            self._keep(variables[n][3], term, len(self._known))
 
     def inner_call(self, frame: FrameType) -> Leaving | None:
         """Follow a call from the library to itself, if a proof speaks of it."""
@@ -150,7 +167,8 @@ class Builder:
                 self._keep(result, term, turn)
                 for field, value in _values_held(result):
                     self._keep(value, _node(field, term), turn)
-                if self._facts[facts:] and self._facts[-1].formula.op is Op.NAMED:
+                divides = self._facts[facts:] and self._facts[-1].formula.op is Op.NAMED
+                if divides and _is_written(term):
                     self._name_total(self._facts[-1].formula.data, term)
 
         return leave
@@ -275,6 +293,11 @@ class Builder:
         if op is Op.INVERSE:
             return _node("truediv", constant(1), *parts)
         return _node(op.name.lower(), *parts)
+
+
+def _is_written(term: Expression) -> bool:
+    """Whether the paper's notation can say a term."""
+    return all(part.operation not in ("opaque", "loop") for part in term.parts())
 
 
 def _added(a: Expression, b: Expression) -> Expression:

@@ -57,6 +57,10 @@ Fixpoint iterate {X : set} (c : X -> X -> R) (n : nat) :=
 Fixpoint repeated {A : Type} (step : A -> A) (n : nat) (first : A) :=
   match n with O => first | S k => step (repeated step k first) end.
 
+(* The same for a step that reads the number of its round, from 1. *)
+Fixpoint looped {A : Type} (step : nat -> A -> A) (n : nat) (first : A) :=
+  match n with O => first | S k => step (S k) (looped step k first) end.
+
 Definition covariance {X : set} (ω f g : X -> R) := (ω ⊨ f & g) - (ω ⊨ f) * (ω ⊨ g).
 
 Definition variance {X : set} (ω f : X -> R) := covariance ω f f.

@@ -15,7 +15,8 @@ from exactprob.prover.algebra.formulas import Fact, Formula, Op, Table
 from exactprob.prover.algebra.indices import Indices
 from exactprob.prover.certificates.induction.invariants import Invariant, like_its_twin, of_its_kind
 from exactprob.prover.certificates.induction.naturals import Naturals
-from exactprob.prover.certificates.induction.sequences import Sequences, shapes_of, weight_of
+from exactprob.prover.certificates.induction.sequences import Sequences
+from exactprob.prover.certificates.induction.spellings import shapes_of, weight_of
 from exactprob.prover.certificates.replay.assumptions import Assumption, restated
 from exactprob.prover.certificates.replay.goals import between
 from exactprob.prover.certificates.replay.hypotheses import rewritten
@@ -30,6 +31,8 @@ from exactprob.prover.induction.substitution import moved, replaced
 Sides = Sequence[Formula]
 Rule = Callable[[Formula], Shown | None]  # gives what an entry is equal to, or leaves it
 Shows = Callable[["Stage", "Stage", Place], Invariant]
+
+_ROUND = "the round"
 
 
 class Stage:
@@ -106,9 +109,7 @@ class Stage:
 
         def rule(entry: Formula) -> Shown | None:
             if entry.data == self.run.symbols[size]:
-                real = spelled(formula_for(self.run, value))
-                same = call("f_equal INR", naturals.shown(f"{text} = {naturals.text(value)}"))
-                return real, chain(same, naturals.as_real(value, self.script.show(real)))
+                return self._number(value, text)
             place = self.recurrences.places.get(entry.data)
             if not (place and place.steps.has(size)):
                 return None
@@ -150,8 +151,14 @@ class Stage:
         if place.steps == place.recurrence.start:
             found, proof = self.first(place, entry.indices), ""
         else:
-            found, text = self.step(place, entry.indices), self.naturals.text
-            proof = self._after(entry, text(place.steps), call("S", text(place.steps - 1)))
+            text = call("S", self.naturals.text(place.steps - 1))
+            found, counted = self.changed(
+                lambda f: (
+                    self._number(place.steps, text) if f.data == Table(text, _ROUND) else None
+                ),
+                self.step(place, entry.indices),
+            )
+            proof = chain(self._after(entry, self.naturals.text(place.steps), text), counted)
         return found, self.script.equation(entry, found, proof, "by definition")
 
     def composite(self, first: Place, second: Place, indices: Indices) -> Shown:
@@ -161,7 +168,10 @@ class Stage:
         found = over(y, multiply(self.entry(first, x + y), self.entry(second, y + z)))
         whole = self.entry(first._replace(steps=first.steps + second.steps), indices)
         a, b = text(first.steps), text(second.steps)
-        c, points = self.sequences.spelling(*first[:2]).function, map(self.script.index, indices)
+        c, points = (
+            self.sequences.spelling(*first[:2]).arguments[0],
+            map(self.script.index, indices),
+        )
         law = call("iterate_add", c, a, b, *self._points(first, list(points)))
         proof = chain(self._after(whole, text(first.steps + second.steps), f"({a} + {b})"), law)
         return found, self.script.equation(whole, found, proof, "powers add")
@@ -181,12 +191,27 @@ class Stage:
         return weight_of(self.sequences.spelling(*place[:2]).first, x)
 
     def step(self, place: Place, x: Indices) -> Formula:
-        """What a later one unfolds to."""
-        before, earlier = place.recurrence.parts[place.part].before, place.steps - 1
-        return replaced(
-            weight_of(self.sequences.spelling(*place[:2]).step, x),
-            lambda t, y: self.entry(place._replace(steps=earlier), y) if t == before else None,
-        )
+        """What a later one unfolds to. A table of its own stands for the number of the round."""
+        text = call("S", self.naturals.text(place.steps - 1))
+        counter, turn = Table(text, _ROUND), self.run.symbols[self.recurrences.turn]
+        self._size(counter, text)
+        earlier = {
+            part.before: Place(place.recurrence, n, place.steps - 1)
+            for n, part in enumerate(place.recurrence.parts)
+        }
+
+        def entries(table: Table, y: Indices) -> Formula | None:
+            if table == turn:
+                return Formula(Op.ENTRY, data=counter)
+            return self.entry(earlier[table], y) if table in earlier else None
+
+        return replaced(weight_of(self.sequences.spelling(*place[:2]).step, x), entries)
+
+    def _number(self, value: Expr, text: str) -> Shown:
+        """The formula of a polynomial, with a proof that the real number of some text is that."""
+        real, naturals = spelled(formula_for(self.run, value)), self.naturals
+        same = call("f_equal INR", naturals.shown(f"{text} = {naturals.text(value)}"))
+        return real, chain(same, naturals.as_real(value, self.script.show(real)))
 
     def _after(self, entry: Formula, old: str, new: str) -> Proof:
         """That a term is the same for two texts of its number of steps."""
@@ -212,8 +237,11 @@ class Stage:
             self._take(table, place)
         for table, size in sizes_of(self.run).items():
             if name := self.naturals.names.get(size):
-                self.script.givens[table] = partial(_of_size, "INR", name)
-                self.script.signs[table] = partial(_of_size, "pos_INR", name)
+                self._size(table, name)
+
+    def _size(self, table: Table, text: str) -> None:
+        self.script.givens[table] = lambda _: call("INR", text)
+        self.script.signs[table] = lambda _: call("pos_INR", text)
 
     def _take(self, table: Table, place: Place) -> None:
         self.script.givens[table] = lambda x: self._text(place, self.naturals.text(place.steps), x)
@@ -225,11 +253,11 @@ class Stage:
         self.script.totals[table] = lambda x: call("proj2", kind(), *x)
 
     def _text(self, place: Place, steps: str, x: Sequence[str]) -> str:
-        term = self.sequences.spelling(*place[:2]).text(place.recurrence.is_power, steps)
+        term = self.sequences.spelling(*place[:2]).text(steps)
         return call(term, *self._points(place, x))
 
     def _points(self, place: Place, x: Sequence[str]) -> Iterator[str]:
-        for shape in shapes_of(self.sequences.spelling(*place[:2]).origin):
+        for shape in shapes_of(self.sequences.spelling(*place[:2]).first):
             yield shape.point(x[: len(shape.sorts)])
             x = x[len(shape.sorts) :]
 
@@ -262,7 +290,3 @@ class Stage:
         proof = call("up_to", script.function([k], claim), start, last, *cases)
         whole = script.for_all([k], f"({start} <= {k} <= {last})%nat -> {claim}")
         return script.step(whole, proof, "by induction on the round"), last
-
-
-def _of_size(head: str, name: str, _: Sequence[str]) -> str:
-    return call(head, name)
