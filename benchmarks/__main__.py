@@ -11,6 +11,7 @@ SUITES = [
     "rational",
     "symbolic",
     "networks",
+    "chains",
     "models",
     "pools",
     "tails",
@@ -18,7 +19,7 @@ SUITES = [
     "startup",
     "breadth",
 ]
-LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "problog", "pyagrum"]
+LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "problog", "pyagrum", "stormpy"]
 
 
 def main():

@@ -5,44 +5,66 @@ With symbols, each result assumes what makes it the only one.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, cached_property
+from typing import Any
 
 from exactprob.chains import reachability
 from exactprob.chains.reachability import reach, reversed_edges
+from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, WeightError
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import NONZERO, Conditions, Ledger
 from exactprob.weights.limits import limits
+from exactprob.weights.linear.deferred import Deferred
 from exactprob.weights.linear.matrices import Matrix, collected
-from exactprob.weights.linear.solving import cancelled_product, fixed_point
+from exactprob.weights.linear.solving import Solution, cancelled_product
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.comparing import certain_sign, depends
-from exactprob.weights.scalars.operations import is_constant
+from exactprob.weights.scalars.operations import divide, is_constant
 
 Needs = Callable[[int], Conditions]  # what the result for each state assumes
 
 _CLASSES_SHOWN = 20
 _SETTLED_BITS = 1024  # shorter numbers may be growing only because they are not reduced
+_REDUCED_BITS = 1024  # the entries of a row with a longer divisor are too slow to reduce
 _UNIT = -1  # the index of the constant 1 in an equation
 
 
-class Chain(NamedTuple):
-    """The states, the chance of each step from each, and a ledger for what is assumed."""
+class Chain:
+    """The states, the chance of each step from each, and a ledger for what is assumed.
 
-    states: Space
-    steps: list[Entries]
-    ledger: Ledger
+    ``rows`` are the equations x = P x, each times its entry in ``scales``. That is 1, but for a
+    row with a long divisor d, which stays in integers as x = d P x + (1 - d) x.
+    """
+
+    def __init__(self, states: Space, matrix: Matrix, ledger: Ledger) -> None:
+        self.states, self.ledger, self._matrix = states, ledger, matrix
+        self.rows, self.scales = list(matrix.grid.rows), [ONE] * len(states)
+        for i, divisor in enumerate(matrix.divisors):
+            if divisor != 1 or matrix.columns is not None:
+                row = matrix.row(i)
+                if row.integral and row.divisor.bit_length() > _REDUCED_BITS:
+                    self.rows[i] = row.entries | {i: row.entries.get(i, ZERO) + 1 - row.divisor}
+                    self.scales[i] = row.divisor
+                else:
+                    self.rows[i] = row.scalars()
+
+    @cached_property
+    def steps(self) -> list[Entries]:
+        """The chances, in lowest terms."""
+        pairs = enumerate(zip(self.rows, self.scales, strict=True))
+        return [row if d is ONE else self._matrix.row(i).scalars() for i, (row, d) in pairs]
 
 
 def closed_classes(chain: Chain) -> list[Space]:
     """The sets of states that are never left."""
-    states, steps, ledger = chain
+    states, steps = chain.states, chain.rows
     classes = reachability.closed_classes(steps)
-    sure = [[j for j, w in row.items() if certain_sign(w, ledger)] for row in steps]
+    sure = [[j for j, w in row.items() if certain_sign(w, chain.ledger)] for row in steps]
     if reachability.closed_classes(sure) != classes:
         raise depends("which classes are closed", (w for row in steps for w in row.values()))
     return [states.subset(members) for members in classes]
@@ -50,7 +72,7 @@ def closed_classes(chain: Chain) -> list[Space]:
 
 def stationary(chain: Chain) -> Vector:
     """Weights in proportion to the one stationary distribution."""
-    states, steps, _ = chain
+    states, steps = chain.states, chain.rows
     classes = reachability.closed_classes(steps)
     if not classes:
         raise SpaceError("the chain has no states: give the channel some rows")
@@ -62,31 +84,34 @@ def stationary(chain: Chain) -> Vector:
             f"classes, {', '.join(shown)}{more}. Keep the rows of one class, or use "
             ".absorption() for the chance of reaching each"
         )
-    return Vector.of(_tree_weights(steps, range(len(steps)), classes[0][0]))
+    weights = _tree_weights(steps, range(len(steps)), root := classes[0][0])
+    if set(map(id, chain.scales)) != {id(ONE)}:
+        scales = chain.scales
+        weights = {i: w * divide(scales[i], scales[root]) for i, w in weights.items()}
+    return Vector.of(weights)
 
 
 def absorption(chain: Chain) -> tuple[Space, Matrix, Needs | None]:
     """The states of the closed classes, and from each state the chance of entering at each."""
-    states, steps, ledger = chain
-    ends = {i: place for place, i in enumerate(_recurrent(steps, ledger))}
-    solved, needs = _solved({i: row for i, row in enumerate(steps) if i not in ends}, ledger)
+    ends = {i: place for place, i in enumerate(_recurrent(chain))}
+    equations = {i: row for i, row in enumerate(chain.rows) if i not in ends}
+    solution, needs = _solved(equations, chain.ledger)
     rows = (
-        Vector.of({ends[j]: w for j, w in solved.get(i, {i: ONE}).items()})
-        for i in range(len(steps))
+        Vector.of({ends[j]: w for j, w in solution[i].items()})
+        for i in progress(range(len(chain.rows)), "rows")
     )
-    return states.subset(ends), collected(rows, len(ends)), needs
+    return chain.states.subset(ends), collected(rows, len(ends)), needs
 
 
 def absorption_time(chain: Chain) -> tuple[Vector, Needs | None]:
     """The expected steps from each state to a closed class."""
-    _, steps, ledger = chain
-    ends = set(_recurrent(steps, ledger))
+    ends = set(_recurrent(chain))
     equations = {
-        i: {j: w for j, w in row.items() if j not in ends} | {_UNIT: ONE}
-        for i, row in enumerate(steps)
+        i: {j: w for j, w in row.items() if j not in ends} | {_UNIT: chain.scales[i]}
+        for i, row in enumerate(chain.rows)
         if i not in ends
     }
-    return _solution(equations, {}, ledger)
+    return _for_each_state(equations, chain.ledger)
 
 
 def positions(states: Space, targets: Any) -> set[int]:
@@ -100,15 +125,14 @@ def positions(states: Space, targets: Any) -> set[int]:
 
 def hitting(chain: Chain, targets: Any) -> tuple[Vector, Needs | None]:
     """The probability from each state of ever being in a target."""
-    states, steps, ledger = chain
-    goals = positions(states, targets)
-    hopeful = reach(reversed_edges(steps), goals, set())
-    equations = {}
-    for i in sorted(hopeful - goals):
-        kept = {j: w for j, w in steps[i].items() if j in hopeful}
-        places = {j: _UNIT if j in goals else j for j in kept}
-        equations[i] = Vector(kept, ONE, False).reindexed(places).scalars()
-    return _solution(equations, dict.fromkeys(goals, ONE), ledger)
+    goals = positions(chain.states, targets)
+    hopeful = reach(reversed_edges(chain.rows), goals, set())
+    equations = {
+        i: row if hopeful.issuperset(row) else {j: w for j, w in row.items() if j in hopeful}
+        for i, row in enumerate(chain.rows)
+        if i in hopeful
+    }
+    return _for_each_state(equations | {i: {_UNIT: ONE} for i in goals}, chain.ledger)
 
 
 def check_growth(matrix: Matrix, before: int, times: int) -> int:
@@ -122,33 +146,36 @@ def check_growth(matrix: Matrix, before: int, times: int) -> int:
     return bits
 
 
-def _solved(
-    equations: dict[int, Entries], ledger: Ledger
-) -> tuple[dict[int, Entries], Needs | None]:
+def _solved(equations: dict[int, Entries], ledger: Ledger) -> tuple[Solution, Needs | None]:
     """The solution, assuming that the chain is sure to leave the states that have equations.
 
     With symbols comes what each state assumes, which concerns only the states that it leads to.
     """
-    solved, pivots = fixed_point(equations)
-    if not pivots:
-        return solved, None
-    before = ledger.close()
-    ledger.assume(NONZERO, cancelled_product(list(pivots.values())))
-    edges = [[j for j in equations.get(i, ()) if j in pivots] for i in range(max(pivots) + 1)]
+    solution, before = Solution(equations, progress), ledger.close()
+    if solution.numeric:
+        return solution, None
+    determinants = solution.determinants
+    distinct = {id(w): w for w in determinants.values()}
+    ledger.assume(NONZERO, cancelled_product(list(distinct.values())))
 
     @cache
-    def leaving(states: frozenset[int]) -> Conditions:
-        return before.nonzero(cancelled_product([pivots[i] for i in states])) or before
+    def leaving(keys: frozenset[int]) -> Conditions:
+        return before.nonzero(cancelled_product([distinct[key] for key in keys])) or before
 
-    return solved, lambda i: leaving(frozenset(reach(edges, {i}, set()))) if i in pivots else before
+    def needs(i: int) -> Conditions:
+        reached = reach(defaultdict(dict, equations), [i], set()) if determinants else set()
+        return leaving(frozenset(id(determinants[j]) for j in reached & determinants.keys()))
+
+    return solution, needs
 
 
-def _solution(
-    equations: dict[int, Entries], known: Entries, ledger: Ledger
-) -> tuple[Vector, Needs | None]:
+def _for_each_state(equations: dict[int, Entries], ledger: Ledger) -> tuple[Vector, Needs | None]:
     """A number for each state, from equations whose only known is the constant 1."""
-    solved, needs = _solved(equations, ledger)
-    return Vector.of({i: row[_UNIT] for i, row in solved.items()} | known), needs
+    solution, needs = _solved(equations, ledger)
+    weights = Deferred(
+        lambda i: solution[i].get(_UNIT, ZERO), lambda: progress(equations, "states")
+    )
+    return weights, needs
 
 
 def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Entries:
@@ -162,14 +189,17 @@ def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Ent
         for j, w in steps[i].items():
             arrivals[j][i] = w
     del arrivals[root]
-    solved, pivots = fixed_point(arrivals)
-    scale = cancelled_product(list(pivots.values()))
-    weights = {i: cancelled_product([row.get(root, ZERO), scale]) for i, row in solved.items()}
+    solution = Solution(arrivals, progress, whole=True)
+    scale = cancelled_product(list(solution.determinants.values()))
+    weights = {i: solution.expanded(i).get(root, ZERO) for i in arrivals}
+    if not solution.numeric:
+        weights = {i: cancelled_product([w, scale]) for i, w in weights.items()}
     return {root: scale} | weights
 
 
-def _recurrent(steps: list[Entries], ledger: Ledger) -> list[int]:
+def _recurrent(chain: Chain) -> list[int]:
     """The states in closed classes, assuming that no value of a symbol splits a class."""
+    steps, ledger = chain.rows, chain.ledger
     classes = reachability.closed_classes(steps)
     for members in classes:
         if not all(is_constant(w) for i in members for w in steps[i].values()):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 Edges = Sequence[Iterable[int]]
 
@@ -16,7 +16,9 @@ def reversed_edges(edges: Edges) -> list[list[int]]:
     return sources
 
 
-def reach(edges: Edges, starts: Iterable[int], seen: set[int]) -> set[int]:
+def reach(
+    edges: Edges | Mapping[int, Iterable[int]], starts: Iterable[int], seen: set[int]
+) -> set[int]:
     """Add to ``seen`` what the starts lead to without passing through it, and return it."""
     pending = list(starts)
     while pending:

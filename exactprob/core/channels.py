@@ -524,8 +524,7 @@ class Channel(Kernel):
         return self._domain.adopt_columns(self._matrix, self._codomain, _NO_STATE)
 
     def _chain(self) -> markov.Chain:
-        steps = [row.scalars() for row in self._square().listed().rows()]
-        return markov.Chain(self._domain, steps, Ledger(self._using()))
+        return markov.Chain(self._domain, self._square().listed(), Ledger(self._using()))
 
     def iterate(self, n: int | str | Expr) -> Channel:
         """The channel for n steps: by repeated squaring, or for a symbolic n in closed form.
@@ -618,9 +617,8 @@ declare(Kernel, Kind.CHANNEL)
 
 
 def _for_each_state(chain: markov.Chain, weights: Vector, needs: markov.Needs | None) -> Predicate:
-    result = Predicate._make(chain.states, weights, chain.ledger.close())
-    if needs is not None:
-        result._reader = lambda i: guarded(weights.at(i), needs(i))
+    result = Predicate._make(chain.states, weights, whole := chain.ledger.close())
+    result._reader = lambda i: guarded(weights.at(i), whole if needs is None else needs(i))
     return result
 
 

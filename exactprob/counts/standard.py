@@ -74,7 +74,7 @@ def sum_of_counts(omegas: tuple[object, ...], times: int) -> CountDistribution:
 
 @waiting_time.register
 def _hitting_time(chain: markov.Chain, start: object, targets: object) -> CountDistribution:
-    states, steps, ledger = chain
+    states, steps, ledger = chain.states, chain.steps, chain.ledger
     goals = markov.positions(states, targets)
     is_state = kind_of(start) is not Kind.WEIGHTS or (
         isinstance(start, Hashable) and start in states

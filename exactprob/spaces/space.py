@@ -274,6 +274,10 @@ class Space(Set[Outcome]):
         if self.same(source):
             return matrix
         source = self.aligned(source)
+        if len(source) <= matrix.listed().grid.count:  # then it pays to look each up once
+            places = [self.index.get(key_of(x), -1) for x in source._outcomes]
+            if -1 not in places:
+                return cast(M, matrix.listed().with_columns_at(places, len(self)))
         rows = [self._relabelled(row, source, complaint) for row in matrix.listed().rows()]
         return cast(M, Matrix.of(rows, len(self)))
 

@@ -84,6 +84,12 @@ class Matrix:
         limits.check("entries", grid.count, "this channel")
         return Matrix(grid, divisors, self.columns)
 
+    def with_columns_at(self, places: Sequence[int], width: int) -> Matrix:
+        """The matrix with column j moved to ``places[j]``, which all differ."""
+        rows = [{places[j]: w for j, w in row.items()} for row in self.grid.rows]
+        columns = self.columns and self.columns.reindexed(places)
+        return Matrix(Grid(rows, width, self.grid.integral), self.divisors, columns)
+
     def sum_of_rows(self, v: Vector) -> Vector:
         """``Σ_i v[i] · row i``."""
         if self.columns is not None:
@@ -175,7 +181,10 @@ class Matrix:
             if len(places) == len(self.divisors):
                 return other.reordered(places)
         dense = self.integral and self.grid.is_dense and other.integral and other.grid.is_dense
-        if not dense or other.columns is not None:
+        if not dense:
+            return None
+        if other.columns is not None:
+            self._check_then(other)
             return None
         right, common, right_bits = other._below.over_common
         bits = self._below.largest.bit_length() + right_bits
@@ -184,6 +193,15 @@ class Matrix:
         if bits <= _UNREDUCED_BITS:
             return composite
         return Matrix.of([row.reduced() for row in composite.rows()], other.grid.width)
+
+    def _check_then(self, other: Matrix) -> None:
+        """Refuse a product that is too long, judging by the shortest of three of its rows."""
+        height, sizes = len(self.divisors), []
+        for row in map(self.row, {0, height // 2, height - 1}):
+            width = max((len(other.grid.rows[j]) for j in row.entries), default=0)
+            sizes.append(width * other._below.under(row).bits())
+        remedy = "Push along one channel and then the other, as in d >> (e >> omega)"
+        limits.check("total_digits", digits_in(min(sizes) * height), "the composite", remedy)
 
 
 def collected(rows: Iterable[Vector], width: int) -> Matrix:

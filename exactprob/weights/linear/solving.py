@@ -2,49 +2,35 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from heapq import heapify, heappop, heappush
-
-from flint import fmpz_mat
+from collections.abc import Hashable
+from functools import cached_property
 
 from exactprob.weights.limits import digits_in, limits
-from exactprob.weights.linear.grids import sparse
-from exactprob.weights.linear.vectors import Entries, Vector
-from exactprob.weights.numbers.integers import (
-    ONE,
-    RATIONAL,
-    ZERO,
-    Scalar,
-    bit_size,
-    common_multiple,
-    product,
-)
-from exactprob.weights.scalars.factorials import Tally
+from exactprob.weights.linear.vectors import Entries
+from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, product
 from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
+from exactprob.weights.scalars.formulas.nodes import Simplices
 from exactprob.weights.scalars.operations import divide
+from exactprob.weights.solver.components import components
+from exactprob.weights.solver.eliminating import eliminated
+from exactprob.weights.solver.lumping import lumps
+from exactprob.weights.solver.rows import (
+    WHAT,
+    Equations,
+    Watch,
+    add_multiple,
+    bits_in,
+    is_numeric,
+    unwatched,
+)
+from exactprob.weights.solver.sharing import Shared
+from exactprob.weights.solver.stages import Stages
 
-_CHEAP_FILL = 9  # an unknown that fills in more entries than this is left to flint
-_WHAT = "solving this chain"
 
-
-def fixed_point(equations: dict[int, Entries]) -> tuple[dict[int, Entries], Entries]:
-    """Each unknown as a combination of the knowns, and with symbols its factor of det(1 - A).
-
-    ``equations[i][j]`` is the coefficient of x[j] in x[i]. An index with no equation is a known.
-    Unknowns with few neighbours are eliminated one by one, and flint solves what remains.
-    """
-    weights = [w for row in equations.values() for w in row.values()]
-    if all(isinstance(w, RATIONAL) for w in weights):
-        return _eliminated(equations, numeric=True)[0], {}
-    # Elimination nests its fractions, so it works on normal forms.
-    forms = {i: {j: normal(w) for j, w in row.items()} for i, row in equations.items()}
-    solved, pivots = _eliminated(forms, numeric=False)
-    simplices = simplices_in(weights)
-
-    def reshaped(row: Entries) -> Entries:
-        return {j: shaped(w, simplices) for j, w in row.items()}
-
-    return {i: reshaped(row) for i, row in solved.items()}, reshaped(pivots)
+def fixed_point(equations: Equations, watch: Watch = unwatched) -> tuple[Equations, Entries]:
+    """Every unknown of a ``Solution`` multiplied out, and its determinants."""
+    solution = Solution(equations, watch)
+    return {i: solution.expanded(i) for i in equations}, solution.determinants
 
 
 def cancelled_product(values: list[Scalar]) -> Scalar:
@@ -52,105 +38,147 @@ def cancelled_product(values: list[Scalar]) -> Scalar:
     return shaped(product(list(map(normal, values))), simplices_in(values))
 
 
-def _eliminated(equations: dict[int, Entries], numeric: bool) -> tuple[dict[int, Entries], Entries]:
-    system = _System(equations)
-    pending = [(system.fill(i), i) for i in equations]
-    heapify(pending)
-    steps, pivots = [], {}
-    while pending:
-        fill, i = heappop(pending)
-        if fill != system.fill(i):
-            heappush(pending, (system.fill(i), i))
-        elif fill <= _CHEAP_FILL or not numeric:
-            row, pivot = system.eliminate(i)
-            steps.append((i, row))
-            pivots[i] = pivot
-    solved = _dense(system.rows) if system.rows else {}
-    tally, bits = Tally(_WHAT), 0
-    for i, row in reversed(steps):
-        solved[i] = {}
-        for j, w in row.items():
-            _add(solved[i], w, solved.get(j, {j: ONE}))
-        tally.add(solved[i].values())
-        bits += _bits(solved[i])
-        limits.check("total_digits", digits_in(bits), _WHAT)
-    return solved, pivots
+class Solution:
+    """Each unknown as a combination of the knowns.
 
+    ``equations[i][j]`` is the coefficient of x[j] in x[i]. An index with no equation is a known.
+    Unknowns that lead to each other are solved together, after those that they lead to, and
+    those that are sure to be equal are solved once.
 
-class _System:
-    """The equations that are left, with the equations that use each index."""
+    ``determinants`` has the symbolic factors of det(1 - A), each at one unknown of its component.
+    Merging within a component leaves a divisor of its factor, with the same zeros where A has no
+    negative entry. ``whole`` keeps the factors whole.
+    """
 
-    def __init__(self, equations: dict[int, Entries]) -> None:
-        self.rows = {i: dict(row) for i, row in equations.items()}
-        self.users: dict[int, set[int]] = {i: set() for i in equations}
-        for i, row in equations.items():
-            self._note(i, row)
+    def __init__(self, equations: Equations, watch: Watch = unwatched, whole: bool = False) -> None:
+        self._equations, self._watch = equations, watch
+        self.numeric = is_numeric(equations)
+        self._lumping = self.numeric or not whole
+        self._shared = Shared()
+        self._stages = Stages(self._shared)
+        self._numbers: Equations = {}
+        self._below: Entries = {}  # the divisors of those numbers that have not been reduced
+        self._written: Equations = {}
         self._bits = 0
+        self._same: dict[int, int] = {}  # a known or an unknown that stands for a solved unknown
+        self._met: dict[Hashable, list[int]] = {}
+        self._determinants: Entries = {}
+        for members in watch(components(equations), "components solved"):
+            if len(members) > 1 or members[0] in equations[members[0]]:
+                self._cycle(members)
+            else:
+                self._step(members[0])
 
-    def _note(self, user: int, row: Entries) -> None:
-        for j in row:
-            if j != user and j in self.users:
-                self.users[j].add(user)
+    def __getitem__(self, i: int) -> Entries:
+        """One unknown, in the form that is predicted to be shortest."""
+        i = self._same.get(i, i)
+        if self.numeric or i not in self._equations:
+            return self.expanded(i)
+        if i not in self._written:
+            self._written[i] = self._stages.written(i, self._simplices)
+        return self._written[i]
 
-    def fill(self, i: int) -> int:
-        """How many entries the elimination of an unknown would change."""
-        return len(self.users[i]) * (len(self.rows[i]) - (i in self.rows[i]))
+    def expanded(self, i: int) -> Entries:
+        """One unknown, multiplied out."""
+        i = self._same.get(i, i)
+        if i not in self._equations:
+            return {i: ONE}
+        if i in self._below:
+            self._numbers[i] = _over(self._numbers[i], self._below.pop(i))
+        return self._numbers[i] if self.numeric else self._shaped(self._stages.expanded(i))
 
-    def eliminate(self, i: int) -> tuple[Entries, Scalar]:
-        """Put an unknown's equation into the others. Returns it, and what it was divided by."""
-        own = self.rows.pop(i)
-        pivot = ONE - own.pop(i, ZERO)
-        row = {j: divide(w, pivot) for j, w in own.items()}
-        self._bits += _bits(row)
-        limits.check("total_digits", digits_in(self._bits), _WHAT)
-        for user in sorted(self.users.pop(i)):
-            _add(self.rows[user], self.rows[user].pop(i), row)
-            self._note(user, row)
-        for j in row.keys() & self.users.keys():
-            self.users[j].discard(i)
-        return row, pivot
+    @cached_property
+    def determinants(self) -> Entries:
+        """The factors of det(1 - A). Equal components have the same object."""
+        distinct = self._shaped({id(w): w for w in self._determinants.values()})
+        return {i: distinct[id(w)] for i, w in self._determinants.items()}
 
+    @cached_property
+    def _simplices(self) -> Simplices:
+        return simplices_in(self._shared.formulas)
 
-def _add(target: Entries, scale: Scalar, row: Entries) -> None:
-    for j, w in row.items():
-        target[j] = target[j] + scale * w if j in target else scale * w
+    def _shaped(self, row: Entries) -> Entries:
+        return {j: shaped(w, self._simplices) for j, w in row.items()}
 
-
-def _bits(row: Entries) -> int:
-    return sum(bit_size(w) for w in row.values() if isinstance(w, RATIONAL))
-
-
-def _dense(equations: dict[int, Entries]) -> dict[int, Entries]:
-    knowns = sorted({j for row in equations.values() for j in row if j not in equations})
-    size = len(equations)
-    limits.check("entries", size * (size + len(knowns)), _WHAT)
-    scales = _column_scales(equations)
-    rows = {
-        i: Vector.of({j: w * scales.get(j, ONE) for j, w in row.items()}, common=True)
-        for i, row in equations.items()
-    }
-    limits.check_bits(sum(row.bits() for row in rows.values()), _WHAT, size * len(knowns))
-    left = fmpz_mat([[-row.entries.get(j, ZERO) for j in rows] for row in rows.values()])
-    for k, (i, row) in enumerate(rows.items()):
-        left[k, k] += row.divisor * scales.get(i, ONE)
-    right = fmpz_mat([[row.entries.get(j, ZERO) for j in knowns] for row in rows.values()])
-    solution = left.solve(right).tolist()
-    return {
-        i: {
-            knowns[k]: divide(w * scales.get(i, ONE), scales.get(knowns[k], ONE))
-            for k, w in sparse(values).items()
-        }
-        for i, values in zip(rows, solution, strict=True)
-    }
-
-
-def _column_scales(equations: dict[int, Entries]) -> Entries:
-    """The denominator of each column, if columns share theirs more than rows do."""
-    columns: dict[int, set[Scalar]] = defaultdict(set)
-    for row in equations.values():
+    def _merged(self, row: Entries) -> Entries:
+        """A row of shared weights, on the indices that stand for its own."""
+        same, one, merged = self._same, self._shared.one, dict[int, Scalar]()
         for j, w in row.items():
-            columns[j].add(w.denominator)
-    by_rows = sum(len({w.denominator for w in row.values()}) for row in equations.values())
-    if sum(map(len, columns.values())) >= by_rows:
-        return {}
-    return {j: common_multiple(denominators) for j, denominators in columns.items()}
+            j = same.get(j, j)
+            merged[j] = self._shared.sum(merged[j], one(w)) if j in merged else one(w)
+        return merged
+
+    def _step(self, i: int) -> None:
+        """Solve an unknown that does not lead back to itself."""
+        row = self._equations[i]
+        if _is_certain(row) or _is_certain(row := self._merged(row)):
+            [j] = row
+            self._same[i] = self._same.get(j, j)
+            return
+        [first] = self._met.setdefault(frozenset(zip(row, map(id, row.values()), strict=True)), [i])
+        if first == i:
+            self._keep(self._substituted({i: row}))
+        else:
+            self._same[i] = first
+
+    def _cycle(self, members: list[int]) -> None:
+        """Solve unknowns that all lead to each other, unless a copy of them has been solved."""
+        rows = {i: self._merged(self._equations[i]) for i in members}
+        names = {i: (place,) for place, i in enumerate(members)}
+        key = tuple((*map(names.get, row, row), *map(id, row.values())) for row in rows.values())
+        if (first := self._met.setdefault(key, members)) is not members:
+            self._same |= {i: self._same.get(j, j) for i, j in zip(members, first, strict=True)}
+            if first[0] in self._determinants:
+                self._determinants[members[0]] = self._determinants[first[0]]
+            return
+        exits = [j for row in rows.values() for j in row if j not in rows]
+        totals = (sum(row.values()) for row in rows.values())
+        if self.numeric and len(set(exits)) == 1 and all(total == 1 for total in totals):
+            self._same |= dict.fromkeys(members, exits[0])
+            return
+        # A line, a ring or a tree is eliminated faster than it is searched for equal unknowns.
+        if self._lumping and sum(map(len, rows.values())) - len(exits) > 2 * len(rows):
+            for head, *others in map(sorted, lumps(rows, self._shared.sum)):
+                self._same |= dict.fromkeys(others, head)
+            if not self._same.keys().isdisjoint(members):
+                rows = {i: self._merged(row) for i, row in rows.items() if i not in self._same}
+        solved, below, determinant = eliminated(self._substituted(rows), self._watch)
+        if not self.numeric and below != 1:
+            solved = {i: _over(row, below) for i, row in solved.items()}
+        elif below != 1:
+            self._below |= dict.fromkeys(solved, below)
+        self._keep(solved)
+        if not isinstance(determinant, RATIONAL):
+            self._determinants[members[0]] = determinant
+
+    def _substituted(self, rows: Equations) -> Equations:
+        """Rows with the values of the solved unknowns put in."""
+        if not self.numeric:
+            return self._stages.substituted(rows)
+        found = {}
+        for i, row in rows.items():
+            own = found[i] = {j: w for j, w in row.items() if j not in self._numbers}
+            for j in row.keys() - own.keys():
+                add_multiple(own, row[j], self.expanded(j))
+        return found
+
+    def _keep(self, solved: Equations) -> None:
+        if self.numeric:
+            self._numbers |= solved
+            self._bits += sum(map(bits_in, solved.values()))
+            limits.check("total_digits", digits_in(self._bits), WHAT)
+        else:
+            for i, row in solved.items():
+                self._stages.add(i, row)
+
+
+def _over(row: Entries, divisor: Scalar) -> Entries:
+    return {j: divide(w, divisor) for j, w in row.items()}
+
+
+def _is_certain(row: Entries) -> bool:
+    """Whether a row is a single 1."""
+    if len(row) != 1:
+        return False
+    [w] = row.values()
+    return isinstance(w, RATIONAL) and w == 1

@@ -32,6 +32,7 @@ from exactprob.weights.scalars.formulas.values import (
     ball_of,
     cheap_normal,
     combined_normally,
+    far_probe,
     normal_of,
     probed,
     residue_of,
@@ -265,6 +266,9 @@ def _varies(node: Node) -> bool:
         return True
     first, second = probed(node)
     if first.is_finite() and second.is_finite() and not first.overlaps(second):
+        return True
+    third = ball_of(node, far_probe, {})  # a long product of chances is nearly 0 at both probes
+    if first.is_finite() and third.is_finite() and not first.overlaps(third):
         return True
     agreed = min(first.rel_accuracy_bits(), second.rel_accuracy_bits()) > _AGREED_BITS
     found = normal_of(node) if agreed else cheap_normal(node, _HASHED_TERMS)

@@ -56,6 +56,11 @@ def _other_probe(g: Expr) -> arb:
     return 3 * probe(g) + 7 * probe(g) ** 2 if g.free_symbols else probe(g)
 
 
+def far_probe(g: Expr) -> arb:
+    """A third point, at which the generators with symbols are near 1."""
+    return 1 - probe(g) if g.free_symbols else probe(g)
+
+
 def probed(root: Node) -> tuple[arb, arb]:
     """Balls around a node's values at the two probes. They are right at any precision."""
     for node in bottom_up(root, lambda n: n.probes):

@@ -1,0 +1,1 @@
+"""The parts of the solver for Markov chains, whose entry is ``linear/solving.py``."""

@@ -1,0 +1,35 @@
+"""What the parts of the solver share: equations, and a way to watch long work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from exactprob.weights.linear.vectors import Entries
+from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size
+
+Equations = dict[int, Entries]  # for each unknown, the coefficient of each index in it
+Watch = Callable[[Iterable[Any], str], Iterable[Any]]  # passes items on, and may show progress
+
+WHAT = "solving this chain"
+
+
+def unwatched(items: Iterable[Any], what: str) -> Iterable[Any]:
+    """The items, with no sign of progress."""
+    return items
+
+
+def is_numeric(equations: Equations) -> bool:
+    """Whether all coefficients are rationals."""
+    return {type(w) for row in equations.values() for w in row.values()}.issubset(RATIONAL)
+
+
+def add_multiple(target: Entries, scale: Scalar, row: Entries) -> None:
+    """Add a multiple of a row to another, in place."""
+    for j, w in row.items():
+        target[j] = target[j] + scale * w if j in target else scale * w
+
+
+def bits_in(row: Entries) -> int:
+    """The total length of a row's rationals."""
+    return sum([bit_size(w) for w in row.values() if isinstance(w, RATIONAL)])
