@@ -312,7 +312,8 @@ class _Attempt:
         elif isinstance(error, UNDEFINED):
             reason = f"The sides had no value on any instance{where}: {error}"
         else:
-            reason = f"The claim raised {type(error).__name__}{where}: {error}"
+            reason = f"The claim raised {type(error).__name__}{where}: {str(error).rstrip('.')}."
+            self._obstacle = self._obstacle.removeprefix(_no_proof(_NOT_ABSTRACT)).strip()
         return self._verdict("undecided", reason=reason)
 
     def _assertion(self) -> Assertion | None:

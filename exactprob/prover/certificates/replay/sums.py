@@ -85,8 +85,8 @@ def same_sum(replay: Replay, left: Formula, right: Formula) -> Proof:
         if plain(over(x, a)) == plain(over(y, b)):
             return chain(p, ring(replay, over(x, a), over(y, b)), backwards(q))
     for names in placings(y, x) if len(x) == len(y) else ():  # [a = b] may stand either way
-        if (term := replay.bare.normal(b.at(names)))[0] == (own := replay.bare.normal(a))[0]:
-            each = replay.script.under(Op.SUM, x, chain(own[1], backwards(term[1])))
+        if (other := replay.bare.normal(b.at(names)))[0] == (own := replay.bare.normal(a))[0]:
+            each = replay.script.under(Op.SUM, x, chain(own[1], backwards(other[1])))
             order = replay.script.reordered(Op.SUM, x, put(y, names), b.at(names))
             return chain(p, each, order, backwards(q))
     raise Missing("a rule that exchanges two of its sums")

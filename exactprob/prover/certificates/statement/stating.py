@@ -192,8 +192,10 @@ def term_of(scope: Scope, formula: Formula) -> Expression:
         term_of(scope, part) for part in (inside(formula) if formula.binds else formula.operands)
     ]
     if not formula.binds:
-        if op in (Op.PLUS, Op.TIMES):
-            return reduce(partial(node, "plus" if op is Op.PLUS else "multiply"), parts)
+        if op is Op.PLUS:  # with what is taken away last
+            return reduce(_added, sorted(parts, key=lambda part: _taken(part) is not None))
+        if op is Op.TIMES:
+            return reduce(partial(node, "multiply"), parts)
         return (
             node("truediv", constant(1), *parts)
             if op is Op.INVERSE
@@ -217,6 +219,17 @@ def _by_its_key(scope: Scope, table: Table, x: Indices) -> Formula:
     """An entry under the name that its table has among the givens."""
     name = table.name and scope.tables.get(table, table.name)
     return Formula(Op.ENTRY, indices=x, data=table._replace(name=name))
+
+
+def _taken(term: Expression) -> Expression | None:
+    """The t of a term -1 · t."""
+    is_negative = term.operation == "multiply" and term.operands[0] == constant(-1)
+    return term.operands[1] if is_negative else None
+
+
+def _added(total: Expression, term: Expression) -> Expression:
+    taken = _taken(term)
+    return node("plus", total, term) if taken is None else node("minus", total, taken)
 
 
 def _element(index: Index) -> Expression:
