@@ -9,6 +9,7 @@ import sympy
 from sympy import Dummy, Expr
 
 from exactprob.chains.markov import Chain
+from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.conditions.ledger import NONNEGATIVE, Conditions, Ledger
@@ -58,7 +59,10 @@ def power(chain: Chain, steps: object) -> tuple[Matrix, Conditions]:
             reader.ledger.require(restored(factor))
         return restored(w)
 
-    vectors = [Vector.of({j: entry(shares) for j, shares in row.items()}) for row in parts]
+    vectors = [
+        Vector.of({j: entry(shares) for j, shares in row.items()})
+        for row in progress(parts, "rows")
+    ]
     return collected(vectors, len(rows)), reader.ledger.close()
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import partial
 from sys import getsizeof
 from typing import Any, NamedTuple
 
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from exactprob.core.frames import Frame
 from exactprob.core.gaps import Gaps
@@ -32,6 +33,9 @@ from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Places, Vector
 
 UNDEFINED = object()
+
+_PLAIN = (str, int, float, Fraction, Expr)
+_REMEMBERED = 64  # the weights of a longer row seldom come again
 
 
 class LabelledRows(NamedTuple):
@@ -80,7 +84,7 @@ def reached_rows(
         limits.check("states", len(order), what, remedy)
         limits.check_bits(8 * getsizeof(x), what, len(order), remedy)
         with located(partial(_row_name, x), ", "):
-            row = reader.row(step(x), stochastic)
+            row = reader.step(step(x), stochastic)
         for i in row.entries:
             if places.setdefault(i, len(order)) == len(order):
                 order.append(i)
@@ -112,6 +116,7 @@ class _RowReader(Reader):
         self._given = codomain if isinstance(codomain, (set, frozenset)) else self._declared
         self._named_space = self._declared if self._declared and self._declared.axes else None
         self.targets, self._entries = SpaceBuilder(), 0
+        self._steps: dict[tuple[Any, ...], Vector] = {}
         self._last: tuple[Space | None, Places] = (None, ())
         for y in self._declared or ():
             self.targets.add(y)
@@ -192,6 +197,24 @@ class _RowReader(Reader):
         if stochastic and not isinstance(source, Distribution):
             check_total(weights, "a channel's row")
         return weights
+
+    def step(self, source: Any, stochastic: bool) -> Vector:
+        """A row of a chain, which mostly has the weights of an earlier one on other states."""
+        plain = type(source) is dict and all(isinstance(w, _PLAIN) for w in source.values())
+        if not plain or len(source) > _REMEMBERED:
+            return self.row(source, stochastic)
+        key = *source.values(), *map(type, source.values())
+        known = self._steps.get(key)
+        places = dict.fromkeys(map(self.targets.add, source))
+        if known is None or len(places) < len(source):
+            row = self.row(source, stochastic)
+            if len(row.entries) == len(source):
+                self._steps[key] = row
+            return row
+        self._entries += len(places)
+        limits.check("entries", self._entries, "this channel")
+        entries = dict(zip(places, known.entries.values(), strict=True))
+        return Vector(entries, known.divisor, known.integral)
 
     def _places(self, space: Space) -> Places:
         if self._last[0] is not space:

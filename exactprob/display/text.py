@@ -40,6 +40,12 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _print_Add(self, expr: Expr, order: Any = None) -> str:
         return _sum_text(expr)
 
+    def _print_Mul(self, expr: Expr) -> str:
+        """A number and one factor are in order already, and the key to sort a long sum is slow."""
+        plain = len(expr.args) == 2 and expr.args[0].is_Rational and not expr.args[1].is_Number
+        self._settings["order"] = "none" if plain else None
+        return str(super()._print_Mul(expr))
+
     def _print_Rational(self, expr: Rational) -> str:
         return _fraction(expr.p, expr.q)
 
@@ -69,7 +75,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
 
 
-@cached(256)  # the entries of a distribution repeat their denominator
+@cached(1024)  # the entries of a distribution repeat their denominator
 def _sum_text(expression: Expr) -> str:
     return str(StrPrinter._print_Add(_Printer(), expression))
 

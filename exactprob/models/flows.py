@@ -7,6 +7,7 @@ from math import log2
 from typing import Any
 
 from exactprob.chains.reachability import reversed_edges
+from exactprob.display.progress import progress
 from exactprob.models.choices import Choices
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
 from exactprob.weights.limits import limits
@@ -128,7 +129,7 @@ def _visits(inflow: Entries, steps: dict[int, Entries], choices: Choices) -> Ent
                 equations[j][i] = row[j]
         for i, w in inflow.items():
             equations[i][_START] = w
-        solved, pivots = fixed_point(equations)
+        solved, pivots = fixed_point(equations, progress)
         visits = {i: row[_START] for i, row in solved.items()}
     if not all(map(is_rational, pivots.values())):
         ledger = Ledger()

@@ -121,3 +121,13 @@ def test_refusals():
         five_heads.iterate(n)
     with pytest.raises(UsageError, match="whole number"):
         TWO.iterate(-1 - n**2)
+
+
+def test_a_long_closed_form_is_in_sympys_own_order():
+    urn = Channel(
+        {k: {k - 1: f"{k}/12", k + 1: f"{12 - k}/12"} for k in range(1, 12)}
+        | {0: {1: 1}, 12: {11: 1}}
+    )
+    for w in urn.iterate("n")(3).values():
+        for whole in w.atoms(sympy.Add):
+            assert whole == sympy.Add(*whole.args)

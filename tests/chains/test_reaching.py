@@ -73,3 +73,13 @@ def test_mistakes_are_named():
             Channel.from_function(abs, **arguments)
     with pytest.raises(WeightError, match="in the row for 1, the weights"):
         Channel.from_function(lambda n: {n + 1: Fraction(1, n + 1)}, start=0)
+
+
+def test_rows_with_the_weights_of_earlier_ones():
+    def step(n):
+        return {min(n + 1, 4): 0.25, "out": 0, -1: "3/4"} if n % 2 else {n + 1: "1/4", -1: "3/4"}
+
+    found = Channel.from_function(lambda n: step(n) if 0 <= n < 4 else n, start=0)
+    assert found.hitting({4})[0] == found.iterate(4)(0)[4] == Fraction(1, 256)
+    with pytest.raises(WeightError):
+        Channel.from_function(lambda n: {n + 1: True if n else 1}, start=0)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_poly, nmod_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, nmod_mat, nmod_poly
 from sympy import Dummy, primerange
 
 from exactprob.errors import WeightError
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Entries
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.numbers.integers import MODULUS, ONE, ZERO, Scalar
 from exactprob.weights.scalars.expressions.root_powers import (
     Monic,
     PowerGap,
@@ -90,6 +90,8 @@ def _annulling(rows: list[Entries]) -> list[Scalar]:
     size = len(rows)
     if all(is_rational(w) for row in rows for w in row.values()):
         dense = fmpq_mat(size, size, [row.get(j, ZERO) for row in rows for j in range(size)])
+        least = nmod_mat(dense.numer_denom()[0], MODULUS).minpoly().degree()  # far quicker
+        limits.check("terms", size**2 * least, _WHAT, _REMEDY)
         return dense.minpoly().coeffs()[::-1]
     found, traces = [ONE], []
     for k, power in enumerate(islice(_powers(rows), 1, size + 1), 1):  # Newton's identities
