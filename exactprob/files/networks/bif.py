@@ -15,8 +15,10 @@ start: (network | variable | probability)*
 network: "network"i names "{" _property* "}"
 variable: "variable"i names "{" _property* _type _property* "}"
 _type: "type"i "discrete"i "[" SIZE "]" "{" names "}" ";"
-probability: "probability"i "(" names ["|" names] ")" "{" (_property | row | flat | default)* "}"
+probability: "probability"i "(" names ["|" names] ")" "{" _entry* "}"
+_entry: _property | rows | row | flat | default
 row: "(" names ")" NUMBERS+ ";"
+rows: PLAIN_ROWS
 flat: "table"i NUMBERS+ ";"
 default: "default"i NUMBERS+ ";"
 _property: _PROPERTY
@@ -27,6 +29,9 @@ QUOTED: /"[^"\n]*"/
 COMMA: ","
 SIZE: /[0-9]{1,9}/
 NUMBERS: /[-+.,0-9][-+.,0-9eE\s]*/
+// Most of a large file is rows without quotes or comments, which are quickest as one token.
+PLAIN_ROWS.2: ("(" PLAIN (/, ?/ PLAIN)* /\)\s*/ NUMBERS /;\s*/)+
+PLAIN: /[^\s,;(){}|"\/]+/
 _PROPERTY: /property\b(?:"[^"]*"|[^";])*;/i
 %ignore /\s+/
 %ignore /\/\/[^\r\n]*/
@@ -78,7 +83,11 @@ def _block(head: Any, after_bar: Any, *entries: Any) -> Block:
     family = _names(head) if after_bar is None else [" ".join(_names(head)), *_names(after_bar)]
     block = Block(family[0] if family else "", family[1:])
     for entry in entries:
-        if entry.data == "row":
+        if entry.data == "rows":
+            for row in entry.children[0].replace(",", " ").split("(")[1:]:
+                given, _, numerals = row.partition(")")
+                block.rows.append((given.split(), numerals.partition(";")[0].split()))
+        elif entry.data == "row":
             labels, *numbers = entry.children
             block.rows.append((_names(labels, len(block.parents)), _numerals(numbers)))
         elif getattr(block, entry.data) is None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.reading import Reader
+from exactprob.display.progress import progress
 from exactprob.display.text import decimal_text, label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, located
 from exactprob.networks.internal import make_network, variables_of
@@ -36,6 +38,7 @@ Declared = list[tuple[str, list[str]]]  # each variable with its states
 Numerals = Sequence[str]
 
 _ALWAYS_ROUNDING = rational(1, 10_000)
+_ZEROS = {"0", "0.0"}
 _FEWEST_ROUNDED_PLACES = 3
 _WRITTEN_DIGITS = 18  # more than a double holds
 
@@ -71,22 +74,28 @@ def assembled(declared: Declared, blocks: list[Block], tolerance: Any) -> Networ
             raise ParseError(f"there is no table for {name}: add one")
     parents_first({name: names_of(tables[name].parents) for name in states})
     variables, rescaled, entries = [], [], 0
-    for name, codomain in states.items():
+    read, written = cache(partial(_row, allowed=allowed)), cache(to_sympy)  # rows often repeat
+    for name, codomain in progress(states.items(), "tables"):
         block, width = tables[name], len(codomain)
         spaces = {parent: states[parent] for parent in block.parents}
         domain = configurations(spaces, f"the table of {name}", width)
         limits.check("entries", entries := entries + len(domain) * width, "this network")
-        rows = []
-        for x, numerals in zip(domain, _rows(block, spaces, domain, width), strict=True):
-            with located(f"the row for {row_name(name, block.parents, x)}"):
-                row, total = _row(numerals, width, allowed)
-            rows.append(row)
-            if total != 1:
-                rescaled.append(Rescaling(name, x, to_sympy(total)))
+        rows: list[Vector] = []
+        given = _rows(block, spaces, domain, width)
+        with located(partial(_next_row, block, domain, rows)):
+            for x, numerals in zip(domain, given, strict=True):
+                row, total = read(None if numerals is None else tuple(numerals), width)
+                rows.append(row)
+                if total != 1:
+                    rescaled.append(Rescaling(name, x, written(total)))
         channel = internal.make_rows(Channel, domain, codomain, Matrix.of(rows, width))
         shape = (*map(len, spaces.values()), width)
         variables.append(Variable(name, tuple(spaces), shape, channel))
     return make_network(variables, rescaled)
+
+
+def _next_row(block: Block, domain: Space, done: list[Vector]) -> str:
+    return f"the row for {row_name(block.name, block.parents, domain[len(done)])}"
 
 
 def _states(declared: Declared) -> dict[str, Space]:
@@ -125,10 +134,11 @@ def _rows(
         place = f"the row ({', '.join(labels)}) of {block.name}"
         if len(labels) != len(spaces):
             raise ParseError(f"{place} needs one state for each of the parents {block.parents}")
-        with located(place):
-            for label, (parent, space) in zip(labels, spaces.items(), strict=True):
-                space.position(label, f"states of {parent}:")
-        if found.setdefault(domain.position(bare(tuple(labels))), numerals) is not numerals:
+        if (x := bare(tuple(labels))) not in domain:
+            with located(place):
+                for label, (parent, space) in zip(labels, spaces.items(), strict=True):
+                    space.position(label, f"states of {parent}:")
+        if found.setdefault(domain.position(x), numerals) is not numerals:
             raise ParseError(f"{place} is given twice: keep one")
     return (found.get(i, block.default) for i in range(len(domain)))
 
@@ -142,7 +152,9 @@ def _row(numerals: Numerals | None, width: int, allowed: Scalar | None) -> tuple
             f"it has {len(numerals)} numbers for {width} states. "
             "Give one for each, with a point in each decimal"
         )
-    row = Vector.of(dict(enumerate(probabilities(numerals))), common=True)
+    places = [j for j, numeral in enumerate(numerals) if numeral not in _ZEROS]
+    weights = probabilities([numerals[j] for j in places])
+    row = Vector.of(dict(zip(places, weights, strict=True)), common=True)
     if row.totals_one():
         return row, ONE
     total = row.total()
