@@ -9,6 +9,7 @@ from exactprob.core import internal
 from exactprob.core.channels import Kernel, normalised_rows
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader
+from exactprob.display.progress import progress
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, located
 from exactprob.networks.variables import (
@@ -64,7 +65,7 @@ def learned(
     cells = columns(table)
     extra = _for_each_variable(pseudo_counts, parents)
     states, places, weights = {}, {}, internal.weights(table)
-    for name in parents:
+    for name in progress(parents, "columns"):
         if name not in cells:
             error = unknown_variable(name, cells, "the table of data")
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
@@ -72,8 +73,8 @@ def learned(
         places[name] = {
             i: state_position(states[name], name, cells[name][i]) for i in weights.entries
         }
-    variables = []
-    for name, its in parents.items():
+    variables, symbols = [], table.free_symbols
+    for name, its in progress(parents.items(), "tables"):
         width = len(states[name])
         domain = configurations({p: states[p] for p in its}, f"the table of {name}", width)
         rows = dict.fromkeys(weights.entries, 0)
@@ -81,7 +82,7 @@ def learned(
             size, place = len(states[p]), places[p]
             rows = {i: row * size + place[i] for i, row in rows.items()}
         counts = Matrix.split(weights, rows, places[name], (len(domain), width))
-        reader = Reader(internal.conditions(table), table.free_symbols)
+        reader = Reader(internal.conditions(table), symbols)
         with located(f"the pseudo-counts of {name}"):
             prior = _prior_rows(extra.get(name, 0), domain, states[name], reader)
         if any(row.entries for row in prior):
