@@ -32,6 +32,7 @@ def main():
         default=os.environ.get("EXACTPROB_DATA"),
         help="a folder with networks/*.bif from the bnlearn repository (default: $EXACTPROB_DATA)",
     )
+    parser.add_argument("--bnlearn", help="a folder with the 24 bnlearn networks as *.bif.gz")
     options = parser.parse_args()
     libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     print(f"Seed {options.seed}. Python {platform.python_version()}, {libraries}.")

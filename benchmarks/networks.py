@@ -1,7 +1,7 @@
 """Queries on public networks, beside pyAgrum's floats and Lea's fractions."""
 
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from graphlib import TopologicalSorter
 from itertools import product
 from operator import and_
@@ -11,7 +11,7 @@ import lea
 import pyagrum
 import sympy
 
-from benchmarks import symbolic
+from benchmarks import bnlearn, symbolic
 from benchmarks.closed_forms import normalised
 from benchmarks.timing import OutOfTime, best, check, deadline, duration, figure, once, row, table
 from exactprob import read_network
@@ -38,27 +38,8 @@ def tables(net, number):
 
 
 def agrum_query(net, target, given):
-    """The same tables, built in memory, since pyAgrum cannot read every file's state names."""
-    bn = pyagrum.BayesNet()
-    for name, rows in tables(net, float).items():
-        bn.add(name, len(net.states(name)))
-        for parent in net.parents(name):
-            bn.addArc(parent, name)
-        for states, weights in rows.items():
-            at = {
-                p: net.states(p).position(s) for p, s in zip(net.parents(name), states, strict=True)
-            }
-            bn.cpt(name)[at] = list(weights.values())
-    evidence = {name: net.states(name).position(state) for name, state in given.items()}
-
-    def query():
-        engine = pyagrum.LazyPropagation(bn)
-        engine.setNumberOfThreads(1)
-        engine.addTarget(target)
-        engine.setEvidence(evidence)
-        return engine.posterior(target).tolist()
-
-    return query
+    seen = {name: net.states(name).position(state) for name, state in given.items()}
+    return partial(bnlearn.posterior, pyagrum.LazyPropagation, bnlearn.floats(net), target, seen)
 
 
 def lea_query(net, target, given, number):
@@ -150,6 +131,7 @@ def race(name, net):
 
 
 def run(rng, options):
+    bnlearn.run(rng, options)
     if options.data is None:
         print("\nThe networks need --data: a folder with networks/NAME.bif for", *QUERIES)
         return

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from exactprob.core.predicates import Predicate, evidence
 from exactprob.errors import UsageError, located
-from exactprob.networks.elimination import Scope
 from exactprob.networks.graphs import Graph
+from exactprob.networks.orders import Scope
 from exactprob.networks.variables import configurations, names_of
 from exactprob.spaces.functions import names_taken, on_outcomes
 from exactprob.spaces.inputs import Kind, is_mapping, kind_of

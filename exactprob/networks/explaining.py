@@ -14,10 +14,10 @@ from exactprob.display.elements.kets import Mapped, abridged
 from exactprob.display.elements.unworked import Over, Product, Quotient, Sum
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Inline, Label, Tex, View, Weight, Words, listed
-from exactprob.networks.elimination import Scope
 from exactprob.networks.evidence import read_evidence
 from exactprob.networks.graphs import Graph
-from exactprob.networks.inference import Factors, tables_used
+from exactprob.networks.inference import Factors, tables_near, tables_used
+from exactprob.networks.orders import Scope
 from exactprob.networks.showing import factor
 from exactprob.networks.variables import configurations
 from exactprob.reports.explanation import Explanation
@@ -50,11 +50,9 @@ class _Query:
         self.graph, self.targets = graph, targets
         self.evidence = evidence = read_evidence(graph, targets, given)
         self.ancestors = tables_used(graph, targets, evidence)
-        near = {*targets, *(v for scope, _ in evidence.soft for v in scope)}
-        groups = graph.joined(self.ancestors, set(self.ancestors).difference(evidence.observed))
-        self.tables = sorted(v for g in groups if not targets or near.intersection(g) for v in g)
+        self.tables = tables_near(graph, targets, evidence, self.ancestors)
         self.hidden = [v for v in self.tables if v not in evidence.observed and v not in targets]
-        self.weights = Factors(graph, self.tables, evidence, targets).contracted()
+        self.weights = Factors(graph, self.tables, evidence).contracted(targets)
         self.soft = [
             (Tex(f"L_{{{k}}}", f"L{k}") if evidence.soft[1:] else Tex("L"), scope, weights)
             for k, (scope, weights) in enumerate(evidence.soft, start=1)

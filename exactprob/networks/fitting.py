@@ -8,7 +8,7 @@ of their pieces, and each distinct piece is worked out once.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from exactprob.core import internal
@@ -25,7 +25,7 @@ from exactprob.learning.em.models import (
     inseparable,
 )
 from exactprob.networks.counting import as_table, columns
-from exactprob.networks.elimination import Array, Plan
+from exactprob.networks.elimination import OBJECT, Array, Plan
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable, assignment_text, names_of
 from exactprob.spaces.outcomes import key_of
@@ -71,12 +71,10 @@ class NetworkModel(Model):
         for record, n in progress(records, "records"):
             for group in groups(frozenset(v for v, j in enumerate(record) if j is None)):
                 counts.setdefault((group, tuple([record[v] for v in group[1]])), []).append(n)
-        plans = cache(lambda tables, seen: Plan(graph.scopes(tables, seen), (), graph.sizes))
+        plans = cache(partial(_plan, graph))
         for ((tables, seen), states), ns in progress(counts.items(), "pieces"):
             observed: dict[int, Any] = dict(zip(seen, states, strict=True))
-            plan = plans(tables, seen)
-            plan.check_room(0, integers=False)
-            self._add(tables, observed, plan, total(ns))
+            self._add(tables, observed, plans(tables, seen), total(ns))
         self.conditions = join_all([internal.conditions(table), *map(_complete, graph.variables)])
         hidden = (v for v in range(len(graph.sizes)) if all(r[v] is None for r, _ in records))
         self.notes = [note for v in hidden for note in self._inseparable(v)]
@@ -139,6 +137,12 @@ class NetworkModel(Model):
             for x, row in zip(child.channel.domain, its, strict=True):
                 rows.get(x[axis] if len(child.parents) > 1 else x, []).append(row)
         return inseparable(f"the states of {variable.name}", rows)
+
+
+def _plan(graph: Graph, tables: Sequence[int], seen: Sequence[int]) -> Plan:
+    plan = Plan(graph.scopes(tables, seen), (), graph.sizes).improved()
+    plan.check_room(OBJECT)
+    return plan
 
 
 def _complete(variable: Variable) -> Conditions:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 
 from exactprob.chains.reachability import reach
-from exactprob.networks.elimination import Array, Scope
+from exactprob.networks.elimination import Array
+from exactprob.networks.orders import Scope
 from exactprob.networks.variables import Variable, state_position, unknown_variable
 from exactprob.spaces.outcomes import Outcome
 

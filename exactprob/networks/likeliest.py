@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
+from math import inf, log
 from typing import Any
 
 from exactprob.errors import ZeroProbabilityError
+from exactprob.networks.elimination import (
+    FLOAT,
+    REMEDY,
+    WHAT,
+    Array,
+    Factor,
+    Plan,
+    Semiring,
+    arranged,
+)
 from exactprob.networks.evidence import read_evidence
 from exactprob.networks.graphs import Graph
-from exactprob.networks.inference import Factors
+from exactprob.networks.inference import Factors, rows_needed
+from exactprob.networks.narrowing import States, narrowed, narrowed_sizes, possible_states
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import in_order
 from exactprob.weights.conditions.ledger import Conditions, Ledger
+from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.operations import divide
@@ -20,6 +33,9 @@ from exactprob.weights.scalars.operations import divide
 # A weight, and a number with a digit for the state of each variable. The higher code wins a tie.
 Choice = tuple[Scalar, int]
 
+_BY_FLOATS = 20_000  # nanoseconds that a table must cost before floats are worth a pass
+_AT_ONCE = 2**16  # terms
+_ROUNDING = 1e-14  # far above the relative error that a logarithm or an addition brings
 _MOST_RIVALS = 16
 _QUESTION = "which states are the most probable"
 
@@ -45,8 +61,13 @@ def likeliest(graph: Graph, given: Any, assumed: Conditions) -> dict[str, Outcom
     import numpy
 
     evidence, tables = read_evidence(graph, (), given), range(len(graph.variables))
-    factors = Factors(graph, tables, evidence, ())
-    factors.plan.check_room(factors.bits, integers=False)
+    factors = Factors(graph, tables, evidence)
+    plan, rivals = Plan(factors.scopes, (), graph.sizes), {}
+    if factors.integers and plan.cost > _BY_FLOATS * len(tables):
+        rivals = _rivals(factors.listed(), graph.sizes)
+        scopes = [narrowed(factor, rivals)[0] for factor in factors.listed()]
+        plan = Plan(scopes, (), narrowed_sizes(graph.sizes, rivals))
+    factors.checked(plan)
     ledger = Ledger(assumed & evidence.conditions)
     select = _largest if factors.integers else partial(_unbeaten, ledger)
     entry = numpy.frompyfunc(lambda w, code: _Best([(w, code)] if w else [], select), 2, 1)
@@ -57,12 +78,15 @@ def likeliest(graph: Graph, given: Any, assumed: Conditions) -> dict[str, Outcom
         states = graph.variables[v].states
         digits = {states.position(x): k for k, x in enumerate(reversed(in_order(states)))}
         codes[v], unit = [unit * digits[i] for i in range(len(states))], unit * len(states)
-    arrays = [  # a variable's own table comes at its number, and has it as its last axis
-        numpy.asarray(entry(array, numpy.array(codes.get(k, 0), dtype=object)))
-        for k, array in enumerate(factors.arrays)
-    ]
-    [best] = factors.plan.contract(arrays)
-    factors.rows_needed(tuple(hidden) if best.choices else ())
+    arrays = []
+    for k, (scope, array) in enumerate(factors.listed()):
+        # A variable's own table comes at its number, and has it as its last axis.
+        own = numpy.array(codes.get(k, 0), dtype=object)
+        if rivals:
+            own = narrowed((scope, numpy.broadcast_to(own, array.shape)), rivals)[1]
+        arrays.append(numpy.asarray(entry(narrowed((scope, array), rivals)[1], own)))
+    [best] = plan.contract(arrays)
+    rows_needed(graph, tables, evidence, tuple(hidden) if best.choices else ())
     if not best.choices:
         raise ZeroProbabilityError(
             f"the evidence has probability 0, so no states explain it: check {given!r:.300}"
@@ -74,6 +98,43 @@ def likeliest(graph: Graph, given: Any, assumed: Conditions) -> dict[str, Outcom
         digit = max(c for c in codes[v] if c <= code)
         found[v], code = graph.variables[v].states[codes[v].index(digit)], code - digit
     return {graph.variables[v].name: found[v] for v in hidden}
+
+
+def _rivals(factors: list[Factor], sizes: list[int]) -> States:
+    """The states of the worlds that are best to within rounding, by logarithms in floats.
+
+    If every world is impossible, any one of them will show that.
+    """
+    import numpy
+
+    anywhere = {v: numpy.arange(size) == 0 for v, size in enumerate(sizes)}
+    states = possible_states(factors, ())
+    if 0 in (sizes := narrowed_sizes(sizes, states)):
+        return anywhere
+    scopes, arrays = zip(*(narrowed(factor, states) for factor in factors), strict=True)
+    plan = Plan(scopes, (), sizes, lambda steps: 10 * sum(step.work for step in steps)).improved()
+    plan.check_room(FLOAT)
+    limits.check("entries", sum(step.size for step in plan.steps) * FLOAT / 4, WHAT, REMEDY)
+    logs = [numpy.reshape([log(int(w)) if w else -inf for w in x.flat], x.shape) for x in arrays]
+    bests = plan.marginals(logs, _MAXIMA)
+    if (best := bests[0].max()) == -inf:
+        return anywhere
+    least = best - (best + 1) * len(logs) * _ROUNDING
+    for v, k in {v: k for k, scope in enumerate(scopes) for v in scope}.items():
+        stay = states.setdefault(v, numpy.ones(sizes[v], dtype=bool))
+        stay[stay.nonzero()] = arranged((scopes[k], bests[k]), (v,), _MAXIMA) >= least
+    return states
+
+
+def _largest_sums(x: Array, y: Array) -> Array:
+    import numpy
+
+    few = _AT_ONCE // (x[..., 0].size * y.shape[-1]) + 1
+    parts = (slice(k, k + few) for k in range(0, x.shape[-1], few))
+    return reduce(numpy.maximum, ((x[..., k, None] + y[:, None, k]).max(2) for k in parts))
+
+
+_MAXIMA = Semiring(lambda x, axes: x.max(axes, keepdims=True), _largest_sums)
 
 
 def _largest(choices: list[Choice]) -> list[Choice]:

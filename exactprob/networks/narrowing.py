@@ -1,0 +1,52 @@
+"""Take out of some factors the states that play no part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from exactprob.networks.elimination import Array, Factor, arranged
+from exactprob.networks.orders import Scope
+
+States = dict[int, Array]  # for some variables, whether each state stays
+
+
+def possible_states(factors: Sequence[Factor], kept: Scope) -> States:
+    """The states of the variables that are not kept, less those that some factor's zeros rule out.
+
+    A state that goes may rule out others in turn.
+    """
+    supports = {k: array.astype(bool) for k, (scope, array) in enumerate(factors) if scope}
+    supports = {k: support for k, support in supports.items() if not support.all()}
+    users: dict[int, list[int]] = {}
+    for k in supports:
+        for v in factors[k][0]:
+            users.setdefault(v, []).append(k)
+    states: States = {}
+    waiting = set(supports)
+    while waiting:
+        k = waiting.pop()
+        scope, support = factors[k][0], supports[k]
+        for axis, v in enumerate(reversed(scope)):
+            if v in states:
+                support = support & states[v].reshape(-1, *[1] * axis)
+        for v in scope:
+            left = arranged((scope, support), (v,))
+            if v not in kept and left.sum() < (states[v].sum() if v in states else len(left)):
+                states[v] = left
+                waiting.update(other for other in users[v] if other != k)
+    return states
+
+
+def narrowed(factor: Factor, states: States) -> Factor:
+    """A factor on the states that stay. A variable with only one leaves its scope."""
+    scope, array = factor
+    for axis, v in enumerate(scope):
+        if v in states:
+            array = array.compress(states[v], axis)
+    single = tuple([axis for axis, v in enumerate(scope) if v in states and array.shape[axis] == 1])
+    return tuple([v for axis, v in enumerate(scope) if axis not in single]), array.squeeze(single)
+
+
+def narrowed_sizes(sizes: Sequence[int], states: States) -> list[int]:
+    """The number of states that stay, for each variable."""
+    return [int(states[v].sum()) if v in states else size for v, size in enumerate(sizes)]
