@@ -13,16 +13,18 @@ from benchmarks.timing import (
     row,
     table,
 )
+from exactprob.weights.numbers.lowest_terms import coprime
 
 WORKLOADS = ["push", "chain", "compose", "dagger", "al", "ml", "bl"]
 KINDS = ["counts", "decimals", "sparse counts", "sparse decimals"]
+TARGET = 2
 PATIENCE = 90  # seconds for the first peer; the later ones get a multiple of the best so far
 HOPELESS = 8  # a peer this many times slower than another is not run on larger inputs
 
 
 def run(rng, options):
     table("Rationals: times faster than the fastest exact peer", ["input", *WORKLOADS])
-    ratios, against_efprob, small = {}, [], {}
+    ratios, against_efprob, ceilings = {}, [], {}
     for kind in KINDS:
         hopeless = set()
         for size in options.sizes:
@@ -38,8 +40,10 @@ def run(rng, options):
                 ratio = ratios[kind, size, workload] = times[fastest] / own
                 if EfProb in times:
                     against_efprob.append(times[EfProb] / own)
-                    if size == 2:
-                        small[kind, workload] = times[EfProb] / own
+                if ratio < TARGET:
+                    ceilings[kind, size, workload] = times[fastest] / floor(
+                        getattr(ours, workload)()
+                    )
                 cells.append(f"{figure(ratio)} {fastest.__name__[0]}")
             row(f"{size}×{size} {kind}", *cells)
     print("\nThe fastest peer: E is EfProb, S sympy, I Icepool, L Lea.\n")
@@ -47,15 +51,18 @@ def run(rng, options):
     large = {case: ratio for case, ratio in ratios.items() if case[1] >= 15}
     if large:
         print(f"- Geometric mean from 15×15 up: {figure(geometric_mean(large.values()))}x.")
-        print(f"- Under 2x from 15×15 up: {misses(large, 2)}.")
     print(f"- Against EfProb, where it ran: {figure(geometric_mean(against_efprob))}x.")
-    if small:
-        print(f"- Slower than EfProb at 2×2: {misses(small, 1)}.")
+    header = ["input", "work", "times faster", "if making the sympy results were all"]
+    table(f"The {len(ceilings)} of {len(ratios)} cases under {TARGET}x", header)
+    for (kind, size, workload), ceiling in ceilings.items():
+        ratio = ratios[kind, size, workload]
+        row(f"{size}×{size} {kind}", workload, f"{ratio:.2f}", figure(ceiling))
 
 
-def misses(ratios, target):
-    found = [f"{' '.join(map(str, case))} ({r:.2f}x)" for case, r in ratios.items() if r < target]
-    return ", ".join(found) or "none"
+def floor(answer):
+    """The seconds to make an answer's sympy values from integers already in lowest terms."""
+    rows = [[(x, w.p, w.q) for x, w in pairs] for pairs in answer]
+    return best(lambda: [[(x, coprime(p, q)) for x, p, q in triples] for triples in rows])
 
 
 def race(ours, peers, workload):

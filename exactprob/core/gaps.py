@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactprob.weights.conditions.ledger import ALWAYS, NONZERO, Conditions, join_all
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import Scalar
+from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.divisors import vanishes_with
 
 
@@ -29,6 +29,8 @@ class Gaps(NamedTuple):
     @staticmethod
     def after_dividing(totals: Sequence[Scalar]) -> Gaps:
         """The gaps that come of dividing each row by its total."""
+        if set(map(type, totals)).issubset(RATIONAL) and all(totals):
+            return NO_GAPS
         return Gaps.of(map(ALWAYS.nonzero, totals))
 
     def need(self, rows: Iterable[int] | Vector) -> Conditions | None:

@@ -125,17 +125,13 @@ class Weighted(Value):
     def items(self, zeros: bool = False) -> list[tuple[Outcome, Expr]]:
         """The outcomes in order with their weights: the support, or with ``zeros`` all."""
         labels, weights = self._space.labels, self._weights.listed()
-        entries = weights.entries
-        plain = weights.integral and self._conditions is ALWAYS
-        if self._reader is None and plain and not zeros:
-            if len(entries) == len(labels):
-                return list(zip(labels, weights.rationals(range(len(labels)))))  # noqa: B905
-            order = sorted(entries)
-            return list(zip(map(labels.__getitem__, order), weights.rationals(order)))  # noqa: B905
+        plain = self._reader is None and self._conditions is ALWAYS and not zeros
+        if plain and (written := weights.rationals(labels)) is not None:
+            return written
         read = self._read()
         if zeros:
             return [(x, read(i)) for i, x in enumerate(labels)]
-        return [(labels[i], read(i)) for i in sorted(entries)]
+        return [(labels[i], read(i)) for i in sorted(weights.entries)]
 
     def keys(self) -> Space:
         """The support, so that ``dict(value)`` works."""

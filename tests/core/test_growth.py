@@ -9,7 +9,7 @@ from io import StringIO
 from random import Random
 
 import pytest
-from sympy import Symbol, log, sqrt
+from sympy import Rational, Symbol, log, sqrt
 
 from exactprob import (
     Channel,
@@ -102,3 +102,16 @@ def test_a_sparse_hierarchy_is_the_dagger_of_the_composite():
 def test_two_spellings_of_a_whole_number_are_refused_in_either_order(cells):
     with pytest.raises(ParseError, match=r"1(\.0+)? and 1(\.0+)? in the column n are one number"):
         read_counts(StringIO("n\n" + cells))
+
+
+def test_weights_are_read_as_sympy_makes_them():
+    found = (
+        flrn({"a": 1, "b": 2, "c": 3, "d": 0}).values() + Multiset({"a": 4, "b": "7/3"}).values()
+    )
+    expected = [Rational(*pair) for pair in [(1, 6), (1, 3), (1, 2), (4, 1), (7, 3)]]
+    for ours, theirs in zip(
+        found + flrn({0: 2, 1: 3}).values()[:1], [*expected, Rational(2, 5)], strict=True
+    ):
+        slots = {name for kind in type(theirs).__mro__ for name in getattr(kind, "__slots__", ())}
+        assert type(ours) is type(theirs) and hash(ours) == hash(theirs) and ours.is_positive
+        assert all(hasattr(ours, name) for name in slots if hasattr(theirs, name))

@@ -6,7 +6,6 @@ Each fast path gives the same weights as the definition in ``matrices``, or None
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -17,7 +16,7 @@ from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multipl
 from exactprob.weights.scalars.operations import reciprocal
 
 _CACHED_BITS = 2**28
-_SHORT = fmpz(2) ** 64
+SHORT = fmpz(2) ** 64
 
 
 class Divisors:
@@ -52,7 +51,7 @@ class Divisors:
 
     def sum_by_column(self, v: Vector) -> Vector | None:
         """``Σ_i v[i] · row i`` over a denominator for each column, where those are far shorter."""
-        pays = v.integral and v.divisor < _SHORT and len(v.entries) >= self._most
+        pays = v.integral and v.divisor < SHORT and len(v.entries) >= self._most
         if not (pays and self._by_column):
             return None
         grid, below = self._by_column
@@ -65,13 +64,20 @@ class Divisors:
         return max(self._grid.largest, max(self._divisors, default=ONE))
 
     @cached_property
-    def over_common(self) -> tuple[Any, Scalar, int]:
-        """A dense grid as a flint matrix over one denominator, and the bits of its entries."""
+    def over_common(self) -> tuple[Grid, Scalar, int]:
+        """An integral grid over one denominator, and the bits of its entries."""
         scales = self.under(Vector.ones(range(len(self._divisors))))
         pairs = zip(self._grid.rows, scales.entries.values(), strict=True)
         largest = max(scales.divisor, *(max(row.values(), default=0) * s for row, s in pairs))
         limits.check_bits(largest.bit_length(), "the composite", self._grid.count)
         return self._grid.scaled(scales.entries), scales.divisor, largest.bit_length()
+
+    @cached_property
+    def are_short(self) -> bool:
+        """Whether the integers, and a common multiple of the divisors, each fit a machine word."""
+        common = ONE
+        fits = all((common := common.lcm(d)) < SHORT for d in self._divisors)
+        return fits and self.largest < SHORT and self._reciprocals is not None
 
     @cached_property
     def _shared(self) -> Scalar:
@@ -95,7 +101,7 @@ class Divisors:
     def _by_column(self) -> tuple[Grid, list[Scalar]] | None:
         """Integers over each column's own denominator, for sparse rows with different totals."""
         scales, grid, divisors = self._reciprocals, self._grid, self._divisors
-        if scales is None or scales.divisor < _SHORT:
+        if scales is None or scales.divisor < SHORT:
             return None
         if 3 * max(map(len, grid.transposed.rows)) > len(grid.rows):
             return None

@@ -17,6 +17,7 @@ from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, product
 from exactprob.weights.scalars.operations import total
 
 _DENSE_SHARE = 12  # flint multiplies about this many zeros in the time Python takes for an entry
+_FEW = 12  # entries, which Python multiplies in the time it takes to make a flint matrix
 _UNINTERRUPTED = 10**9  # the work in one call to flint, which Ctrl-C has to wait for
 _SHORT_BITS = 1024
 
@@ -26,8 +27,8 @@ class Grid:
 
     def __init__(self, rows: list[Entries], width: int, integral: bool) -> None:
         self.rows, self.width, self.integral = rows, width, integral
-        self.count = sum(map(len, rows))
-        self.is_dense = integral and 0 < len(rows) * width <= _DENSE_SHARE * self.count
+        self.count = count = sum(map(len, rows))
+        self.is_dense = integral and count > _FEW and len(rows) * width <= _DENSE_SHARE * count
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Grid, (self.rows, self.width, self.integral)
@@ -61,12 +62,14 @@ class Grid:
 
     def combine(self, weights: Entries, integral: bool, bits: int) -> Entries:
         """The sum of the rows, each times its weight. Integer weights have about so many bits."""
-        height = len(self.rows)
-        dense = integral and self.is_dense and height <= _DENSE_SHARE * len(weights)
         if bits > _SHORT_BITS:
             limits.check_bits(bits, "this result", min(self.width, self.count))
-            dense = dense and self.count * self._cost(bits) <= _UNINTERRUPTED
-        if dense:
+        if (
+            self.is_dense
+            and integral
+            and (height := len(self.rows)) <= _DENSE_SHARE * len(weights)
+            and (bits <= _SHORT_BITS or self.count * self._cost(bits) <= _UNINTERRUPTED)
+        ):
             row = fmpz_mat(1, height, list(map(weights.get, range(height), repeat(ZERO))))
             return sparse((row * self.dense).entries())
         if integral and self.integral:
@@ -81,10 +84,13 @@ class Grid:
                 columns.setdefault(j, []).append(weight * w)
         return {j: whole for j, terms in columns.items() if (whole := total(terms))}
 
-    def times(self, other: Any, bits: int) -> Grid:
-        """This dense grid times a flint matrix whose entries have so many bits."""
-        width = other.ncols()
+    def times(self, right: Grid, bits: int) -> Grid:
+        """This integral grid times another, whose entries have so many bits."""
+        width = right.width
+        if not (self.is_dense and right.is_dense):
+            return Grid([right.combine(row, True, 0) for row in self.rows], width, True)
         limits.check("entries", len(self.rows) * width, "the composite")
+        other = right.dense
         step = max(_UNINTERRUPTED // (self.width * width * self._cost(bits)), 1)
         if step >= len(self.rows):
             rows = (self.dense * other).tolist()
@@ -98,11 +104,12 @@ class Grid:
         short, long = sorted((self.largest.bit_length(), bits))
         return int((long >> 6) + 1) * isqrt((short >> 6) + 1)
 
-    def scaled(self, scales: Entries) -> Any:
-        """The flint matrix with each row times its scale."""
+    def scaled(self, scales: Entries) -> Grid:
+        """This integral grid with each row times its scale."""
         if set(map(int, scales.values())) == {1}:
-            return self.dense
-        return fmpz_mat([[w * scales[i] for w in row] for i, row in enumerate(self.table)])
+            return self
+        rows = [{j: w * scales[i] for j, w in row.items()} for i, row in enumerate(self.rows)]
+        return Grid(rows, self.width, True)
 
     def rows_with(self, columns: Collection[int]) -> Sequence[int]:
         """The rows that have an entry in each of the columns."""
@@ -119,6 +126,10 @@ class Grid:
         Columns of one count are multiplied first. Then, from the highest count down, the product
         of all columns so far is raised to the gap to the next count.
         """
+        if len(rows) * len(counts) <= 2 * _FEW:
+            return [
+                prod([self.rows[i][j] ** n for j, n in counts.items()], start=ONE) for i in rows
+            ]
         groups: dict[int, list[int]] = {}
         for j, n in counts.items():
             groups.setdefault(n, []).append(j)

@@ -10,7 +10,7 @@ from flint import fmpz
 
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import digits_in, limits
-from exactprob.weights.linear.divisors import Divisors
+from exactprob.weights.linear.divisors import SHORT, Divisors
 from exactprob.weights.linear.grids import Grid
 from exactprob.weights.linear.row_powers import whole_powers
 from exactprob.weights.linear.vectors import SMOOTH, Entries, Places, Vector
@@ -168,27 +168,33 @@ class Matrix:
 
     def _whole_powers(self, v: Vector) -> Vector | None:
         """Integers to whole counts."""
-        if not (self.integral and v.integral) or any(n % v.divisor for n in v.entries.values()):
+        if not (self.integral and v.integral):
+            return None
+        if v.divisor != 1 and any(n % v.divisor for n in v.entries.values()):
             return None
         counts = {j: int(n // v.divisor) for j, n in v.entries.items()}
         return whole_powers(self.grid, self.divisors, counts, self._below.largest)
 
     def _quickly_then(self, other: Matrix) -> Matrix | None:
-        """A function picks rows of the other; dense integers multiply in flint."""
+        """A function picks rows of the other; integers multiply over one denominator."""
         if self.grid.count == len(self.divisors):
             pairs = zip(self.grid.rows, self.divisors, strict=True)
             places = [j for row, d in pairs if len(row) == 1 for j, w in row.items() if w == d]
             if len(places) == len(self.divisors):
                 return other.reordered(places)
-        dense = self.integral and self.grid.is_dense and other.integral and other.grid.is_dense
-        if not dense:
+        if not (self.integral and other.integral):
             return None
+        dense = self.grid.is_dense and other.grid.is_dense
         if other.columns is not None:
-            self._check_then(other)
+            if dense:
+                self._check_then(other)
             return None
-        right, common, right_bits = other._below.over_common
-        bits = self._below.largest.bit_length() + right_bits
-        limits.check_bits(bits, "the composite", len(self.divisors) * other.grid.width)
+        mine, theirs, size = self._below, other._below, len(self.divisors) * other.grid.width
+        if not (dense or (theirs.are_short and mine.largest < SHORT and size <= limits.entries)):
+            return None
+        right, common, right_bits = theirs.over_common
+        bits = mine.largest.bit_length() + right_bits
+        limits.check_bits(bits, "the composite", size)
         composite = Matrix(self.grid.times(right, right_bits), [d * common for d in self.divisors])
         if bits <= _UNREDUCED_BITS:
             return composite

@@ -7,7 +7,7 @@ is ``integral``, and the same loops then run at flint's integer speed.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 from sympy import Abs, Add, Expr
@@ -40,6 +40,7 @@ from exactprob.weights.scalars.operations import (
     total,
 )
 
+T = TypeVar("T")
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
 
@@ -299,16 +300,19 @@ class Vector:
             return ((i, r or weight_hash(self.at(i))) for i, r in residues)
         return ((i, weight_hash(w)) for i, w in self.scalars().items())
 
-    def rationals(self, positions: Iterable[int]) -> list[Expr]:
-        """Some non-zero entries of an integral vector, as sympy rationals."""
-        return lowest_terms(map(self.entries.__getitem__, positions), self.divisor, self.smooth)
+    def rationals(self, labels: Sequence[T]) -> list[tuple[T, Expr]] | None:
+        """The label of each entry, in order, with its sympy rational; None if one is not."""
+        entries = self.entries
+        if self.integral:
+            return lowest_terms(labels, entries, self.divisor, self.smooth)
+        if self.divisor is not ONE or not {fmpq}.issuperset(map(type, entries.values())):
+            return None
+        return [(labels[i], coprime(int((w := entries[i]).p), int(w.q))) for i in sorted(entries)]
 
     def reader(self, display: bool = False) -> Callable[[int], Any]:
         """A function from a position with an entry to that entry as a sympy value."""
-        if self.integral:
-            return dict(zip(self.entries, self.rationals(self.entries), strict=True)).__getitem__
-        if self.divisor is ONE and {fmpq}.issuperset(map(type, self.entries.values())):
-            return {i: coprime(int(w.p), int(w.q)) for i, w in self.entries.items()}.__getitem__
+        if (written := self.rationals(range(max(self.entries, default=0) + 1))) is not None:
+            return dict(written).__getitem__
         writer = Writer(display)
         return lambda i: writer.scalar(self.at(i))
 

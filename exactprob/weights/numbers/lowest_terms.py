@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from math import gcd
+from typing import TypeVar
 
 from flint import fmpz
 from sympy import Expr, Rational
@@ -11,38 +12,57 @@ from sympy import Expr, Rational
 from exactprob.weights.numbers.integers import shared_with
 from exactprob.weights.numbers.long_numbers import LONG, printable
 
-_SHORT_BITS = 320  # up to here Python's own gcd, on its own integers, is the fastest
+T = TypeVar("T")
 
-_short = Rational.from_coprime_ints
+_FEW, _WORD = 8, 2**64
+_SHORT = 2**320  # up to here Python's own gcd, on its own integers, is the fastest
+_MIDDLING = _SHORT**4
+
+# sympy's own constructor costs as much as all the arithmetic, so its slots are filled here.
+_new, _FACTS = object.__new__, Rational.default_assumptions
 
 
 def coprime(p: int, q: int) -> Expr:
     """The rational ``p / q``, which is in lowest terms."""
-    return _short(p, q) if abs(p) < LONG > q else printable(_short(p, q))
+    if not (2 < q < LONG and abs(p) < LONG):
+        return printable(Rational.from_coprime_ints(p, q))
+    r = _new(Rational)
+    r.p, r.q, r._args = p, q, ()
+    r._assumptions, r._mhash = _FACTS, None
+    return r
 
 
-def lowest_terms(numerators: Iterable[fmpz], divisor: fmpz, smooth: int = 0) -> list[Expr]:
-    """Each numerator over the divisor. ``smooth``, unless 0, bounds the numerators' primes."""
-    d, bits = int(divisor), divisor.bit_length()
-    if bits <= (64 if smooth else _SHORT_BITS):
-        wholes = list(map(int, numerators))
-        make = _short if max(map(abs, wholes), default=0) < LONG else coprime
-        return [make(n // (g := gcd(n, d)), d // g) for n in wholes]
-    numerators = list(numerators)
-    bound = shared_with(divisor, numerators, smooth) if smooth or len(numerators) > 3 else divisor
-    if bound == 1:
-        return [coprime(n, d) for n in map(int, numerators)]
-    if bits <= 4 * _SHORT_BITS and bound.bit_length() <= _SHORT_BITS:
-        b = int(bound)
-        return [
-            coprime(n, d) if (g := gcd(b, n)) == 1 else coprime(n // g, d // g)
-            for n in map(int, numerators)
-        ]
-    denominators, written = {1: d}, []
-    for n in numerators:
-        shared = bound.gcd(n)
-        key = int(shared)
-        if key not in denominators:
-            denominators[key] = int(divisor // shared)
-        written.append(coprime(int(n if key == 1 else n // shared), denominators[key]))
+def lowest_terms(
+    labels: Sequence[T], numerators: Mapping[int, fmpz], divisor: fmpz, smooth: int = 0
+) -> list[tuple[T, Expr]]:
+    """The label of each position, in order, with its numerator over the divisor.
+
+    ``smooth``, unless 0, bounds the numerators' primes.
+    """
+    d = bound = int(divisor)  # the bound shares with each numerator what the divisor does
+    written = []
+    if d > _WORD and (d > _SHORT or (smooth and len(numerators) > _FEW)):
+        worthwhile = smooth or len(numerators) > 3
+        long = shared_with(divisor, numerators.values(), smooth) if worthwhile else divisor
+        bound = int(long)
+        if bound > (_SHORT if d < _MIDDLING else 1):
+            below = {1: d}
+            for i in sorted(numerators):
+                shared = long.gcd(whole := numerators[i])
+                if (g := int(shared)) not in below:
+                    below[g] = int(divisor // shared)
+                p = int(whole if g == 1 else whole // shared)
+                written.append((labels[i], coprime(p, below[g])))
+            return written
+    for i in sorted(numerators):
+        p, q = int(numerators[i]), d
+        if (g := gcd(p, bound)) != 1:
+            p, q = p // g, q // g
+        if 1 < p < q < LONG:  # as ``coprime``, whose call would add a quarter to this loop
+            r = _new(Rational)
+            r.p, r.q, r._args = p, q, ()
+            r._assumptions, r._mhash = _FACTS, None
+        else:
+            r = coprime(p, q)
+        written.append((labels[i], r))
     return written
