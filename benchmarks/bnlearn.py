@@ -5,7 +5,7 @@ import signal
 from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
-from time import process_time
+from time import process_time, thread_time
 
 import pyagrum
 
@@ -15,7 +15,7 @@ from exactprob.networks.internal import variables_of
 
 ENGINES = pyagrum.LazyPropagation, pyagrum.VariableElimination, pyagrum.ShaferShenoyInference
 QUERIES = 5  # on each network
-PATIENCE = 2  # seconds for an engine of pyAgrum's
+PATIENCE = 1  # seconds for an engine of pyAgrum's
 
 
 def floats(net):
@@ -43,12 +43,12 @@ def drawn(rng, net):
     return rng.choice([name for name in net if name not in seen]), {v: world[v] for v in seen}
 
 
-def least(call):
+def least(call, clock=process_time):
     """The least processor time over a few calls, and the result."""
     times = []
     while sum(times) < 0.05 and len(times) < 10:
-        start, result = process_time(), call()
-        times.append(process_time() - start)
+        start, result = clock(), call()
+        times.append(clock() - start)
     return min(times), result
 
 
@@ -60,12 +60,12 @@ def posterior(engine, bn, target, seen):
     return inference.posterior(target).tolist()
 
 
-def within_patience(call):
+def within(seconds, call):
     """``least(call)``, or None. A child process makes the call, since C++ cannot be interrupted."""
 
     def child():
-        signal.alarm(PATIENCE)
-        sender.send(least(call))
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        sender.send(least(call, thread_time))  # the timer makes process_time coarse
 
     receiver, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=child)
@@ -76,8 +76,11 @@ def within_patience(call):
 
 def theirs(bn, target, seen):
     """The time and the answer of pyAgrum's best engine, or None."""
-    runs = (within_patience(partial(posterior, engine, bn, target, seen)) for engine in ENGINES)
-    return min(filter(None, runs), default=None)
+    runs = []
+    for engine in ENGINES:
+        seconds = min(runs)[0] + 0.1 if runs else PATIENCE
+        runs += filter(None, [within(seconds, partial(posterior, engine, bn, target, seen))])
+    return min(runs, default=None)
 
 
 def ours(net, target, seen):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
+from math import prod
 from typing import Any
 
 from exactprob.core import internal
@@ -15,7 +17,10 @@ from exactprob.networks.orders import Scope, Step
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, product
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, product
+
+_COSTLY = 5_000_000  # nanoseconds
+_MOST_BORDER = 1000  # configurations
 
 
 def weigh(graph: Graph, targets: Scope, given: Any) -> tuple[Vector, Conditions]:
@@ -68,7 +73,7 @@ class Factors:
         self.arrays = [graph.sliced(v, graph.variables[v].scaled[0], observed) for v in tables]
         self.divisors = [graph.variables[v].scaled[1] for v in tables]
         self.bounds = list(self.divisors)
-        self.integers = all(internal.matrix(graph.variables[v].channel).integral for v in tables)
+        self.whole = [internal.matrix(graph.variables[v].channel).integral for v in tables]
         for scope, weights in soft:
             array = numpy.zeros([graph.sizes[v] for v in scope], dtype=object)
             for i, w in (weights.entries if weights.integral else weights.scalars()).items():
@@ -77,7 +82,8 @@ class Factors:
             self.arrays.append(array[(*[observed.get(v, slice(None)) for v in scope], ...)])
             self.divisors.append(weights.divisor if weights.integral else ONE)
             self.bounds.append(array.max(initial=1) if weights.integral else ONE)
-            self.integers &= weights.integral
+            self.whole.append(weights.integral)
+        self.integers = all(self.whole)
 
     def listed(self) -> list[Factor]:
         """Each array with its scope."""
@@ -88,8 +94,25 @@ class Factors:
         if self.integers:
             sums = integer_sums(self.listed(), self.bounds, kept, self.sizes)
         else:
-            sums = self.checked(Plan(self.scopes, kept, self.sizes)).contract(self.arrays)
+            sums = self._symbolic_sums(kept)
         return Vector.of({i: ZERO + w for i, w in enumerate(sums) if w}, product(self.divisors))
+
+    def _symbolic_sums(self, kept: Scope) -> list[Scalar]:
+        """Where few variables touch a symbol, a costly query sums the numbers onto them first."""
+        import numpy
+
+        factors, plan = self.listed(), Plan(self.scopes, kept, self.sizes)
+        if plan.cost > _COSTLY and (numbers := list(compress(factors, self.whole))):
+            rest = [f for f, whole in zip(factors, self.whole, strict=True) if not whole]
+            touched = {*kept, *(v for scope, _ in rest for v in scope)}
+            border = tuple(sorted({v for scope, _ in numbers for v in scope} & touched))
+            count = prod(shape := [self.sizes[v] for v in border])
+            if count <= _MOST_BORDER and count * plan.largest * FLOAT <= limits.entries:
+                bounds = list(compress(self.bounds, self.whole))
+                sums = numpy.array(integer_sums(numbers, bounds, border, self.sizes), dtype=object)
+                factors = [*rest, (border, sums.reshape(shape))]
+                plan = Plan([scope for scope, _ in factors], kept, self.sizes)
+        return self.checked(plan).contract([array for _, array in factors])
 
     def checked(self, plan: Plan) -> Plan:
         """A plan improved, if there is room for it with entries that are not plain integers."""

@@ -85,6 +85,14 @@ def test_narrowing_keeps_the_sums(seed, monkeypatch):
         assert net.query("1,1", seen)[0] == weights[0] / weights.total()
 
 
+def test_symbols_in_a_wide_network():
+    net, seen = network(grid(4, 5, 100)), {"3,3": 2, "3,0": {0: 1, 1: "1/3"}}
+    for name, parents in ("0,0", {}), ("3,3", {"2,3": 0, "3,2": 1}):
+        vague = net.with_entry(name, parents, 2, "p").query("1,0", seen)
+        for p in 0, Fraction(2, 7):
+            assert vague.subs(p=p) == net.with_entry(name, parents, 2, p).query("1,0", seen)
+
+
 def test_the_likeliest_world_of_a_grid():
     made, seen = grid(4, 4, 10**6, zeros=0.3), {"3,3": 1}
     world = network(made).most_probable(seen) | seen
