@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, islice
-from math import inf, log2, prod
-from typing import NamedTuple
+from math import gcd, inf, log2, prod
+from typing import Any, NamedTuple
 
 from exactprob.display.progress import progress
 from exactprob.networks.elimination import (
@@ -18,6 +19,7 @@ from exactprob.networks.elimination import (
     Semiring,
     arranged,
     carry_out,
+    multiply,
 )
 from exactprob.networks.narrowing import narrowed, narrowed_sizes, possible_states
 from exactprob.networks.orders import Scope, Step
@@ -51,12 +53,18 @@ def integer_sums(
     def split(steps: list[Step]) -> _Split:
         return _split(steps, [(x.size, n) for (_, x), n in zip(factors, bits, strict=True)], count)
 
-    plan = Plan([scope for scope, _ in factors], kept, sizes, lambda s: split(s).cost)
-    if plan.cost > _NARROWING * len(factors) and (states := possible_states(factors, kept)):
+    plan, common = Plan([scope for scope, _ in factors], kept, sizes, lambda s: split(s).cost), 1
+    if plan.cost > _NARROWING * len(factors):
+        states = possible_states(factors, kept)
         if 0 in (sizes := narrowed_sizes(sizes, states)):
             return [0] * count
         factors = [narrowed(factor, states) for factor in factors]
-        plan = Plan([scope for scope, _ in factors], kept, sizes, lambda s: split(s).cost)
+        for k, (scope, array) in enumerate(factors):
+            if (shared := gcd(*array.flat)) > 1:
+                factors[k] = scope, (array[None] // shared)[0, ...]
+                bits[k], common = bits[k] - log2(shared), common * shared
+        if states:
+            plan = Plan([scope for scope, _ in factors], kept, sizes, lambda s: split(s).cost)
     plan.improved().check_room(FLOAT)
     _, small, large, shapes = split(plan.steps)
     if _digits_held(small, shapes) > limits.total_digits or any(
@@ -64,13 +72,24 @@ def integer_sums(
     ):
         small, large = [], plan.steps
     terms = max([step.terms // step.size for step in large], default=0)
-    if not (terms and (primes := primes_for(sum(bits), terms))):
+    if not (primes := primes_for(sum(bits), terms) if large else []):
+        small = plan.steps
         plan.check_room(1)
-        limits.check("total_digits", _digits_held(plan.steps, shapes), WHAT, REMEDY)
-        return plan.contract([array for _, array in factors])
+        limits.check("total_digits", _digits_held(small, shapes), WHAT, REMEDY)
     live = dict(enumerate(factors))
-    carry_out(progress(small, "products"), live)
-    return _by_residues(large, live, kept, primes)
+    for step in progress(small, "products"):
+        dtype = "int64" if _is_short(step.terms, shapes[step.result][1]) else object
+        a, b = [(s, x.astype(dtype, copy=False)) for s, x in map(live.pop, step[:2])]
+        live[step.result] = multiply(a, b, step.keep, SUMS)
+    if primes:
+        with _threads().limit(limits=1, user_api="blas"):  # more only wait on such small matrices
+            return [common * n for n in _by_residues(large, live, kept, primes)]
+    return [common * n for x in live.values() for n in arranged(x, kept).ravel().tolist()] or [1]
+
+
+def _is_short(terms: int, bits: float) -> bool:
+    """Whether a product fits in machine integers, and is large enough to gain by them."""
+    return terms > 200 and bits < 62
 
 
 def _split(steps: list[Step], shapes: list[tuple[int, float]], count: int) -> _Split:
@@ -86,7 +105,8 @@ def _split(steps: list[Step], shapes: list[tuple[int, float]], count: int) -> _S
     for i, j, new, _, size, terms in steps:
         a, b = shapes[i][1], shapes[j][1]
         shapes.append((size, a + b))
-        plain.append(plain[i] + plain[j] + terms * (50 + (a + 40) * (b + 40) / 800))
+        each = 3 + 25 * size / terms if _is_short(terms, a + b) else 50 + (a + 40) * (b + 40) / 800
+        plain.append(plain[i] + plain[j] + terms * each)
         late = plain[new] + converting(size, a + b)
         early = modular[i] + modular[j] + 20_000 + primes * (terms / 10 + 5 * size)
         modular.append(min(early, late))
@@ -136,6 +156,13 @@ def _by_residues(
         carry_out(islice(coming, len(steps)), factors, _modulo(Moduli(primes[i : i + few])))
         results += [x.ravel() for x in arranged(factors[steps[-1].result], (_PRIME, *kept))]
     return reconstructed(numpy.array(results), primes)
+
+
+@cache
+def _threads() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _modulo(moduli: Moduli) -> Semiring:

@@ -48,7 +48,7 @@ def swept(made, seen, target, side, top, combine=sum):
     return {x: unit * combine(w for (y, _), w in weights.items() if x == y) for x in states}
 
 
-@pytest.mark.parametrize(("top", "zeros"), [(10, 0.3), (10**9, 0)])
+@pytest.mark.parametrize(("top", "zeros"), [(10**4, 0.3), (10**9, 0)])
 def test_residues_give_the_exact_sums(top, zeros, monkeypatch):
     calls, by_residues = [], integer_sums._by_residues
     monkeypatch.setattr(integer_sums, "_by_residues", lambda *a: calls.append(a) or by_residues(*a))
@@ -83,6 +83,16 @@ def test_narrowing_keeps_the_sums(seed, monkeypatch):
     assert [net.probability(seen | {"1,1": {x}}) for x in range(2)] == [weights[0], weights[1]]
     if weights.total():
         assert net.query("1,1", seen)[0] == weights[0] / weights.total()
+
+
+@pytest.mark.parametrize("top", [2, 5, 1000])
+def test_machine_integers_and_common_factors_lose_nothing(top, monkeypatch):
+    monkeypatch.setattr(integer_sums, "_NARROWING", -1)
+    made, seen = grid(4, 4, 4 * top), {"3,3": 2, "1,0": 1}
+    expected = swept(made, seen, "3,0", 4, 4 * top)
+    assert (
+        network(made).probability(seen | {"3,0": {0: 6, 1: 9}}) == 6 * expected[0] + 9 * expected[1]
+    )
 
 
 def test_symbols_in_a_wide_network():
