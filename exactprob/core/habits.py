@@ -21,6 +21,7 @@ _SPELLINGS = {
     "jeffrey_channel_update": "bl(data, e, prior)",
     "convolution": "convolve(a, b)",
     "given": "omega | p, with a set, a function or a Predicate for p",
+    "disintegrate": "disintegrate(tau)",
     "pmf": "omega[k]",
     "var": "omega.variance()",
     "mean": "omega.expectation()",

@@ -10,7 +10,7 @@ _WORD = re.compile(r"[^\W\d][\w']*|[⊗∘]")
 _DEFINED = re.compile(r'^(?:Definition|Fixpoint|Lemma|Ltac) (\S+)|^Infix "(.)"', re.MULTILINE)
 _LEMMAS = "lemmas", "draws", "induction"
 _KEYWORDS = """Admitted Axiom Parameter Prop Set SProp Type admit as at by cofix else end exists
-    exists2 fix for forall fun if in is let match mod of return then using where with INR nat nil"""
+    exists2 fix for forall fun if in is let match mod of return then using where with INR nat nil nil"""
 
 
 @cache

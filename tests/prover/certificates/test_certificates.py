@@ -77,8 +77,7 @@ def test_a_proof_is_certified_only_when_coq_has_accepted_it():
 @needs_coq
 def test_the_catalogue_is_certified():
     proved = (s for section in sections() for s in section.statements if s.expected == "proved")
-    refused = refusals(statement.verdict() for statement in proved)
-    assert all("lacks" in reason for reason in refused.values()), refused
+    assert refusals(statement.verdict() for statement in proved) == {}
 
 
 @needs_coq

@@ -232,12 +232,6 @@ Proof. destruct (δ_cases x y) as [[_ ->] | [_ ->]]; [ rewrite nonzero_1 | rewri
 Lemma δ_replace {X : set} (f : X -> R) x y : δ x y * f y = δ x y * f x.
 Proof. destruct (δ_cases x y) as [[-> _] | [_ ->]]; lra. Qed.
 
-Lemma δ_of_equal {X : set} {x y : X} : x = y -> δ x y = 1.
-Proof. intros ->; apply δ_same. Qed.
-
-Lemma δ_equal {X : set} {x y : X} : δ x y = 1 -> x = y.
-Proof. destruct (δ_cases x y) as [[? _] | [_ ?]]; [ auto | lra ]. Qed.
-
 Lemma fold_only op start : (forall a, op start a = a) -> (forall a, op a start = a) ->
   forall (X : set) f (a : X), (forall x, x <> a -> f x = start) -> fold op start X f = f a.
 Proof.
@@ -294,9 +288,6 @@ Proof. unfold nonnegative; destruct (Rle_dec 0 a), (Rle_dec 0 (r * a)); nra. Qed
 
 Lemma nonnegative_at_most_0 {a} : 0 <= - a -> nonnegative a = 1 + - nonzero a.
 Proof. intro; by_zero a; [ rewrite nonnegative_1 | rewrite nonnegative_0 ]; lra. Qed.
-
-Lemma nonnegative_holds {a} : nonnegative a <> 0 -> 0 <= a.
-Proof. unfold nonnegative; destruct (Rle_dec 0 a); lra. Qed.
 
 Lemma pw_ge0 a b : 0 <= pw a b.
 Proof. unfold pw; destruct (Req_EM_T a 0); [ generalize (nonzero_le1 b); lra | left; apply exp_pos ]. Qed.
