@@ -7,6 +7,7 @@ a variable for each axis. A variable is summed out as soon as no other factor ha
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import reduce
 from math import inf, prod
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ OBJECT = 10  # a symbol or a ball takes the room of so many integers
 FLOAT = 1 / 4  # with the copies that a product makes
 
 _SEARCH = 300_000  # nanoseconds that a factor must cost before another order is worth trying
+_AT_ONCE = 2**15  # terms
 _MOST_TRIES = 30
 _MOST_SEARCHED = 1500  # factors in all the orders, before a refusal
 _HOPELESS = 100  # times the limit on entries
@@ -35,10 +37,25 @@ class Semiring(NamedTuple):
     product: Callable[[Array, Array], Array]
 
 
-SUMS = Semiring(
-    lambda x, axes: x.sum(axes, dtype=x.dtype, keepdims=True),
-    lambda x, y: x @ y if x.shape[-1] > 1 else x * y,
-)
+def term_by_term(x: Array, y: Array, times: Any, plus: Any) -> Array:
+    """The products of two stacks of matrices under any two ufuncs, a part of each sum at a time."""
+    few = _AT_ONCE // (x.size // x.shape[-1] * y.shape[-1]) + 1
+    if few >= x.shape[-1]:
+        return plus.reduce(times(x[..., None], y[:, None]), 2)
+    parts = [slice(k, k + few) for k in range(0, x.shape[-1], few)]
+    return reduce(plus, (plus.reduce(times(x[..., k, None], y[:, None, k]), 2) for k in parts))
+
+
+def _matrix_products(x: Array, y: Array) -> Array:
+    """``x @ y``, which on objects corrupts memory if it meets an error or Ctrl-C."""
+    import numpy
+
+    if x.shape[-1] == 1:
+        return x * y
+    return term_by_term(x, y, numpy.multiply, numpy.add) if x.dtype.hasobject else x @ y
+
+
+SUMS = Semiring(lambda x, axes: x.sum(axes, dtype=x.dtype, keepdims=True), _matrix_products)
 
 
 def _on_objects(steps: list[Step]) -> float:

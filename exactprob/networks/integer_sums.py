@@ -14,6 +14,7 @@ from exactprob.networks.elimination import (
     REMEDY,
     SUMS,
     WHAT,
+    Array,
     Factor,
     Plan,
     Semiring,
@@ -80,11 +81,23 @@ def integer_sums(
     for step in progress(small, "products"):
         dtype = "int64" if _is_short(step.terms, shapes[step.result][1]) else object
         a, b = [(s, x.astype(dtype, copy=False)) for s, x in map(live.pop, step[:2])]
-        live[step.result] = multiply(a, b, step.keep, SUMS)
+        live[step.result] = multiply(a, b, step.keep, _INTEGERS)
     if primes:
         with _threads().limit(limits=1, user_api="blas"):  # more only wait on such small matrices
             return [common * n for n in _by_residues(large, live, kept, primes)]
     return [common * n for x in live.values() for n in arranged(x, kept).ravel().tolist()] or [1]
+
+
+def _dots(x: Array, y: Array) -> Array:
+    """``dot`` is the quickest on long integers. It goes on after an error, which they can bear."""
+    import numpy
+
+    if not x.dtype.hasobject or x.shape[-1] == 1 or x.size * y.shape[-1] < 50 * (len(x) - 1):
+        return SUMS.product(x, y)
+    return x[0].dot(y[0]) if len(x) == 1 else numpy.array(list(map(numpy.dot, x, y)))
+
+
+_INTEGERS = Semiring(SUMS.total, _dots)
 
 
 def _is_short(terms: int, bits: float) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from math import inf, log
 from typing import Any
 
@@ -17,6 +17,7 @@ from exactprob.networks.elimination import (
     Plan,
     Semiring,
     arranged,
+    term_by_term,
 )
 from exactprob.networks.evidence import read_evidence
 from exactprob.networks.graphs import Graph
@@ -34,7 +35,6 @@ from exactprob.weights.scalars.operations import divide
 Choice = tuple[Scalar, int]
 
 _BY_FLOATS = 20_000  # nanoseconds that a table must cost before floats are worth a pass
-_AT_ONCE = 2**16  # terms
 _ROUNDING = 1e-14  # far above the relative error that a logarithm or an addition brings
 _MOST_RIVALS = 16
 _QUESTION = "which states are the most probable"
@@ -129,9 +129,7 @@ def _rivals(factors: list[Factor], sizes: list[int]) -> States:
 def _largest_sums(x: Array, y: Array) -> Array:
     import numpy
 
-    few = _AT_ONCE // (x[..., 0].size * y.shape[-1]) + 1
-    parts = (slice(k, k + few) for k in range(0, x.shape[-1], few))
-    return reduce(numpy.maximum, ((x[..., k, None] + y[:, None, k]).max(2) for k in parts))
+    return term_by_term(x, y, numpy.add, numpy.maximum)
 
 
 _MAXIMA = Semiring(lambda x, axes: x.max(axes, keepdims=True), _largest_sums)

@@ -1,10 +1,12 @@
 """Networks wide enough for residues, for narrowing and for the limits."""
 
+import gc
 import random
+import sys
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from math import prod
 from unittest.mock import patch
 
@@ -16,6 +18,7 @@ from random_networks import network, tables, worlds
 
 from exactprob import Network, TooLargeError, ZeroProbabilityError, flip, limits
 from exactprob.networks import integer_sums, likeliest
+from exactprob.networks.elimination import SUMS
 from exactprob.weights.numbers.residues import Limbs, Moduli, primes_for, reconstructed
 
 
@@ -147,6 +150,26 @@ def test_room_is_counted_for_what_is_held():
         assert net.query("0,0", seen) == answer
     with limits.set(entries=50), pytest.raises(TooLargeError, match="entries"):
         net.query("0,0", seen)
+
+
+@pytest.mark.parametrize("shape", [(1, 2, 2), (2, 2, 2), (2, 4, 4)])
+def test_an_interrupted_product_leaves_its_objects_whole(shape):
+    class Weight:
+        def __mul__(self, other):
+            if next(calls) == 2 * shape[-1]:
+                raise KeyboardInterrupt
+            return self
+
+        def __add__(self, other):
+            return sums[0]
+
+    calls, sums = count(), [Weight()] * 9
+    x, before = numpy.full(shape, Weight()), sys.getrefcount(sums[0])
+    with pytest.raises(KeyboardInterrupt):
+        SUMS.product(x, x)
+    gc.collect()
+    after = sys.getrefcount(sums[0])
+    assert after == before
 
 
 def test_a_hopeless_grid_is_refused():
