@@ -96,10 +96,7 @@ def absorption(chain: Chain) -> tuple[Space, Matrix, Needs | None]:
     ends = {i: place for place, i in enumerate(_recurrent(chain))}
     equations = {i: row for i, row in enumerate(chain.rows) if i not in ends}
     solution, needs = _solved(equations, chain.ledger)
-    rows = (
-        Vector.of({ends[j]: w for j, w in solution[i].items()})
-        for i in progress(range(len(chain.rows)), "rows")
-    )
+    rows = (solution.vector(i, ends) for i in progress(range(len(chain.rows)), "rows"))
     return chain.states.subset(ends), collected(rows, len(ends)), needs
 
 

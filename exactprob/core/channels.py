@@ -29,6 +29,7 @@ from exactprob.core.rows import Rows
 from exactprob.core.weighted import Weighted
 from exactprob.display.displayable import textbook_decimal
 from exactprob.display.elements.conditions import SideConditions
+from exactprob.display.progress import progress
 from exactprob.display.style import BOUNDED, PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
@@ -543,7 +544,7 @@ class Channel(Kernel):
             return unknown.of(step)
         result = self._make(states, states, states.diagonal(), self._conditions)
         done, bits = 0, 0
-        for bit in bin(n)[2:]:
+        for bit in progress(bin(n)[2:], "squarings"):
             result, done = result.after(result), 2 * done
             if bit == "1":
                 result, done = step.after(result), done + 1

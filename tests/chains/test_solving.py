@@ -1,5 +1,6 @@
 """The solver against sympy's, on chains with the structure that it exploits."""
 
+import pickle
 import random
 from fractions import Fraction
 from itertools import product
@@ -105,6 +106,13 @@ def test_rounds_stay_factored():
         fails = e.hitting({x for x in e.domain if x[1] == 3})[0, 0, False]
     assert fails.subs({p: HALF, q: THIRD}) == 1 - (1 - Rational(5, 6) ** 3) ** 150
     assert fails.subs({p: 0.999, q: 0.999}) == pytest.approx(150 * 0.001999**3, rel=1e-5)
+
+
+def test_a_long_series_of_stages_is_a_power():
+    e = Channel.from_function(lambda n: {n + 1: p, -1: 1 - p} if 0 <= n < 700 else n, start=0)
+    passes = e.hitting({700})
+    assert [passes[n] for n in (300, 0, 699)] == [p**400, p**700, p]
+    assert pickle.loads(pickle.dumps(passes)).subs(p=HALF)[100] == HALF**600
 
 
 def test_a_grid_solves_its_equations():

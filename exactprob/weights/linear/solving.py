@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from exactprob.weights.limits import digits_in, limits
-from exactprob.weights.linear.vectors import Entries
+from exactprob.weights.linear.vectors import Entries, Places, Vector
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, product
 from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
 from exactprob.weights.scalars.formulas.nodes import Simplices
@@ -58,7 +58,6 @@ class Solution:
         self._stages = Stages(self._shared)
         self._numbers: Equations = {}
         self._below: Entries = {}  # the divisors of those numbers that have not been reduced
-        self._written: Equations = {}
         self._bits = 0
         self._same: dict[int, int] = {}  # a known or an unknown that stands for a solved unknown
         self._met: dict[Hashable, list[int]] = {}
@@ -74,9 +73,14 @@ class Solution:
         i = self._same.get(i, i)
         if self.numeric or i not in self._equations:
             return self.expanded(i)
-        if i not in self._written:
-            self._written[i] = self._stages.written(i, self._simplices)
-        return self._written[i]
+        return self._stages.written(i, self._simplices)
+
+    def vector(self, i: int, places: Places) -> Vector:
+        """One unknown with its knowns at other places. Long numbers are not reduced."""
+        if (i := self._same.get(i, i)) not in self._below:
+            return Vector.of({places[j]: w for j, w in self[i].items()})
+        row = Vector.of({places[j]: w for j, w in self._numbers[i].items()}, common=True)
+        return Vector(row.entries, row.divisor * self._below[i], True)
 
     def expanded(self, i: int) -> Entries:
         """One unknown, multiplied out."""

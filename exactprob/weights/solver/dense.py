@@ -23,9 +23,9 @@ _DIGIT = 62  # the bits of a prime
 _SHORT_DIGITS = 6  # an answer of so many digits is found even where a long one would be refused
 
 
-def work(size: int, bits: int, knowns: int) -> int:
+def work(size: int, knowns: int, bits: int, answer_bits: int) -> int:
     """Roughly the nanoseconds to solve for so many unknowns, with entries of so many bits."""
-    return size**3 * (1 + knowns * (bits + 4) * (bits + 64) // 384)
+    return size**3 + size**2 * knowns * (bits + 64) * (answer_bits + 4 * size) // 384
 
 
 def solved(equations: Equations, watch: Watch) -> Equations:
@@ -43,7 +43,7 @@ def solved(equations: Equations, watch: Watch) -> Equations:
         left[k][k] += row.divisor * scales.get(i, ONE)
     right = [[row.entries.get(j, ZERO) for j in knowns] for row in rows.values()]
     bits = sum(row.bits() for row in rows.values())
-    if work(size, bits // size, len(knowns)) > _UNINTERRUPTED:
+    if work(size, len(knowns), bits // size, bits) > _UNINTERRUPTED:
         solution = _lifted(left, right, bits, watch)
     else:
         limits.check_bits(bits, WHAT, size * len(knowns))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 
 from exactprob.weights.limits import digits_in, limits
@@ -55,7 +56,8 @@ class _System:
             for j in row:
                 if j != i and j in equations:
                     self._users[j].add(i)
-        self._bits = 0
+        self._knowns = len(set().union(*equations.values()) - equations.keys())
+        self._equations, self._bits = equations, 0
 
     def order(self, numeric: bool) -> Iterator[int]:
         """The unknown to eliminate next, until a dense solve of the rest is less work."""
@@ -73,6 +75,11 @@ class _System:
                 if j in self.rows:
                     heappush(pending, (self._fill(j), j))
 
+    @cached_property
+    def _length(self) -> int:
+        """About the bits of a number in the answer, which elimination does not change."""
+        return sum(bits_in(row) // len(row) for row in self._equations.values())
+
     def _fill(self, i: int) -> int:
         """How many entries the elimination of an unknown would change."""
         return len(self._users[i]) * (len(self.rows[i]) - (i in self.rows[i]))
@@ -80,12 +87,13 @@ class _System:
     def _pays(self, i: int, fill: int) -> bool:
         """Whether eliminating an unknown takes fewer nanoseconds than its share of a dense solve.
 
-        Where most entries would change it does not, since their lengths would double.
+        Where most entries would change it does not, unless the knowns are many: the entries
+        would double in length.
         """
-        size, row = len(self.rows), self.rows[i]
-        bits, knowns = bits_in(row) // len(row), sum(j not in self.rows for j in row)
+        size, bits = len(self.rows), bits_in(self.rows[i]) // len(self.rows[i])
         work = fill * (800 + bits**1.5 / 4)
-        return 2 * fill < size**2 and work < dense.work(size, bits, max(knowns, 1)) / size
+        sparse = 2 * fill < size * (size + 2 * self._knowns - 2)
+        return sparse and work < dense.work(size, self._knowns, bits, self._length) / size
 
     def eliminate(self, i: int) -> tuple[Entries, Scalar]:
         """Put an unknown's equation into the others. Returns it, and what it was divided by."""

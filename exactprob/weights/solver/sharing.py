@@ -46,4 +46,4 @@ class Shared:
             return self._known.setdefault(w, w)
         if bit_size(w) > _HASHED_BITS:
             return w
-        return self._known.setdefault((w.numerator, w.denominator), w)
+        return self._known.setdefault((int(w.numerator), int(w.denominator)), w)

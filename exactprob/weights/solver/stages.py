@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars.factorials import Tally
@@ -29,8 +30,9 @@ class Stages:
         self._next: dict[int, int] = {}
         self._depth: dict[int, int] = {}
         self._expanded: Equations = {}
+        self._written: Equations = {}
         self._counted: set[int] = set()
-        self._kept, self._written = Tally(WHAT), Tally(WHAT)
+        self._kept, self._multiplied, self._terms = Tally(WHAT), Tally(WHAT), 0
 
     def add(self, i: int, row: Entries) -> None:
         """Keep the stage of an unknown."""
@@ -87,11 +89,23 @@ class Stages:
         for j in reversed(self._path(i, self._expanded)):
             if j not in self._expanded:
                 self._expanded[j] = self._put(self._rows[j], self._expanded)
-                self._written.add(self._expanded[j].values())
+                self._multiplied.add(self._expanded[j].values())
         return self._expanded[i]
 
     def written(self, i: int, simplices: Simplices) -> Entries:
         """An unknown in the knowns alone, factored if that is predicted to be shorter."""
+        above = []  # far from the end, a stage with no knowns only multiplies the next
+        while i not in self._written and len(self._rows[i]) == 1 and self._depth[i] > _LOOK_AHEAD:
+            above.append(i)
+            i = self._next[i]
+        if i not in self._written:
+            self._written[i] = self._summed(i, simplices)
+        for j in reversed(above):
+            link = shaped(self._rows[j][i], simplices)
+            self._written[j], i = {k: link * w for k, w in self._written[i].items()}, j
+        return self._written[i]
+
+    def _summed(self, i: int, simplices: Simplices) -> Entries:
         path = self._path(i)
         rows = [self._rows[j] for j in path]
         links = [row[j] for row, j in zip(rows, path[1:], strict=False)] + [ONE]
@@ -100,5 +114,7 @@ class Stages:
             w = unnested(
                 [(row.get(k, ZERO), b) for row, b in zip(rows, links, strict=True)], simplices
             )
+            self._terms += 0 if w is None else len(path)
+            limits.check("terms", self._terms, WHAT, "Put in numbers for some symbols")
             found[k] = shaped(self.expanded(i)[k], simplices) if w is None else w
         return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import comb
 
+from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar
 from exactprob.weights.scalars.formulas.formula import add_all, shaped
 from exactprob.weights.scalars.formulas.nodes import Simplices
@@ -30,7 +31,7 @@ def unnested(pairs: Pairs, simplices: Simplices) -> Scalar | None:
 
 
 def _is_dense(pairs: Pairs, parts: dict[int, RationalFunction]) -> bool:
-    """Whether a bound on the terms of the normal form is within the size of the formula."""
+    """Whether the normal form should be shorter than the formula, and quick to multiply out."""
     degrees = {key: w.degree for key, w in parts.items()}
     sizes = {key: w.length + (0 if w.den is None else len(w.den)) for key, w in parts.items()}
     degree, terms, written, factors = 0, 0, sum(sizes.values()), set[int]()
@@ -41,4 +42,5 @@ def _is_dense(pairs: Pairs, parts: dict[int, RationalFunction]) -> bool:
         written += len(factors) + 1 if a else 0
         factors.update([id(b)] if id(b) in parts else [])
     count = len({g for w in parts.values() for g in w.generators()})
-    return min(terms, comb(degree + count, count)) <= max(_SHORT, written)
+    terms = min(terms, comb(degree + count, count))
+    return terms <= _SHORT or (terms <= written and terms * len(pairs) <= limits.terms // 2)
