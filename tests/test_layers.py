@@ -22,6 +22,7 @@ LAYERS = [
     {"files"},
     {"shell"},
 ]
+SYMPYS = {"_print", "_assumptions"}
 RANK = {name: rank for rank, names in enumerate(LAYERS) for name in sorted(names)}
 FRONT = ("__init__", "__main__")
 
@@ -79,7 +80,7 @@ def test_a_layer_leaves_the_private_names_of_others_alone(layer):
     """Values are taken apart through ``exactprob.core.internal`` and nothing else."""
     found = {p: private_names(ast.parse(p.read_text(encoding="utf-8"))) for p in MODULES}
     mine = {n for p, (defined, _) in found.items() if layer_of(p) == layer for n in defined}
-    others = {n for defined, _ in found.values() for n in defined} - mine - {"_print"}  # sympy's
+    others = {n for defined, _ in found.values() for n in defined} - mine - SYMPYS
     reached = {p.name: used & others for p, (_, used) in found.items() if layer_of(p) == layer}
     assert not {name: used for name, used in reached.items() if used}
 
