@@ -8,7 +8,7 @@
 
 from importlib import import_module
 
-import sympy  # noqa: F401  (it loads measurably faster from here than from deep in our imports)
+from exactprob.weights import loading as _loading  # noqa: F401  # isort: skip (it goes first)
 
 from exactprob.core.channels import Channel, Kernel, identity, tupled
 from exactprob.core.disintegration import disintegrate

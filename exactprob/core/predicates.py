@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Set
 from typing import Any
 
@@ -251,6 +250,8 @@ def _read(p: Any, space: Space | None, where: VectorLike | None, reader: Reader)
 
 def _as_typed(outcome: object) -> str:
     """An outcome for an example in a message, or another if it is long or may be no outcome."""
+    import json
+
     text = json.dumps(outcome, ensure_ascii=False) if isinstance(outcome, str) else repr(outcome)
     return '"H"' if isinstance(outcome, bool) or len(text) > 40 else text
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, NoReturn
 
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import ExactProbError, ParseError, located
-from exactprob.files.records import Decoder, Encoder
-from exactprob.files.saved_expressions import expect
 
 FORMAT, VERSION = "exactprob", 1
 
@@ -34,6 +31,10 @@ def load(path: PathLike) -> Any:
 
 def to_json(value: Any, ascii_only: bool = False) -> str:
     """The text that ``save`` writes, or the same with escapes for all but ASCII."""
+    import json
+
+    from exactprob.files.records import Encoder
+
     encoder = Encoder()
     encoded = encoder.value(value)
     head = {"format": FORMAT, "version": VERSION, "symbols": encoder.trees.table}
@@ -43,6 +44,8 @@ def to_json(value: Any, ascii_only: bool = False) -> str:
 
 def from_json(text: str | bytes, name: str = "the text") -> Any:
     """The value in the text that ``save`` writes."""
+    import json
+
     with located(f"cannot load {name}"):
         try:
             return _decoded(json.loads(text, parse_float=_inexact, parse_constant=_inexact))
@@ -60,6 +63,9 @@ def from_json(text: str | bytes, name: str = "the text") -> Any:
 
 
 def _decoded(document: Any) -> Any:
+    from exactprob.files.records import Decoder
+    from exactprob.files.saved_expressions import expect
+
     if type(document) is not dict or document.get("format") != FORMAT:
         raise ParseError("it was not written by exactprob's save")
     version = expect(document["version"], int)

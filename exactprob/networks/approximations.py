@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
-from exactprob.display.diagrams.graphs import GraphView
 from exactprob.display.displayable import plot_view
 from exactprob.display.elements.prose import Stack
 from exactprob.display.style import Style
+from exactprob.display.views import View
 from exactprob.learning.em.approximations import (
     ApproximateChannel,
     ApproximateDistribution,
@@ -49,7 +49,7 @@ class ApproximateNetwork(InexactTable):
             return refuse
         raise AttributeError(f"an ApproximateNetwork has no {name}", name=name, obj=self)
 
-    def _view(self, style: Style) -> GraphView:
+    def _view(self, style: Style) -> View:
         return network_view(
             self._graph, _NOTES, style, lambda v: channel_table(self._tables[v.name])
         )

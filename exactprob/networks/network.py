@@ -12,10 +12,10 @@ from exactprob.core.channels import Channel
 from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, normalised
 from exactprob.core.reading import Reader
-from exactprob.display.diagrams.graphs import GraphView
 from exactprob.display.displayable import plot_view
 from exactprob.display.elements.prose import Note, Stack
 from exactprob.display.style import BOUNDED, Style
+from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError, located
 from exactprob.learning.em.iteration import model_for
 from exactprob.learning.em.models import Model
@@ -314,7 +314,7 @@ class Network(Value):
             notes.append(Note("provided ", conditions))
         return Stack(*notes) if notes else None
 
-    def _view(self, style: Style) -> GraphView:
+    def _view(self, style: Style) -> View:
         return network_view(self._graph, self._notes(style), style)
 
     def __repr__(self) -> str:

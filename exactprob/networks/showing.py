@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from exactprob.core import internal
 from exactprob.core.tabulating import rows_table
-from exactprob.display.diagrams.graphs import GraphView, Node
 from exactprob.display.displayable import Displayable, view_of
 from exactprob.display.elements.derivations import Equations
 from exactprob.display.elements.events import BESIDE, P, applied
@@ -18,6 +17,9 @@ from exactprob.display.text import listing
 from exactprob.display.views import Inline, Label, listed
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable
+
+if TYPE_CHECKING:
+    from exactprob.display.diagrams.graphs import GraphView
 
 _IN_NOTEBOOKS = BOUNDED.but(conditions=True)
 _MOST_FACTORS = 20  # that are written out under a picture
@@ -62,6 +64,8 @@ def network_view(
     graph: Graph, notes: Stack | None, style: Style, rows: Callable[[Variable], Table] = _exact_rows
 ) -> GraphView:
     """The picture, in which each variable has the table that ``rows`` gives it."""
+    from exactprob.display.diagrams.graphs import GraphView, Node  # it is slow to import
+
     nodes = [
         Node(v.name, family[:-1], _table(v, rows(v)), factor(v) if style.is_textbook else v.name)
         for v, family in zip(graph.variables, graph.families, strict=True)
@@ -75,12 +79,12 @@ def network_view(
 def svg_view(self: Displayable, **options: Any) -> str | None:
     """The picture as SVG, or None if there are too many variables to draw."""
     style = _IN_NOTEBOOKS.but(**options)
-    return cast(GraphView, view_of(self, style)).svg(style)
+    return cast("GraphView", view_of(self, style)).svg(style)
 
 
 def html_view(self: Displayable) -> str | None:
     """The picture for a notebook, with the tables that it leaves out."""
-    return cast(GraphView, view_of(self, _IN_NOTEBOOKS)).html(_IN_NOTEBOOKS)
+    return cast("GraphView", view_of(self, _IN_NOTEBOOKS)).html(_IN_NOTEBOOKS)
 
 
 def no_latex(self: Displayable) -> None:

@@ -3,6 +3,8 @@
 import copy
 import math
 import pickle
+import subprocess
+import sys
 from collections import Counter
 from fractions import Fraction
 from io import StringIO
@@ -115,3 +117,14 @@ def test_weights_are_read_as_sympy_makes_them():
         slots = {name for kind in type(theirs).__mro__ for name in getattr(kind, "__slots__", ())}
         assert type(ours) is type(theirs) and hash(ours) == hash(theirs) and ours.is_positive
         assert all(hasattr(ours, name) for name in slots if hasattr(theirs, name))
+
+
+@pytest.mark.parametrize("setting", ["gc.enable()", "gc.disable()", "gc.freeze()"])
+def test_importing_keeps_the_collector_as_it_was_and_leaves_slow_modules_out(setting):
+    code = f"""import gc, sys
+{setting}
+before = gc.isenabled(), gc.get_freeze_count() > 0
+from exactprob import *
+assert before == (gc.isenabled(), gc.get_freeze_count() > 0)
+assert not {{"numpy", "hashlib", "json", "html", "exactprob.prover"}} & sys.modules.keys()"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,7 +8,6 @@ import unicodedata
 import warnings
 from base64 import b64encode
 from contextlib import ExitStack
-from hashlib import sha256
 from io import BytesIO
 from typing import Any
 
@@ -35,6 +34,8 @@ class Snapshot(View):
     is_math = False
 
     def __init__(self, drawn: Any) -> None:
+        from hashlib import sha256
+
         import matplotlib
         from matplotlib.text import Text
 
