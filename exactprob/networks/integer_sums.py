@@ -67,13 +67,17 @@ def integer_sums(
         if states:
             plan = Plan([scope for scope, _ in factors], kept, sizes, lambda s: split(s).cost)
     plan.improved().check_room(FLOAT)
-    _, small, large, shapes = split(plan.steps)
-    if _digits_held(small, shapes) > limits.total_digits or any(
-        s.size > limits.entries for s in small
-    ):
+    return [common * n for n in _contracted(plan, split(plan.steps), factors, sum(bits))]
+
+
+def _contracted(plan: Plan, split: _Split, factors: Sequence[Factor], bits: float) -> list[Scalar]:
+    """The sums by a split. Where its integers would not fit, all the steps are in residues."""
+    _, small, large, shapes = split
+    widest = max([step.size for step in small], default=0)
+    if widest > limits.entries or _digits_held(small, shapes) > limits.total_digits:
         small, large = [], plan.steps
     terms = max([step.terms // step.size for step in large], default=0)
-    if not (primes := primes_for(sum(bits), terms) if large else []):
+    if not (primes := primes_for(bits, terms) if large else []):
         small = plan.steps
         plan.check_room(1)
         limits.check("total_digits", _digits_held(small, shapes), WHAT, REMEDY)
@@ -84,8 +88,8 @@ def integer_sums(
         live[step.result] = multiply(a, b, step.keep, _INTEGERS)
     if primes:
         with _threads().limit(limits=1, user_api="blas"):  # more only wait on such small matrices
-            return [common * n for n in _by_residues(large, live, kept, primes)]
-    return [common * n for x in live.values() for n in arranged(x, kept).ravel().tolist()] or [1]
+            return _by_residues(large, live, plan.kept, primes)
+    return [n for last in live.values() for n in arranged(last, plan.kept).ravel().tolist()] or [1]
 
 
 def _dots(x: Array, y: Array) -> Array:
