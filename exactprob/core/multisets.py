@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from sympy import Expr, Symbol
 
-from exactprob.core.addends import Addends, added_up, with_addend
+from exactprob.core.addends import missing_part, postponed
 from exactprob.core.endless import Endless
 from exactprob.core.habits import missing_attribute
 from exactprob.core.predicates import Predicate, as_predicate, evidence
@@ -48,9 +48,7 @@ class Multiset(Weighted):
     3|H> + t|T>
     """
 
-    # A sum that has these has no space and no weights until one of them is asked for.
-    __slots__ = ("_addends",)
-    _addends: Addends | None
+    __slots__ = ()
 
     def __init__(
         self,
@@ -109,13 +107,11 @@ class Multiset(Weighted):
         return Multiset._make(self._space, weights, ledger.close())
 
     def _binary(self, operation: Binary, other: object) -> Multiset:
-        if operation is added and isinstance(other, Multiset):
-            addends = with_addend(self._addends or self, other)
-            if addends is not None:
-                result = object.__new__(Multiset)
-                result._addends, result._reader = addends, None
-                result._conditions = self._conditions & other._conditions
-                return result
+        later = (
+            operation is added and isinstance(other, Multiset) and postponed(Multiset, self, other)
+        )
+        if isinstance(later, Multiset):
+            return later
         if not isinstance(other, Weighted) and kind_of(other) is Kind.SINGLE:
             raise UsageError(
                 f"a multiset combines with a multiset or a predicate, not {other!r:.80}: "
@@ -201,15 +197,9 @@ class Multiset(Weighted):
     if not TYPE_CHECKING:  # or a type checker would accept every name
 
         def __getattr__(self, name):
-            if name == "_addends":
-                return None
-            if name in ("_space", "_weights"):
-                if (addends := self._addends) is not None:
-                    self._space, self._weights = added_up(addends)
-                    self._addends = None
-                return object.__getattribute__(self, name)
-            public = not name.startswith("_") and name in vars(Distribution)
-            raise missing_attribute(self, name, of_distributions=public)
+            if name.startswith("_"):
+                return missing_part(self, name)
+            raise missing_attribute(self, name, of_distributions=name in vars(Distribution))
 
 
 class Distribution(Multiset):

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Set
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Symbol
 
+from exactprob.core.addends import missing_part, postponed
 from exactprob.core.habits import refusal
 from exactprob.core.presenting import ShownKets
 from exactprob.core.reading import Reader, short_text
-from exactprob.core.weighted import Binary, Unary, Weighted
+from exactprob.core.weighted import Binary, Unary, Weighted, added
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, WeightError
 from exactprob.spaces.functions import on_outcomes
@@ -114,6 +115,11 @@ class Predicate(Weighted):
         return self._make(self._space, weights, ledger.close(), beyond)
 
     def _binary(self, operation: Binary, other: object) -> Predicate:
+        if operation is added and isinstance(other, Predicate):
+            bounded = _is_zero(self._beyond) and _is_zero(other._beyond)
+            if bounded and (later := postponed(Predicate, self, other)) is not None:
+                later._beyond = _NOTHING
+                return later
         operand = as_predicate(other, self._space)
         mine, theirs = self._beyond, _beyond(operand)
         parts = self._pointwise(operation, operand)
@@ -180,6 +186,9 @@ class Predicate(Weighted):
         return self._on(space).listed().equals(other._on(space).listed())
 
     __hash__ = Weighted.__hash__
+
+    if not TYPE_CHECKING:  # or a type checker would accept every name
+        __getattr__ = missing_part
 
 
 def _beyond(value: Weighted) -> VectorLike | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import sympy
 from sympy import Expr, S
@@ -33,6 +33,9 @@ from exactprob.weights.interface import VectorLike
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.expressions.to_sympy import to_display
 
+if TYPE_CHECKING:
+    from exactprob.core.addends import Addends
+
 W = TypeVar("W", bound="Weighted")
 R_co = TypeVar("R_co", covariant=True)
 
@@ -59,10 +62,11 @@ class _Cone(Protocol[R_co]):
 class Weighted(Value):
     """A function from a space to weights: a Multiset or a Predicate."""
 
-    __slots__ = ("_reader", "_space", "_weights")
+    __slots__ = ("_addends", "_reader", "_space", "_weights")
     _space: Space
     _weights: VectorLike
     _reader: Callable[[int], Expr] | None
+    _addends: Addends | None  # of a sum that has no space and no weights until they are read
 
     _totals_one = False
     _adds_up = True  # whether outcomes that become equal add their weights, or must agree

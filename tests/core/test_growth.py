@@ -17,6 +17,7 @@ from exactprob import (
     Channel,
     Multiset,
     ParseError,
+    Predicate,
     em,
     flrn,
     point,
@@ -32,6 +33,14 @@ def test_a_long_sum_keeps_its_order_and_copies_little(monkeypatch):
     monkeypatch.setattr(Space, "union", lambda a, b: copied.append(len(a)) or union(a, b))
     assert sum(map(point, outcomes)).items() == list(Counter(outcomes).items())
     assert sum(copied) < 20 * len(outcomes)
+
+
+def test_a_long_sum_of_predicates_keeps_what_holds_elsewhere():
+    total = sum(Predicate({i % 150: i}) for i in range(200))
+    assert total == Predicate({i: i + (i + 150) * (i < 50) for i in range(150)})
+    more = total + Predicate({"a": 1}) + ~Predicate({0: 1})
+    assert [point(x).validity(more) for x in (0, 1, "a")] == [150, 153, 2]
+    assert (Multiset({"b": 1}) & more)["b"] == 1
 
 
 def test_sums_that_share_a_start_stay_apart():
