@@ -10,7 +10,7 @@ _WORD = re.compile(r"[^\W\d][\w']*|[⊗∘]")
 _DEFINED = re.compile(r'^(?:Definition|Fixpoint|Lemma|Ltac) (\S+)|^Infix "(.)"', re.MULTILINE)
 _LEMMAS = "lemmas", "draws", "induction"
 _KEYWORDS = """Admitted Axiom Parameter Prop Set SProp Type admit as at by cofix else end exists
-    exists2 fix for forall fun if in is let match mod of return then using where with INR nat nil nil"""
+    exists2 fix for forall fun if in is let match mod of return then using where with INR nat nil"""
 
 
 @cache
@@ -36,7 +36,7 @@ def _defined(text: str) -> set[str]:
 def reserved() -> frozenset[str]:
     """The names that a user's given may not hide."""
     defined = (_defined(source(name)) for name in ("prelude", "definitions"))
-    others = "R set Unit tt fst snd Rabs Σ Π S O Theorem Definition Fixpoint Hypothesis Variable"
+    others = "R set Unit tt nil fst snd Rabs Σ Π S O Theorem Definition Hypothesis Variable"
     return frozenset().union(*defined, _KEYWORDS.split(), others.split())
 
 
