@@ -16,7 +16,7 @@ from exactprob.display.elements.derivations import EQUALS, Equations
 from exactprob.display.elements.events import EventTable
 from exactprob.display.elements.kets import Kets, kept, more
 from exactprob.display.elements.tables import Table
-from exactprob.display.plots.charts import name_axes, name_of
+from exactprob.display.plots.charts import name_axes, name_of, titled
 from exactprob.display.plots.curves import closed_forms
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
@@ -117,13 +117,16 @@ class ShownKets(NamedTuple):
             def points(values: Values) -> list[Weight]:
                 return list(map(weights_of(at(values)), range(len(space))))
 
-            return closed_forms(ax, symbols, [name_of(x, style) for x in space], points, over)
+            outcomes = [name_of(x, style) for x in space]
+            return titled(closed_forms(ax, symbols, outcomes, points, over), style)
         if style.table:
             names = space.axes or ()
             down, across = (names[:-1], names[-1:]) if is_joint(space) else (names, ())
-            return name_axes(self.table().plot(ax, style), across, down)
+            return titled(name_axes(self.table().plot(ax, style), across, down), style)
         ax = Kets(space.labels, weights_of(weights, self.totals_one)).plot(ax, style)
-        return name_axes(ax, space.axes, ["probability"] * self.totals_one)
+        if style.names_variable and not self.zeros:
+            return name_axes(ax, [str(style.name)], ["probability"] * self.totals_one)
+        return titled(name_axes(ax, space.axes, ["probability"] * self.totals_one), style)
 
 
 def rows_text(domain: Space, rows: Iterable[str | None]) -> str:
@@ -198,7 +201,6 @@ class ShownRows(NamedTuple):
 
             pairs = product(self.rows.domain.as_shown(), self._columns().as_shown())
             names = [f"{name_of(y, style)} given {name_of(x, style)}" for x, y in pairs]
-            return closed_forms(ax, symbols, names, points, over)
-        return name_axes(
-            self.table().plot(ax, style), self.rows.codomain.axes, self.rows.domain.axes
-        )
+            return titled(closed_forms(ax, symbols, names, points, over), style)
+        ax = titled(self.table().plot(ax, style), style)
+        return name_axes(ax, self.rows.codomain.axes, self.rows.domain.axes)

@@ -9,7 +9,6 @@ from exactprob.display.elements.events import (
     Random,
     across,
     applied,
-    is_capital,
     two_way,
 )
 from exactprob.display.elements.kets import Kets
@@ -40,15 +39,17 @@ def headings(space: Space, kind: str, style: Style, unnamed: str = "X") -> tuple
     """``x`` and ``P(X = x)``, or for the ``kind`` count or f what stands in its place.
 
     A ``style.name`` that is a capital letter names the variable, and any other the function.
+    The name of a predicate is always the function's.
     """
-    is_variable = is_capital(style.name)
+    is_variable = style.names_variable and kind != "f"
     x = Random([str(style.name)] if is_variable else space.axes or unnamed)
     letters = listed(x.letters)
     if style.name and not is_variable:
         return letters, applied(Tex(style.name), letters)
     if kind == "count":
         return x.name if space.axes else letters, Words(kind)
-    return letters, applied(P, x.some) if kind == "P" else applied(Tex(kind), letters)
+    function = Tex("g" if "F" in x.names else kind)
+    return letters, applied(P, x.some) if kind == "P" else applied(function, letters)
 
 
 def one_way_table(

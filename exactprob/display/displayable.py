@@ -22,12 +22,22 @@ from exactprob.display.latex.documents import fragment as as_fragment
 from exactprob.display.latex.escaping import for_web
 from exactprob.display.latex.expressions import words_latex
 from exactprob.display.latex.labels import nested_latex
+from exactprob.display.plots.charts import titled
 from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import Inline, View, as_outcome, inline
 from exactprob.errors import UsageError
 
 _NOTEBOOK_WIDTH = 48
+
+
+class Lines(str):
+    """Text that the prompt shows as it prints, without quotes."""
+
+    __slots__ = ()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self) if len(printer.stack) > 1 else self)
 
 
 class Displayable:
@@ -56,17 +66,17 @@ class Displayable:
         """
         view, style = styled(self, PLAIN, **options, **{} if places is None else {"places": places})
         if view.is_math and not fragment:
-            return view.math(style)
-        return as_fragment(view.block(style), style.fit)
+            return Lines(view.math(style))
+        return Lines(as_fragment(view.block(style), style.fit))
 
     def text(self, **options: Any) -> str:
         """Plain text, with the options of ``latex``."""
-        return text_of(self, PLAIN, **options)
+        return Lines(text_of(self, PLAIN, **options))
 
     def markdown(self, **options: Any) -> str:
         """Markdown, with the options of ``latex``."""
         view, style = styled(self, PLAIN, **options)
-        return view.markdown(style)
+        return Lines(view.markdown(style))
 
     def _latex(self, printer: Any = None) -> str:
         view, style = styled(self, PLAIN)
@@ -83,10 +93,10 @@ class Printable(Displayable):
     __slots__ = ()
 
     def __str__(self) -> str:
-        return self.text()
+        return text_of(self, PLAIN)
 
     def __repr__(self) -> str:
-        return self.text(most=self._prompt.most)
+        return text_of(self, PLAIN, most=self._prompt.most)
 
 
 def view_of(value: Displayable, style: Style) -> View:
@@ -116,7 +126,7 @@ def textbook_decimal(value: Displayable, places: int | None, notation: str) -> s
 def plot_view(self: Displayable, ax: Any = None, **options: Any) -> Any:
     """Draw on matplotlib Axes, new ones by default, and return them."""
     view, style = styled(self, PLAIN, **options)
-    return view.plot(ax, style)
+    return titled(view.plot(ax, style), style)
 
 
 @inline.register

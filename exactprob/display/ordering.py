@@ -9,12 +9,13 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Rational
 
 from exactprob.display.numerals.numbers import Number
 from exactprob.display.text import label_text
 from exactprob.errors import WeightError
 from exactprob.weights.balls.digits import sign
+from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.numbers.literals import exact_number
 
@@ -76,7 +77,24 @@ def sorted_positions(labels: Sequence[object], reverse: bool = False) -> list[in
     return sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
 
 
-def in_number_order(labels: Sequence[object]) -> list[int]:
-    """The positions in order if the outcomes are numbers or tuples of them, or else as given."""
+def in_number_order(labels: Sequence[object], rising: bool = False) -> list[int]:
+    """The positions in order if the outcomes are numbers or tuples of them, or else as given.
+
+    Three or more that already fall stay so, unless they must be ``rising``.
+    """
     parts = (part for x in labels if x is not ... for part in (x if isinstance(x, tuple) else (x,)))
-    return sorted_positions(labels) if all(map(is_number, parts)) else list(range(len(labels)))
+    given = list(range(len(labels)))
+    order = sorted_positions(labels) if all(map(is_number, parts)) else given
+    return given if not rising and given[2:] and order == given[::-1] else order
+
+
+def alike(labels: Sequence[object]) -> Sequence[object]:
+    """Outcomes that all print as fractions if one does: 1/3, 1/2 and 1, and not 0.5 or 1.0."""
+    if not any(
+        "/" in label_text(x) for x in labels if isinstance(x, (ExactFloat, Fraction, Rational))
+    ):
+        return labels
+    return [
+        ExactFloat(f"{x.numerator}/{x.denominator}") if isinstance(x, ExactFloat) else x
+        for x in labels
+    ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -12,6 +13,7 @@ from exactprob.weights.numbers.literals import is_natural
 EXACT, DECIMAL, BOTH = FORMS = ("exact", "decimal", "both")
 PAPER, TEXTBOOK = NOTATIONS = ("paper", "textbook")
 _NARROWEST = 15
+_NO_OPTIONS = ("form_given", "terminating")
 # A line in ems and a height in lines: beamer's 4:3 frame, and a column of article at 10 to 12 pt.
 _ROOMS = {"page": (32.5, None), "slide": (27.5, 14), "column": (19.5, 32)}
 
@@ -42,6 +44,12 @@ class Style:
     most: int | None = None
     notation: str = PAPER
     form_given: bool = False  # no option: whether ``form`` was asked for, or is the default
+    terminating: bool = False  # no option: whether exact numbers are decimals where they can be
+
+    @property
+    def names_variable(self) -> bool:
+        """Whether the name is a random variable's: in textbook notation, a capital other than P."""
+        return self.is_textbook and bool(re.fullmatch("[A-OQ-Z]", self.name or ""))
 
     @property
     def is_textbook(self) -> bool:
@@ -50,7 +58,7 @@ class Style:
 
     def but(self, **options: Any) -> Style:
         """This style with the options that a user gave, which are checked."""
-        known = [option.name for option in fields(self) if option.name != "form_given"]
+        known = [option.name for option in fields(self) if option.name not in _NO_OPTIONS]
         for option, value in options.items():
             if option not in known:
                 hint = did_you_mean(option, known)

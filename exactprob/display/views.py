@@ -32,7 +32,7 @@ P('R&D') ≈ 0.33
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from itertools import pairwise
@@ -50,6 +50,7 @@ from exactprob.display.text import expression_text, label_text
 from exactprob.errors import UsageError
 
 _SIDES = re.compile(r"(\\noalign\{\\filbreak\}|)(.*?)(?<!\\)&(.*?)( \\tag\*.*|)", re.DOTALL)
+_STEP = re.compile(r"&(\\resizebox.*?\\displaystyle\{\})?(=|\\approx|\\leq|\\geq)")
 _ROWS_KEPT_TOGETHER = 6
 _ROWS_AT_ONCE = 150  # TeX holds a whole alignment in memory
 
@@ -102,10 +103,20 @@ def aligned(rows: Sequence[str]) -> str:
     return f"\\begin{{aligned}}\n{_ended(rows)}\n\\end{{aligned}}"
 
 
-def _ended(rows: Sequence[str]) -> str:
-    """Rows with their line ends, and air between those that hold fractions."""
-    ends = (r" \\[1ex]" if r"\frac" in row + below else r" \\" for row, below in pairwise(rows))
+def _ended(rows: Sequence[str], tied: Container[int] = ()) -> str:
+    """Rows with their line ends, and air around fractions. No page breaks above a ``tied`` one."""
+    ends = (
+        r" \\" + "*" * (i in tied) + "[1ex]" * (r"\frac" in above + row)
+        for i, (above, row) in enumerate(pairwise(rows), start=1)
+    )
     return "\n".join(row + end for row, end in zip(rows, [*ends, ""], strict=True))
+
+
+def _last_steps(rows: Sequence[str]) -> set[int]:
+    """The rows that start with a relation, and after which their chain has no other such row."""
+    starts = [i for i, row in enumerate(rows) if not row.startswith((r"&\quad", r"&\qquad"))]
+    steps = {i for i in starts if _STEP.match(rows[i])}
+    return {i for i, after in pairwise([*starts, -1]) if i in steps and after not in steps}
 
 
 def displayed(rows: Sequence[str], style: Style) -> str:
@@ -113,8 +124,10 @@ def displayed(rows: Sequence[str], style: Style) -> str:
     rows = rows if style.fit == "page" else _squeezed(rows, style.width)
     if len(rows) == 1 and r"\tag" not in rows[0]:
         return f"\\[\n{aligned(rows)}\n\\]"
-    groups = (rows[i : i + _ROWS_AT_ONCE] for i in range(0, len(rows), _ROWS_AT_ONCE))
-    parts = (f"\\begin{{align*}}\n{_ended(group)}\n\\end{{align*}}" for group in groups)
+    tied = _last_steps(rows)
+    cuts = [i - (i in tied and i > 0) for i in range(0, len(rows), _ROWS_AT_ONCE)]
+    groups = (_ended(rows[a:b], _last_steps(rows[a:b])) for a, b in pairwise([*cuts, len(rows)]))
+    parts = (f"\\begin{{align*}}\n{group}\n\\end{{align*}}" for group in groups)
     if len(rows) >= _ROWS_KEPT_TOGETHER:
         parts = (f"\\begingroup\\allowdisplaybreaks\n{tex}\n\\endgroup" for tex in parts)
     return "\n\n".join(rf"\noindent{tex}" for tex in parts)

@@ -105,7 +105,7 @@ class Comparison(Printable, Sequence[Row]):
         chosen = (
             space[: 1 if several and len(space) == 2 else None] if outcome is ... else [outcome]
         )
-        chosen = [chosen[i] for i in in_number_order(chosen)]
+        chosen = [chosen[i] for i in in_number_order(chosen, rising=True)]
         places = [(row, space.position(x)) for row in self._rows for x in chosen]
         names = [_name(row, space[i], several, len(chosen) > 1, style) for row, i in places]
 
@@ -122,7 +122,7 @@ class Comparison(Printable, Sequence[Row]):
             ax = plots.bars(ax, scale, {k: weights(k) for k in _LEARNERS}, style)
         if len(chosen) == 1:
             ax.set_ylabel(f"weight of {plots.name_of(chosen[0], style)}")
-        return ax
+        return plots.titled(ax, style)
 
 
 def _name(row: Row, x: Any, by_data: bool, by_outcome: bool, style: Style) -> str:

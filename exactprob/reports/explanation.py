@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,16 +12,29 @@ from sympy import Basic, Expr
 from exactprob.core.channels import Kernel
 from exactprob.core.multisets import Multiset
 from exactprob.core.predicates import Predicate
-from exactprob.display.displayable import Printable
+from exactprob.display.displayable import Displayable, Printable, view_of
 from exactprob.display.elements.conditions import Provided, SideConditions
 from exactprob.display.elements.derivations import Derivation, Derivations, Step
 from exactprob.display.elements.events import IS
 from exactprob.display.elements.kets import Mapped, abridged, kept, left_out
 from exactprob.display.elements.prose import Paragraph, Stack
+from exactprob.display.elements.unworked import Quotient
 from exactprob.display.latex.measuring import width
-from exactprob.display.style import BOUNDED, PLAIN, Style
-from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Words, inline, listed
-from exactprob.reports.workings import Chain, Working, formula
+from exactprob.display.numerals.numbers import EASY
+from exactprob.display.style import BOUNDED, DECIMAL, PLAIN, Style
+from exactprob.display.views import (
+    Exactly,
+    Formula,
+    Inline,
+    Tex,
+    View,
+    Words,
+    inline,
+    listed,
+    with_name,
+)
+from exactprob.errors import UsageError
+from exactprob.reports.workings import Chain, Working, formula, shown
 
 _BRIEF = BOUNDED.but(most=12)
 _SHARED = 0.6  # of a line, for steps side by side
@@ -63,7 +77,8 @@ class Explanation(Printable):
     @property
     def steps(self) -> list[Line]:
         """Every equality in order. The right sides that hold numbers read back as weights."""
-        style = PLAIN.but(notation=PLAIN.but(**self._options).notation)
+        asked = PLAIN.but(**self._options)
+        style = PLAIN.but(notation=asked.notation, name=asked.name)
         return [
             Line(chain.left.text(style), step.right.text(style), inline(step.reason).text(style))
             for _, chains in (self._textbook if style.is_textbook else self._paper).parts
@@ -73,7 +88,11 @@ class Explanation(Printable):
         ]
 
     def _view(self, style: Style) -> View:
-        given, parts, most = self._textbook if style.is_textbook else self._paper
+        given, parts, most, taken = self._textbook if style.is_textbook else self._paper
+        if style.names_variable and style.name in (taken or ()):
+            raise UsageError(f"{style.name} stands for something else here: give another name")
+        start = given(style)
+        style = replace(style, terminating=_is_in_decimals(start, style))
         views: list[View | str] = []
         cites = is_cut = False
         for k, (words, all_chains) in enumerate(parts, start=1):
@@ -87,11 +106,40 @@ class Explanation(Printable):
             cites, is_cut = cites or any(c.cites for c in chains), bool(skipped)
         if is_cut and most:
             views.append(_in_all(parts[-1][1], style.most or _MOST_RESULTS))
-        plain = Stack("Given", *given(style), *views)
+        if style.name and (taken is None or not style.names_variable):
+            views += ["The result is", self._named_result(replace(style, conditions=False))]
+        plain = (_InDecimals if style.terminating else Stack)("Given", *start, *views)
         if cites:
-            cited = Stack("Given", *given(style), _CITATION, *views[1:])
-            return Citing(cited, plain, self.conditions)
+            return Citing(Stack("Given", *start, _CITATION, *views[1:]), plain, self.conditions)
         return Provided(plain, self.conditions)
+
+    def _named_result(self, style: Style) -> View:
+        if isinstance(self.result, Displayable):
+            return view_of(self.result, style)
+        return with_name(shown(self.result), style)
+
+
+def _is_in_decimals(given: Sequence[View], style: Style) -> bool:
+    """Whether decimals are asked for, and all the given numbers can be written so exactly."""
+    if not style.is_textbook or style.form != DECIMAL:
+        return False
+    return not re.search(r"\d/\d", _InDecimals(*given).text(style))
+
+
+class _InDecimals(Stack):
+    """Views whose exact numbers are decimals wherever those terminate."""
+
+    def text(self, style: Style) -> str:
+        return super().text(replace(style, terminating=True))
+
+    def math(self, style: Style) -> str:
+        return super().math(replace(style, terminating=True))
+
+    def block(self, style: Style) -> str:
+        return super().block(replace(style, terminating=True))
+
+    def markdown(self, style: Style) -> str:
+        return super().markdown(replace(style, terminating=True))
 
 
 def with_options(explanation: Explanation, options: dict[str, Any]) -> Explanation:
@@ -127,9 +175,17 @@ def _steps(chain: Chain, style: Style, most: int | None, rounded: bool) -> list[
     value = inline(chain.value)
     lines: dict[str, Inline] = {}
     for line in (*(_Brief(numbers, most) for numbers in chain.numbers), Exactly(value)):
-        lines[line.text(_BRIEF)] = line
+        lines[line.text(replace(_BRIEF, terminating=style.terminating))] = line
     steps += map(Step, lines.values())
-    if rounded and value.text(style) != Exactly(value).text(style):
+    if not rounded:
+        return steps
+    exact, asked = Exactly(value).text(style), value.text(style)
+    if style.terminating and "/" not in exact and not asked.startswith("≈"):
+        return steps  # the same decimal, but for zeros at its end
+    is_quotient = bool(chain.numbers) and isinstance(chain.numbers[-1], Quotient)
+    if style.terminating and is_quotient and "/" in exact and len(lines) > 1 and exact[EASY:]:
+        steps.pop()  # a long fraction says no more than the quotient of decimals before it
+    if asked != exact:
         steps.append(Step(value if style.form == "exact" else _Rounded(value)))
     return steps
 

@@ -12,13 +12,14 @@ from exactprob.core.textbook import variable
 from exactprob.counts.distributions import CountDistribution
 from exactprob.counts.internal import law_of
 from exactprob.display.displayable import view_of
-from exactprob.display.elements.events import BESIDE, P, Random, applied, summed, upright
+from exactprob.display.elements.events import BESIDE, P, Random, Renamed, applied, summed, upright
 from exactprob.display.elements.unworked import Power, Product, Sum, Term
-from exactprob.display.views import DOTS, Formula, Inline, Tex, Weight, listed
+from exactprob.display.style import Style
+from exactprob.display.views import DOTS, Formula, Inline, Tex, View, Weight, listed
 from exactprob.reports import textbook
 from exactprob.reports.explanation import Explanation
 from exactprob.reports.textbook import AS_TEXTBOOK, F, Source, expected
-from exactprob.reports.workings import MOST_TERMS, Chain, Named, formula, in_kets, shown
+from exactprob.reports.workings import MOST_TERMS, Chain, Named, Working, formula, in_kets, shown
 from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.weights.conditions.substitution import relations
 from exactprob.weights.linear.vectors import Vector
@@ -42,6 +43,7 @@ def statistic(name: str) -> Callable[..., Explanation]:
             [axis] = omega.outcomes.axis_numbers(f)
             x = Random([omega.axes[axis] if omega.axes else "XYZ"[axis] if axis < 3 else "X"])
             omega, f = omega.marginal(axis) if omega.outcomes.width() > 1 else omega, None
+        x = x.as_subject() if f is None else x
         values, assumed = internal.random_values(omega, f)
         g = internal.make_kets(Predicate, omega.outcomes, Vector.of(values))
         prior, value = Source(omega, x, P), Named("f", g).weight
@@ -51,7 +53,9 @@ def statistic(name: str) -> Callable[..., Explanation]:
         tables = [prior, *[Source(g, x, F)] * (f is not None)]
         return Explanation(
             in_kets(given, paper, MOST_TERMS),
-            textbook.working(tables, ("we have", book)),
+            textbook.working(tables, ("we have", book))._replace(
+                taken=() if f is None else x.names
+            ),
             result,
             relations(assumed),
         )
@@ -67,10 +71,14 @@ def _of_counts(name: str, omega: CountDistribution) -> Explanation:
     law = law_of(omega)
     terms = [(Weight(k), Weight(w)) for k, w in law.head().items()]
     rest: list[Weight] = [] if law.top in law.head() else [Term(DOTS)]
-    paper, book = _chains(name, omega, None, Random("X"), terms, rest)
+    paper, book = _chains(name, omega, None, Random("X").as_subject(), terms, rest)
+
+    def given(style: Style) -> list[View]:
+        return [view_of(omega, AS_TEXTBOOK.but(name=style.name if style.names_variable else None))]
+
     return Explanation(
         in_kets([Named("ω", omega)], paper, MOST_TERMS),
-        textbook.working([view_of(omega, AS_TEXTBOOK)], ("we have", book)),
+        Working(given, [("we have", book)], MOST_TERMS, taken=()),
         getattr(omega, name)(),
         omega.conditions,
     )
@@ -119,5 +127,5 @@ def _chains(
 
     return [
         chains(Tex("x" if f is None else "f"), validity, paper_rule),
-        chains(x.name if f is None else applied(F, x.name), expected, textbook_rule),
+        chains(x.name if f is None else Renamed(applied(F, x.name)), expected, textbook_rule),
     ]

@@ -11,7 +11,7 @@ from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.tabulating import weights_of
 from exactprob.core.weighted import Weighted
-from exactprob.display.elements.events import Random, applied
+from exactprob.display.elements.events import Random, Renamed, applied
 from exactprob.display.elements.kets import Mapped
 from exactprob.display.elements.unworked import Product, Quotient, Sum, Term
 from exactprob.display.views import Formula, Inline, Label, Tex, Weight
@@ -84,14 +84,14 @@ class _System:
         self, words: str, paper: Chain, book: Chain, parts: list[Part], result: Any
     ) -> Explanation:
         """The general equation in each notation, and then parts that are the same in both."""
-        name = Label(", ".join(self.e.domain.axes or "X"))
+        name = Renamed(Label(", ".join(self.e.domain.axes or "X")))
         now, then = (Random([Formula(name, n)]) for n in (Tex("_n"), Tex("_{n+1}", "_(n+1)")))
         table = textbook.Along(self.e).table(now, then)
         kets = [("that is,", [Chain(formula(self.letter), [], [], result)])]
         ending = [(sentence(words), [paper]), *parts, *kets * (result is self.result)]
         return Explanation(
             in_kets([Named("e", self.e)], [], MOST_TERMS)._replace(parts=ending),
-            textbook.working([table], (sentence(words), [book]), *parts),
+            textbook.working([table], (sentence(words), [book]), *parts)._replace(taken=()),
             result,
             self.result.conditions,
         )

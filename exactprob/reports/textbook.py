@@ -54,7 +54,8 @@ class Source(NamedTuple):
     def of(value: Weighted, x: Random | None = None) -> Source:
         """P for a distribution, N for counts, and f for a predicate."""
         name = P if isinstance(value, Distribution) else N if isinstance(value, Multiset) else F
-        return Source(value, x or in_words(variable(value.outcomes), value.outcomes), name)
+        space = value.outcomes
+        return Source(value, x or in_words(variable(space), space).as_subject(), name)
 
     def event(self, i: int) -> Inline:
         """``X = 3``, for a position."""
@@ -102,7 +103,8 @@ class Along:
         self.e, self.columns, self.entry = e, internal.columns(e), Named("e", e).entry
         domain = e.domain if prior is None else prior.outcomes
         x, y = variables(domain, self.columns)
-        self.x, self.y = in_words(x, domain, self.columns), in_words(y, self.columns, domain)
+        self.x = in_words(x, domain, self.columns).as_subject()
+        self.y = in_words(y, self.columns, domain)
         self.function = P if isinstance(e, Channel) else Tex("w")
 
     def __call__(self, effect: Inline, cause: Inline) -> Inline:
@@ -111,7 +113,7 @@ class Along:
 
     def table(self, x: Random | None = None, y: Random | None = None) -> View:
         """The table that a derivation starts from, perhaps with other variables."""
-        x, y = x or Random(self.x.names), y or Random(self.y.names)
+        x, y = x or self.x._replace(bare=False), y or Random(self.y.names)
         return two_way(
             internal.shown_rows(self.e).table(), self(y.heading, x.heading), x, y
         ).given()
@@ -123,7 +125,10 @@ def working(given: Sequence[Any], *parts: Part) -> Working:
     def tables(_: object) -> list[View]:
         return [item if isinstance(item, View) else item.table() for item in given]
 
-    return Working(tables, parts, MOST_TERMS)
+    taken = [name for item in given if isinstance(item, Along) for name in item.y.names]
+    taken += ["A" for item in given if isinstance(item, Equations)]
+    has_subject = any(item.x.is_subject for item in given if not isinstance(item, View))
+    return Working(tables, parts, MOST_TERMS, taken if has_subject else None)
 
 
 def _times(*factors: Inline) -> Inline:
@@ -239,13 +244,15 @@ def _bayes(
         return _times(term(hypothesis), prior(hypothesis))
 
     spelled = Sum(support, lambda i: Term(joint(prior.event(i))))
-    below = spelled if len(support) <= _SPELLED_OUT else summed(x.letters, joint(x.some))
+    brief = summed(x.letters, joint(x.some))
+    below = spelled if len(support) <= _SPELLED_OUT else brief
 
     def chain(i: int) -> Chain:
         above, product = joint(prior.event(i)), Product([likely(i), w(i)])
         rules = [(Over(above, applied(P, event), single=True), "Bayes’ rule")] * proper
         if i == support[0] or not proper:
-            rules.append((Over(above, below), "total probability" if proper else "Bayes’ rule"))
+            reason = "total probability" if proper else "Bayes’ rule"
+            rules.append((Over(above, below, shorter=brief), reason))
         numbers: list[Inline] = [Quotient(product, total)]
         if i == support[0]:
             numbers = [Quotient(product, _products(support, likely, w))]

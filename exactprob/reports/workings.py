@@ -100,11 +100,15 @@ Part = tuple[str | View, Sequence[Chain]]  # some words, and the chains that fol
 
 
 class Working(NamedTuple):
-    """An explanation in one notation. ``most`` bounds its sums and its parts."""
+    """An explanation in one notation. ``most`` bounds its sums and its parts.
+
+    If ``name=`` can name a random variable of it, ``taken`` has the letters that mean other things.
+    """
 
     given: Callable[[Style], Sequence[View]]
     parts: Sequence[Part]
     most: int | None = None
+    taken: Sequence[object] | None = None
 
 
 class Named(NamedTuple):

@@ -116,7 +116,7 @@ def _run_code(options: Namespace) -> Any:
     before = sys.argv, sys.path, sys.modules["__main__"]
     sys.argv, sys.path, sys.modules["__main__"] = arguments, [folder, *sys.path], module
     try:
-        value = dialect.run(source, path, vars(module))
+        value = dialect.run(source, path, vars(module), typed=options.code is not None)
     finally:
         sys.argv, sys.path, sys.modules["__main__"] = before
     return None if options.code is None else value

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from exactprob.models.source import remember
+from exactprob.shell.mistakes import refuse_carets
 from exactprob.shell.spelling import LIKELIHOOD, OPERATORS, RESULTS, respelled
 
 _EXACT = {
@@ -30,26 +31,31 @@ _WHOLE = (
 Link = tuple[ast.operator, ast.expr]
 
 
-def parse(source: str, filename: str, mode: str = "exec") -> Any:
+def parse(source: str, filename: str, mode: str = "exec", typed: bool = False) -> Any:
     """The syntax tree of dialect source."""
-    return exact(ast.parse(respelled(source), filename, mode))
+    return exact(ast.parse(respelled(source), filename, mode), typed)
 
 
-def exact(tree: ast.AST) -> Any:
-    """A tree with exact arithmetic. It is kept, since a model needs the source that really runs."""
-    tree = ast.fix_missing_locations(Exact().visit(tree))
+def exact(tree: ast.AST, typed: bool = False) -> Any:
+    """A tree with exact arithmetic. It is kept, since a model needs the source that really runs.
+
+    What is ``typed`` at the prompt is also watched for a calculator's habits.
+    """
+    if typed:
+        refuse_carets(tree)
+    tree = ast.fix_missing_locations(Exact(typed).visit(tree))
     remember(tree)
     return tree
 
 
-def run(source: str, filename: str, names: dict[str, Any]) -> Any:
+def run(source: str, filename: str, names: dict[str, Any], typed: bool = False) -> Any:
     """Run dialect source, and return the value of its last line if that is an expression.
 
     >>> from exactprob.shell.names import namespace
     >>> run("n = 3; 1/n + 0.1 + 0.2", "<example>", namespace())
     19/30
     """
-    tree = parse(source, filename)
+    tree = parse(source, filename, typed=typed)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, filename, "exec", dont_inherit=True), names)
     if last is None:
@@ -66,8 +72,12 @@ class Exact(ast.NodeTransformer):
 
     _in_loop = _in_function = False
 
+    def __init__(self, hints: bool = False) -> None:
+        self._hints = hints
+
     def visit(self, node: ast.AST) -> Any:
-        before = self._in_loop, self._in_function
+        before = self._in_loop, self._in_function, self._hints
+        self._hints &= not isinstance(node, _LOOPS + _SCOPES)
         self._in_loop |= isinstance(node, _LOOPS)
         self._in_function |= isinstance(node, _SCOPES)
         if self._in_loop and not self._in_function and (names := _deciding(node)):
@@ -75,7 +85,7 @@ class Exact(ast.NodeTransformer):
             new = _if_integers(names, deepcopy(node), super().visit(node))
         else:
             new = super().visit(node)
-        self._in_loop, self._in_function = before
+        self._in_loop, self._in_function, self._hints = before
         return new
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
@@ -145,6 +155,8 @@ class Exact(ast.NodeTransformer):
         node.left, node.right = self.visit(node.left), self.visit(node.right)
         if not _needs_care(node.op, node.right):
             return node
+        if self._hints and isinstance(node.op, ast.Add):
+            return _call("add_with_hint", node, node.left, node.right)
         return _call(_EXACT[type(node.op)], node, node.left, node.right)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:

@@ -10,7 +10,7 @@ from sympy import Basic, Rational
 
 from exactprob.display.style import BOUNDED
 from exactprob.display.views import Weight
-from exactprob.errors import ExactProbError
+from exactprob.errors import ExactProbError, UsageError
 from exactprob.shell.dialect import exact
 from exactprob.shell.mistakes import error_text, is_in_function, tidy
 from exactprob.shell.names import HIDDEN, public_names
@@ -70,7 +70,9 @@ class _Transformer:
         for name, value in HIDDEN.items():  # here, so that they outlive %reset
             self._ipython.user_ns.setdefault(name, value)
         try:
-            return exact(tree)
+            return exact(tree, typed=True)
+        except UsageError as error:
+            raise InputRejected(str(error)) from None
         except RecursionError:  # after any other error, IPython would go on with floats
             raise InputRejected("the expression is too long: split it, or use sum(...)") from None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import linecache
 import re
 import sys
@@ -9,12 +10,46 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from exactprob.errors import ExactProbError, did_you_mean
+from exactprob.errors import ExactProbError, UsageError, did_you_mean
 from exactprob.shell.spelling import as_typed
 
 _PACKAGE = Path(__file__).parents[1]
 _BARE_KET = re.compile(r"""^[^'"]*\|[\w,]+[>⟩]\s*(\+|\)|$)""")
 _POLYNOMIAL_Y = '. Here y is the polynomial functor: var("y") makes it a symbol'
+_OF_AN_EVENT = "For the chance of an event, write die().validity(lambda x: x > 3)"
+_FROM_TEXTBOOKS = {
+    **dict.fromkeys(["P", "Pr", "Prob"], _OF_AN_EVENT),
+    "E": "For an expectation, write die().expectation()",
+    "Var": "For a variance, write die().variance()",
+}
+
+
+def refuse_carets(tree: ast.AST) -> None:
+    """Raise an error for ``2^3``, which Python would silently take as exclusive or."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
+            a, b = _number_at(node.left, "right"), _number_at(node.right, "left")
+            is_constant = not any(isinstance(part, ast.Name) for part in ast.walk(node))
+            if a and b and (is_constant or b.col_offset - (a.end_col_offset or 0) <= len(" ^ ")):
+                is_plain = (a, b) == (node.left, node.right) and type(a.value) is type(
+                    b.value
+                ) is int
+                x, y = map(ast.unparse, (a, b)) if is_plain else ("2", "3")
+                raise UsageError(
+                    f"^ is not a power in Python: write ** as in {x}**{y}, "
+                    f"or int({x}) ^ {y} for exclusive or"
+                )
+
+
+def _number_at(node: ast.expr, side: str) -> ast.Constant | None:
+    """The number at one end of an expression, unless it is written as bits, as 0b11 or 0xFF is."""
+    while isinstance(node, (ast.BinOp, ast.UnaryOp)):
+        node = node.operand if isinstance(node, ast.UnaryOp) else getattr(node, side)
+    if not isinstance(node, ast.Constant) or type(node.value) not in (int, float):
+        return None
+    length = (node.end_col_offset or 0) - node.col_offset
+    is_bits = type(node.value) is int and not 10 ** (length - 1) <= max(node.value, 1) < 10**length
+    return None if is_bits else node
 
 
 def keep_lines(source: str, filename: str) -> None:
@@ -56,10 +91,15 @@ def _add_hint(error: BaseException) -> None:
             error.text, error.offset = as_typed(error.text), None
         if _BARE_KET.search(error.text):
             error.msg += '. Kets are text, as in Multiset("9|H> + 1|T>")'
+    elif isinstance(error, TypeError) and re.fullmatch(r"unsupported .* for \^=?: .*'", str(error)):
+        error.args = (f"{error}. For a power, write ** in place of ^",)
     elif isinstance(error, (AttributeError, NameError)) and error.name and error.__traceback__:
-        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        *_, (frame, number) = traceback.walk_tb(error.__traceback__)
+        line = linecache.getline(frame.f_code.co_filename, number)
         if isinstance(error, AttributeError):
             hint = did_you_mean(error.name, (x for x in dir(error.obj) if x[0] != "_"))
+        elif error.name in _FROM_TEXTBOOKS and re.search(rf"\b{error.name} ?[(\[]", line):
+            hint = f" {_FROM_TEXTBOOKS[error.name]}"
         elif len(error.name) == 1:
             hint = f' For a symbol, declare it with var("{error.name}")'
         else:

@@ -23,6 +23,7 @@ Dice, events and expectation:
   dice(2).validity(lambda x: x > 9) # the chance of an event
   die() | {2, 4, 6}                 # condition on an event
   (die() @ die()).map(max)          # the higher of two dice
+  convolve(die(), die(4))           # the sum of two independent draws
   dice(2).expectation()             # also .variance(), .cdf(7) and .plot()
   decimal(dice(10)[35], 8)          # correctly rounded
 
@@ -44,6 +45,11 @@ Learning along a channel:
   ω | e << {"H"}                    # condition on one head
   ω | e <<< φ                       # condition on all the data; this is ml(φ, e)
   bl(φ, e).decimal(4)               # the three learners are al, ml and bl
+
+Showing the work, and handouts:
+  work = explain(die().variance, notation="textbook")  # step by step, with P(...) for kets
+  dice(2).text(notation="textbook") # a table; also .latex() and .markdown()
+  Report("Dice").add(work)          # then .save("dice.pdf"); slides=True makes slides
 
 Symbols:
   var("h t")                        # declare symbols

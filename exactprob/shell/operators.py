@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import operator
+import sys
 from numbers import Integral, Rational
 from typing import Any
 
 from sympy import Expr, Mul, S
 
 from exactprob.core.channels import Kernel
+from exactprob.core.multisets import Distribution
+from exactprob.display.ordering import is_number
 from exactprob.errors import UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.caches import cached
@@ -50,6 +53,14 @@ def _apply(a: Any, b: Any, operation: Operation) -> Any:
 def add(a: Any, b: Any, otherwise: Operation = operator.add) -> Any:
     """``a + b``."""
     return _apply(a, b, otherwise) if type(b) is ExactFloat else otherwise(a, b)
+
+
+def add_with_hint(a: Any, b: Any) -> Any:
+    """``a + b`` at the prompt, where the sum of two dice may have been meant."""
+    total = add(a, b)
+    if isinstance(a, Distribution) and isinstance(b, Distribution) and all(map(is_number, total)):
+        print("Hint: + adds the weights. To add the outcomes, use convolve(a, b).", file=sys.stderr)
+    return total
 
 
 def subtract(a: Any, b: Any, otherwise: Operation = operator.sub) -> Any:

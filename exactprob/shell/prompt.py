@@ -57,7 +57,7 @@ class Console(code.InteractiveConsole):
             if any(line.strip()[:1] not in ("", "#") for line in source.splitlines()):
                 self._count += 1
                 keep_lines(source, filename)
-                tree = dialect.parse(source + "\n", filename, symbol)
+                tree = dialect.parse(source + "\n", filename, symbol, typed=True)
                 exec(compile(tree, filename, symbol, dont_inherit=True), self.names)
         except (Exception, KeyboardInterrupt) as error:
             self.failed = True

@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Basic, Expr, Float
 
 from exactprob.core.weighted import Weighted
-from exactprob.display.displayable import text_of
+from exactprob.display.displayable import Lines, text_of
 from exactprob.display.elements.conditions import SideConditions
 from exactprob.display.numerals.numbers import EASY
 from exactprob.display.style import PLAIN
@@ -57,6 +57,8 @@ def prompt_text(value: Any) -> str:
     >>> prompt_text(dice(10)[35]), prompt_text(dice(2)[7])
     ('7631/104976 ≈ 0.07269', '1/6')
     """
+    if isinstance(value, Lines):
+        return value
     text = result_text(value)
     with suppress(ExactProbError):  # decimals that cannot be had must not hide the result
         is_short = isinstance(value, Weighted) and text.count("|") <= _MOST_ROUNDED

@@ -118,3 +118,37 @@ def test_a_whole_symbol_is_called_so(source, whole):
 
 def test_other_conditions_on_a_floor_stay_formulas():
     assert "whole" not in value("Multiset({'a': sympy.floor(n) - n/2})").conditions.text()
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("2^10", "write ** as in 2**10, or int(2) ^ 10 for exclusive or"),
+        *((line, "write **") for line in ["1 - 2^-3", "(1/2)^3", "0.5 ^ 2", "n = 1; n + 2^3"]),
+        ('var("p"); p^2', "write ** in place of ^"),
+        ("P(die() > 3)", ".validity("),
+        ("P + 1", 'var("P")'),
+        ("die() + die() + die()", "convolve(a, b)"),
+    ],
+)
+def test_a_calculators_habits_get_a_hint(line, hint, capsys):
+    Console().push(line)
+    assert capsys.readouterr().err.count(hint) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("int(2) ^ 3, 0b10 ^ 0b11, [k ^ 1 for k in range(2)]", "(1, 1, [1, 0])"),
+        ("flip(1) + flip(1)", "2|True>"),
+        ("die(1).text(notation='textbook')", "x         1\n--------  -\nP(X = x)  1"),
+        (r"'a\nb'", r"'a\nb'"),
+    ],
+)
+def test_other_lines_get_no_hint(line, shown, capsys):
+    Console().push(line)
+    assert capsys.readouterr() == (shown + "\n", "")
+
+
+def test_a_script_keeps_exclusive_or():
+    assert value("2^3") == 1

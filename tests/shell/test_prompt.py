@@ -87,6 +87,8 @@ def test_a_session(open_prompt):
     error = prompt.ask('φ["h"]')
     assert "Did you mean H?" in error and "Traceback" not in error
     assert "TooLargeError" in prompt.ask("10**10**10")
+    assert "2**3" in prompt.ask("2^3") and "convolve" in prompt.ask("die() + die()")
+    assert "\nP(X = x)" in prompt.ask("die().text(notation='textbook')")
 
     prompt.child.send('print("busy".upper()); any(False for _ in range(10**12))\r')
     prompt.child.expect("BUSY")

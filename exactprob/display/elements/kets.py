@@ -151,7 +151,7 @@ class Kets(Inline):
 
     def plot(self, ax: Any, style: Style) -> Any:
         plots.check_bars(len(self.labels))
-        order = in_number_order(self.labels)
+        order = in_number_order(self.labels, rising=True)
         weights = [self.weight(i) for i in order]
         scale = plots.scale_of([self.labels[i] for i in order], style)
         return plots.bars(ax, scale, {"": weights}, with_denominator(style, weights))

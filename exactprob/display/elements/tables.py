@@ -11,9 +11,11 @@ from exactprob.display.elements.columns import Cell, crowded, fitted, hung
 from exactprob.display.elements.kets import kept, more, with_denominator
 from exactprob.display.elements.prose import stacked
 from exactprob.display.latex.escaping import text_markdown
+from exactprob.display.latex.measuring import broken
+from exactprob.display.ordering import alike, in_number_order
 from exactprob.display.plots import charts as plots
 from exactprob.display.style import Style
-from exactprob.display.views import DOTS, Formula, Inline, Tex, View, Weight, inline
+from exactprob.display.views import DOTS, Formula, Inline, Label, Tex, View, Weight, inline
 
 _FONTS = {"": 1.0, r"\small": 0.94, r"\footnotesize": 0.87}
 _LINES_ON_A_PAGE = 32
@@ -25,6 +27,7 @@ class Table(View):
 
     The first ``stubs`` columns name the rows, and are repeated when a wide table is split.
     With ``totals``, the last row and column are sums. The plot is a heat map of the rest.
+    A ``title`` stands over the header.
 
     >>> from exactprob.display.style import PLAIN
     >>> print(Table(["coin", "heads"], [["fair", 0.5], ["bent", 0.75]]).text(PLAIN))
@@ -42,8 +45,10 @@ class Table(View):
         rows: Iterable[Sequence[Any]],
         stubs: int = 1,
         totals: bool = False,
+        title: Inline | None = None,
     ) -> None:
         self.header, self.body, self.stubs, self.totals = header, list(rows), stubs, totals
+        self.title = title
 
     def _cells(self, style: Style) -> tuple[list[list[Inline]], str, Style]:
         """The rows shown, header first; each column's alignment; and the style of the cells."""
@@ -51,6 +56,10 @@ class Table(View):
         rows, more_rows = kept(self.body, most)
         columns, more_columns = kept(range(len(self.header)), most)
         grid = [[inline(row[j]) for j in columns] for row in (self.header, *rows)]
+        grid[0][self.stubs :] = _alike(grid[0][self.stubs :])
+        for j in range(self.stubs):
+            for row, cell in zip(grid, _alike([row[j] for row in grid]), strict=True):
+                row[j] = cell
         if more_rows:
             grid.insert(-1, [inline(more(more_rows)), *[DOTS] * (len(columns) - 1)])
         for i, row in enumerate(grid if more_columns else ()):
@@ -72,7 +81,8 @@ class Table(View):
         rows.insert(1, rule)
         if self.totals:
             rows.insert(-1, rule)
-        return "\n".join("  ".join(row).rstrip() for row in rows)
+        title = [[self.title.text(style)]] if self.title else []
+        return "\n".join("  ".join(row).rstrip() for row in title + rows)
 
     def markdown(self, style: Style) -> str:
         grid, sides, style = self._cells(style)
@@ -80,7 +90,16 @@ class Table(View):
         rows, sizes = _padded(texts, sides)
         rule = ("-" * max(n - 1, 1) + ":-"[s == "l"] for n, s in zip(sizes, sides, strict=True))
         rows.insert(1, list(rule))
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        title = f"{text_markdown(self.title.text(style))}\n\n" if self.title else ""
+        return title + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _title(self, style: Style) -> list[str]:
+        return broken(self.title.tex(style), style.width - 2, 0) if self.title else []
+
+    def lines(self, style: Style) -> int:
+        """How many lines the typeset parts take together."""
+        title = len(self._title(style))
+        return sum(title + _height(grid) for _, _, grid in self._parts(style, _FONTS))
 
     def _parts(
         self, style: Style, fonts: dict[str, float]
@@ -111,17 +130,27 @@ class Table(View):
             f"\\begin{{array}}{{{sides}}}\n{body}\n\\end{{array}}"
             for (_, sides, _), body in zip(parts, bodies, strict=True)
         ]
+        arrays[:0] = self._title(style)
         return arrays[0] if len(arrays) == 1 else stacked(arrays)
 
     def block(self, style: Style) -> str:
+        title = self._title(style)
         return "\n\n".join(
-            self._booktabs(font, sides, rows, totals, long=not style.height)
+            self._booktabs(font, sides, title, rows, totals, long=not style.height)
             for font, sides, grid in self._parts(style, _FONTS)
-            for rows, totals in _chunks(grid, style.height, self.totals)
+            for rows, totals in _chunks(
+                grid, style.height and style.height - len(title), self.totals
+            )
         )
 
     def _booktabs(
-        self, font: str, sides: str, grid: list[tuple[Cell, ...]], totals: bool, long: bool
+        self,
+        font: str,
+        sides: str,
+        title: list[str],
+        grid: list[tuple[Cell, ...]],
+        totals: bool,
+        long: bool,
     ) -> str:
         def row(cells: tuple[Cell, ...]) -> str:
             lines = _lines(cells)
@@ -133,6 +162,9 @@ class Table(View):
             )
 
         head, rule, *body = _ruled(grid, row, r"\midrule", totals)
+        head = "\n".join(
+            [*(rf"\multicolumn{{{len(sides)}}}{{c}}{{${t}$}} \\" for t in title), head]
+        )
         body[-1:] = (last.removesuffix(_AIR) for last in body[-1:])
         if not long or _height(grid) <= _LINES_ON_A_PAGE:
             base = "" if long else "[b]"  # beamer does not count what hangs below a baseline
@@ -149,8 +181,24 @@ class Table(View):
     def plot(self, ax: Any, style: Style) -> Any:
         end = -1 if self.totals else None
         rows = [[inline(cell) for cell in row[:end]] for row in (self.header, *self.body[:end])]
+        across, down = _rising(rows[0][self.stubs :]), _rising([row[0] for row in rows[1:]])
+        columns = [*range(self.stubs), *(self.stubs + j for j in across)]
+        rows = [[row[j] for j in columns] for row in (rows[0], *(rows[i + 1] for i in down))]
         weights = (cell for row in rows for cell in row if isinstance(cell, Weight))
         return plots.heat_map(ax, rows, self.stubs, with_denominator(style, weights))
+
+
+def _outcomes(cells: Sequence[Inline]) -> list[Any]:
+    return [cell.label if isinstance(cell, Label) else None for cell in cells]
+
+
+def _rising(cells: Sequence[Inline]) -> list[int]:
+    return in_number_order(_outcomes(cells), rising=True)
+
+
+def _alike(cells: Sequence[Inline]) -> list[Inline]:
+    pairs = zip(cells, alike(_outcomes(cells)), strict=True)
+    return [Label(x) if isinstance(cell, Label) else cell for cell, x in pairs]
 
 
 def _ruled(

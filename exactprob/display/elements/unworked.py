@@ -12,7 +12,7 @@ from exactprob.display.numerals.numbers import Written, enclosed
 from exactprob.display.style import Style
 from exactprob.display.views import Formula, Inline, Weight
 
-_ATOM = re.compile(r"\\?\w+")
+_ATOM = re.compile(r"\\?[\w.]+")
 _FRACTION = re.compile(r"^\\frac\{(\d+)\}\{(\d+)\}$")
 
 
@@ -104,15 +104,22 @@ class Quotient(Arithmetic):
 
 
 class Over(Quotient):
-    """A quotient of formulas. In text, the lower one is in brackets unless it is ``single``."""
+    """A quotient of formulas. In text, the lower one is in brackets unless it is ``single``.
 
-    def __init__(self, above: Inline, below: Inline, single: bool = False) -> None:
+    If the lower one is too wide for a stacked fraction, a ``shorter`` one stands for it.
+    """
+
+    def __init__(
+        self, above: Inline, below: Inline, single: bool = False, shorter: Inline | None = None
+    ) -> None:
         super().__init__(Term(above), Term(below))
+        self.shorter = Over(above, shorter) if shorter else None
         self.pattern = "{} / {}" if single else "{} / ({})"
 
     def exact(self, style: Style, latex: bool) -> Written:
         if latex:
-            return super().exact(style, latex)
+            full = super().exact(style, latex)
+            return self.shorter.exact(style, latex) if self.shorter and full.compound else full
         return Written(self.pattern.format(self.above.text(style), self.below.text(style)))
 
 

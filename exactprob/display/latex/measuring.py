@@ -263,6 +263,8 @@ def _ranks(tex: str, state: _State) -> tuple[list[int], _State]:
             level, kind, spaced = _NEVER, ANYWHERE, True
         else:
             deeper, kind, opened = _joint(before, head, spaced)
+            if depth and not deeper and (before == "," or head == r"\mid"):
+                kind = RELATION - 1  # P(X = 1, Y = 2) breaks between its equations
             level = deeper if deeper >= _NEVER - 1 else depth + deeper
             depth, before, spaced = depth + opened, head, False
         ranks.append(level * _KINDS + kind)
@@ -280,7 +282,7 @@ def _joint(before: str, head: str, spaced: bool) -> tuple[int, int, int]:
         return 0, RELATION - 1, opened
     if head in _OPERATORS:
         return 0, _OPERATORS[head], opened
-    if before in (",", ";", "\\ ") or (head in _TEXTS and before in _TEXTS):
+    if before in (",", ";", "\\ ") or head == r"\mid" or (head in _TEXTS and before in _TEXTS):
         return 0, COMMA, opened
     # A bracket with no space before it holds an argument, as in c(x)(y).
     if before == r"\," or head in ("[", r"\bigl", r"\left", "|") or (head == "(" and spaced):

@@ -27,6 +27,7 @@ _LINE = 76  # the digits of the longest integer that text shows in full
 _LONGEST_TEXT = 1200  # the characters of one weight in a bounded display
 _BESIDE = 4  # ems that a number leaves free on its line
 _STAND_IN_PLACES = 10
+_TERMINATING = 16  # the most places of a decimal that stands for a fraction
 _SMALL = 3  # the zeros after the point from which a stand-in takes a power of ten
 _LARGE = 15  # the digits before the point from which a decimal takes a power of ten
 
@@ -97,6 +98,8 @@ class Number:
                 return _written(self.tree, style, latex)
             return _stand_in(self.constant, style, latex)
         n, d = w.numerator, w.denominator
+        if style.terminating and d > 1 and 10**_TERMINATING % d == 0 and abs(w) < 10**_LARGE:
+            return Written(decimal_text(w, _TERMINATING).rstrip("0"), compound=n < 0)
         if style.denominator > 1 and n:
             if style.denominator % d:
                 raise UsageError(

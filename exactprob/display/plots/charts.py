@@ -18,6 +18,8 @@ _LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded o
 _LONGEST_IN_CELL = 9
 _LONGEST_NAME = 30
 _MOST_MARKS = 60  # more bars than this cannot each carry a text
+_VISIBLE = 1 / 100  # of the tallest bar; a lower one has no mark
+_FEW_BARS = 6  # so few all keep their marks, since a rare outcome may be the point
 _MOST_MARKED_SIDE = 16
 _MOST_BARS = 5000
 _MOST_SPACED = 130  # more bars than this are outlined, or some would fall between two pixels
@@ -68,6 +70,13 @@ def name_axes(ax: Any, across: Sequence[str] | None, up: Sequence[str] | None) -
     return ax
 
 
+def titled(ax: Any, style: Style) -> Any:
+    """Put the style's name over a plot, unless it has a title."""
+    if style.name and not ax.get_title():
+        ax.set_title(f"${style.name}$")
+    return ax
+
+
 def _marks(weights: Sequence[Weight], style: Style, longest: int) -> list[str]:
     """Exact values if all are easy to read, or were asked for and fit; otherwise decimals."""
     texts = [w.text(style) for w in weights]
@@ -100,7 +109,10 @@ def bars(ax: Any, scale: Scale, series: Mapping[str, Sequence[Weight | None]], s
     if 0 < len(tops) <= _MOST_MARKS:
         weights = [w for column in series.values() for w in column]
         marks = iter(_marks([w for w in weights if w is not None], style, _LONGEST_VALUE))
-        _mark_bars(ax, tops, ["undefined" if w is None else next(marks) for w in weights])
+        texts = ["undefined" if w is None else next(marks) for w in weights]
+        least = _VISIBLE * max(height for _, height in tops) * (len(tops) > _FEW_BARS)
+        seen = [i for i, (_, height) in enumerate(tops) if not 0 < height < least]
+        _mark_bars(ax, [tops[i] for i in seen], [texts[i] for i in seen])
     scale.tick(ax.xaxis)
     if len(series) > 1:
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(series), frameon=False)

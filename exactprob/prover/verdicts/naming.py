@@ -40,11 +40,12 @@ def naming(variables: Iterable[Index], names: Names, taken: Collection[str]) -> 
     more = dict(names)
     for v in variables:
         used = {*taken, *map(str, more.values())}
-        more[v] = next(name for name in _candidates(v.sort.name) if str(name) not in used)
+        more[v] = next(name for name in letters(v.sort.name) if str(name) not in used)
     return more
 
 
-def _candidates(sort: str) -> Iterator[Tex]:
+def letters(sort: str) -> Iterator[Tex]:
+    """The names for a member of a set, the best first."""
     letter = sort[0].lower() if sort[0].isalpha() else "i"
     letter = "φ" if sort.startswith("M[") else letter  # for a draw
     for n in count():

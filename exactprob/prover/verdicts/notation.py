@@ -107,6 +107,12 @@ _FORMS: dict[tuple[str, int], _Form] = {
     ("differs", 2): _test(r"\neq", "≠"),
     ("at_least", 2): _test(r"\geq", "≥"),
     ("below", 2): _test("<", "<"),
+    # Those that only textbook notation makes.
+    ("summed", 2): _Form(r"\sum_{#0} #1", "Σ_#0 #1", _BINDER, (CLOSED, _BINDER)),
+    ("multiplied", 2): _Form(r"\prod_{#0} #1", "Π_#0 #1", _BINDER, (CLOSED, _BINDER)),
+    ("at_given", 3): _Form(r"#0(#1 \mid #2)", "#0(#1 | #2)"),
+    ("for_all", 2): _Form(r"#0 \quad \text{for all } #1", "#0  for all #1", LOOSE),
+    ("for_all", 3): _Form(r"#0 \quad \text{for all } #1, #2", "#0  for all #1, #2", LOOSE),
 }
 _FUNCTIONS = {
     "flrn": Tex(r"\ell", "ℓ"),
@@ -218,6 +224,8 @@ class _Printer(NamedTuple):
         if operation in ("given", "variable"):
             name = names[term.data] if operation == "variable" else named(term.data)
             return name.written(latex)
+        if operation == "outcome":
+            return str(term.data.written(latex))
         if operation == "at":
             head = self.show(operands[0], names, SCRIPTED if latex else CLOSED)
             return f"{head}({self._list(operands[1:], names)})"
@@ -253,6 +261,8 @@ class _Printer(NamedTuple):
         operand = _usual(term.operands[place])
         if form.strength == _FACTORS and not place and operand.operation == term.operation:
             return _FACTORS if term.operation != "truediv" else SCRIPTED
+        if form.strength == _TERMS and operand.operation in ("summed", "multiplied"):
+            return _BINDER
         if form.strength == _TERMS and operand.operation in (*_BINDERS, "validity", "push", "pull"):
             return _BINDER if _is_binder(operand) else _FACTORS
         if form is _GIVEN and not place and operand.operation != "condition":
@@ -263,7 +273,8 @@ class _Printer(NamedTuple):
         function = term if term.operation == "lambda" else term.operands[-1]
         *parameters, body = function.operands
         bound = parameters[0] if len(parameters) == 1 else node("tuple", *parameters)
-        inner = naming(bound.variables(), names, self.taken)
+        inside = [str(part.data) for part in body.parts() if part.operation == "outcome"]
+        inner = naming(bound.variables(), names, [*self.taken, *inside])
         variable = self.show(bound, inner)
         if function is term:
             return variable + Tex(r" \mapsto ", " ↦ ").written(self.latex) + self.show(body, inner)

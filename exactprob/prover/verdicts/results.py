@@ -19,6 +19,7 @@ from exactprob.prover.claims.givens import Declaration
 from exactprob.prover.verdicts.expressions import Assertion
 from exactprob.prover.verdicts.naming import named
 from exactprob.prover.verdicts.stating import equation, stated
+from exactprob.prover.verdicts.textbook import legend
 
 _RELATIONS = {"=": Tex("="), "≤": Tex(r"\leq", "≤"), "≥": Tex(r"\geq", "≥")}
 _ENVIRONMENTS = {"proved": "theorem", "refuted": "nontheorem"}
@@ -163,11 +164,17 @@ class Verdict(Shown):
         return self.name if self.name.isidentifier() else "claim"
 
     def _view(self, style: Style) -> View:
-        parts = stated(self.givens, self.term, self.source)
+        parts = stated(self.givens, self.term, self.source, style.is_textbook)
         if self.conditions:
             between = "; and " if any(" for " in str(c) for c in self.conditions) else " and "
             listed = [part for c in self.conditions for part in (between, _part(c))]
             parts.append(Note("provided that ", *listed[1:], "."))
+        steps = self.steps
+        if style.is_textbook:
+            steps = tuple(step for step in steps if not _is_trivial(step)) or steps[:1]
+            if self.term:
+                said = Stack(*parts).text(style)
+                parts += filter(None, [legend("\n".join([said, *map(str, steps)]), " / " in said)])
         if self.counterexample:
             parts += [Paragraph("A counterexample:"), self.counterexample._view(style)]
         if self.reason:
@@ -177,11 +184,17 @@ class Verdict(Shown):
         heading += ", and certified by Coq" * self.certified
         kind = _ENVIRONMENTS.get(self.status, "conjecture")
         note = heading if kind != "theorem" else "" if title == "claim" else title
-        return Theorem(heading, Stack(*parts), _chains(self.steps), Setting(kind, note, self.label))
+        return Theorem(heading, Stack(*parts), _chains(steps), Setting(kind, note, self.label))
 
 
 def _part(value: Any) -> Any:
     return value.view if isinstance(value, Written) else value
+
+
+def _is_trivial(step: Step) -> bool:
+    """Whether the two sides print the same, but for the dots of products."""
+    left, right = (str(side).replace(" · ", " ") for side in (step.left, step.right))
+    return left == right and step.relation == "=" and step.reason == "by definition"
 
 
 def _chains(steps: tuple[Step, ...]) -> Iterator[View]:

@@ -24,8 +24,11 @@ from exactprob.prover.search.instances import Function
 from exactprob.prover.verdicts.expressions import Assertion, Expression
 from exactprob.prover.verdicts.naming import COMMAS, named
 from exactprob.prover.verdicts.notation import written
+from exactprob.prover.verdicts.textbook import Pointwise
 from exactprob.spaces.space import Space
 
+_ON = Tex(r"%s \text{ on } %s", "%s on %s")
+_FROM_TO = Tex(r"%s \text{ from } %s \text{ to } %s", "%s from %s to %s")
 _KINDS = {
     "space": ("finite sets", Tex("%s")),
     "size": ("whole numbers", Tex(r"%s \geq 1", "%s ≥ 1")),
@@ -33,11 +36,19 @@ _KINDS = {
     "element": ("elements", Tex(r"%s \in %s", "%s ∈ %s")),
     "multiset": ("multisets", Tex(r"%s \in \mathcal{M}(%s)", "%s ∈ M(%s)")),
     "distribution": ("distributions", Tex(r"%s \in \mathcal{D}(%s)", "%s ∈ D(%s)")),
-    "predicate": ("predicates", Tex(r"%s \text{ on } %s", "%s on %s")),
+    "predicate": ("predicates", _ON),
     "function": ("functions", Tex(r"%s \colon %s \to %s", "%s: %s → %s")),
     "channel": ("channels", Tex(r"%s \colon %s \multimap %s", "%s: %s ⊸ %s")),
     "kernel": ("kernels", Tex(r"%s \colon %s \to \mathcal{M}(%s)", "%s: %s → M(%s)")),
 }
+_IN_TEXTBOOKS = _KINDS | {
+    "multiset": ("weights", Tex(r"%s \geq 0 \text{ on } %s", "%s ≥ 0 on %s")),
+    "distribution": ("distributions", _ON),
+    "predicate": ("functions", Tex(r"%s \geq 0 \text{ on } %s", "%s ≥ 0 on %s")),
+    "channel": ("conditional distributions", _FROM_TO),
+    "kernel": ("conditional weights", _FROM_TO),
+}
+_TRAITS = {"sharp": "0/1-valued", "fuzzy": "[0, 1]-valued"}  # in a textbook's words
 _RANGES = {  # of a scalar that is positive, fuzzy or both
     (True, False): Tex("%s > 0"),
     (False, True): Tex(r"%s \in [0, 1]", "%s ∈ [0, 1]"),
@@ -54,15 +65,20 @@ _CODE_LETTER = 0.56  # ems, in typewriter type
 
 
 def stated(
-    givens: Sequence[Declaration], term: Assertion | None, code: Sequence[str]
+    givens: Sequence[Declaration],
+    term: Assertion | None,
+    code: Sequence[str],
+    textbook: bool = False,
 ) -> list[View]:
     """A claim: its givens, and then its term, or else its code."""
     symbols = _symbols(term) if term else []
-    opening, taken = _givens(givens), [each.name for each in (*givens, *symbols)]
+    opening, taken = _givens(givens, textbook), [each.name for each in (*givens, *symbols)]
     if symbols:
         opening += [f"{'; ' if opening else 'For all '}numbers ", COMMAS.join(map(_range, symbols))]
 
     def lines(relations: Sequence[Expression]) -> View:
+        if textbook:
+            relations = list(map(Pointwise(givens, taken).relation, relations))
         return _Lines([written(relation, taken, {}) for relation in relations])
 
     if term and term.hypotheses:
@@ -87,13 +103,14 @@ def _range(symbol: Symbol) -> Tex:
     return whole.filled(sign.filled(named(symbol.name)))
 
 
-def _givens(givens: Sequence[Declaration]) -> list[Any]:
+def _givens(givens: Sequence[Declaration], textbook: bool) -> list[Any]:
     """The words "For all finite sets X, Y; channels e: X ⊸ Y; ..."."""
     parts: list[Any] = []
     for (kind, traits), same_kind in groupby(givens, lambda given: (given.kind, given.traits)):
-        plural, pattern = _KINDS[kind]
+        plural, pattern = (_IN_TEXTBOOKS if textbook else _KINDS)[kind]
         if kind == "scalar" and traits:
             traits, pattern = (), _RANGES["positive" in traits, "fuzzy" in traits]
+        traits = tuple(_TRAITS.get(trait, trait) if textbook else trait for trait in traits)
         parts.append(f"{'; ' if parts else 'For all '}{' '.join([*traits, plural])} ")
         for spaces, alike in groupby(same_kind, lambda given: given.spaces):
             names = COMMAS.join(named(given.name) for given in alike)
