@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, ItemsView, Iterable, Mapping, Set
-from enum import Enum
+from enum import Enum, EnumMeta
 from functools import singledispatch
 from numbers import Number
 from typing import Any
@@ -80,7 +80,7 @@ def kind_of(source: object) -> Kind:
         return Kind.WEIGHTS
     if isinstance(source, Expr):
         return Kind.FUNCTION if isinstance(source, Lambda) else Kind.SINGLE
-    if callable(source):
+    if callable(source) and not isinstance(source, EnumMeta):
         return Kind.FUNCTION
     is_listed = isinstance(source, Iterable) and not isinstance(source, bytes)
     return Kind.OBSERVATIONS if is_listed else Kind.SINGLE
