@@ -57,6 +57,12 @@ class Flow:
         for state, w in weights:
             own[state] = own[state] + w if state in own else w
 
+    def mapped(self, f: Callable[[Any], Hashable]) -> Flow:
+        """The flow of a function of the state."""
+        image = Flow()
+        image.add([(f(state), w) for state, w in self.weights.items()], self.divisor)
+        return image
+
     def join(self, other: Flow) -> Flow:
         """This flow, with another added to it. The other is not to be used again."""
         if not self.weights:
@@ -64,6 +70,9 @@ class Flow:
         elif other.weights:
             self.add(other.weights.items(), other.divisor)
         return self
+
+
+Expand = Callable[[Any], tuple[Flow, Flow]]
 
 
 def repeated(flow: Flow, rows: dict[Any, Flow], times: int, what: str) -> Flow:
@@ -96,7 +105,7 @@ def settled(
     arrived = {i: [w] for i, w in start.items()}
     ends: Entries = {}
     endless: list[Scalar] = []
-    for members in _components(edges):
+    for members in components(edges):
         inflow = {i: total(arrived.pop(i)) for i in members if i in arrived}
         first, inside = members[0], set(members)
         if steps[first] is None:
@@ -138,7 +147,7 @@ def _visits(inflow: Entries, steps: dict[int, Entries], choices: Choices) -> Ent
     return visits
 
 
-def _components(edges: list[Entries]) -> Iterator[list[int]]:
+def components(edges: list[Entries]) -> Iterator[list[int]]:
     """The sets of states that lead to each other, each before those that it leads to."""
     finished, seen = [], set()
     stack: list[tuple[int, Iterator[int]]] = [(_START, iter(range(len(edges))))]
@@ -162,7 +171,7 @@ def _components(edges: list[Entries]) -> Iterator[list[int]]:
 
 def explored(
     start: Flow,
-    expand: Callable[[Any], tuple[Flow, Flow]],
+    expand: Expand,
     choices: Choices,
     watch: Callable[[list[Any]], Iterable[Any]],
 ) -> tuple[Flow, Scalar]:

@@ -32,6 +32,7 @@ from exactprob.models.objects import (
     refill,
 )
 from exactprob.models.paths import Unmergeable
+from exactprob.models.tallies import Tally
 from exactprob.spaces.space import Space
 from exactprob.weights.numbers.exact_floats import ExactFloat
 
@@ -73,12 +74,21 @@ class Freezer:
         self.size = 0  # the parts of all that was ever frozen
         self.seen: dict[int, object] = {}  # the objects that the last snapshot copied
         self.twice: set[int] = set()  # and those of them that it reached twice
+        self.tally: Tally | None = None  # one that it met, if any
 
     def freeze(self, values: Sequence[object], given: Sequence[object] = ()) -> State:
         """A snapshot. It only refers to the ``given`` objects, which ``thaw`` is given too."""
-        self.twice = set()
+        self.twice, self.tally = set(), None
         parts = self._pass(values, given)
         return (True, *self._pass(values, given)) if self.twice else (False, *parts)
+
+    def replaced(self, x: Any, old: Atom, new: Atom) -> Any:
+        """Frozen values, or tuples of them, with one atom in place of another."""
+        if type(x) is Mould:
+            return self._mould(x.kind, x.label, self.replaced(x.parts, old, new))
+        if isinstance(x, tuple):
+            return tuple.__new__(type(x), [self.replaced(part, old, new) for part in x])
+        return new if x is old else x
 
     def _pass(self, values: Sequence[object], given: Sequence[object]) -> list[Frozen]:
         self.seen = {id(x): x for x in given} if given else {}
@@ -99,6 +109,9 @@ class Freezer:
             return atom
         if key in self._shared:
             return self._atom(key, x)
+        if kind is Tally:
+            self.tally = x
+            return self._mould(kind, None, self._all((x.known, *x.terms)))
         if kind is tuple or (isinstance(x, (tuple, frozenset)) and not hasattr(x, "__dict__")):
             parts = self._all(x)
             if Mould in map(type, parts):
@@ -187,7 +200,7 @@ def _cast(mould: Mould, made: dict[int, Any]) -> Any:
     if kind is _AGAIN:
         assert label is not None
         return made[label]
-    if kind is MethodType or kind is getattr:
+    if kind is MethodType or kind is getattr or kind is Tally:
         return kind(*thaw(parts, made))
     if type(kind) is tuple:
         return _function(mould, made)

@@ -129,10 +129,28 @@ def program_of(code: CodeType) -> Program | str:
 
 
 class _Plain(ast.NodeTransformer):
-    """Takes out declarations and annotations, which do nothing when they run."""
+    """Takes out declarations and annotations, which do nothing when they run.
 
-    def __init__(self) -> None:
+    A ``for`` loop over ``itertools.count`` becomes a ``while`` loop with a counter.
+    """
+
+    def __init__(self, cells: tuple[str, ...]) -> None:
         self.globals: set[str] = set()
+        self._cells = cells
+
+    def visit_For(self, node: ast.For) -> Any:
+        self.generic_visit(node)
+        match node:
+            case ast.For(ast.Name(n), ast.Call(f), body) if ast.unparse(f).split(".")[
+                -1
+            ] == "count" and n not in (
+                *self._cells,
+                *bound(x for part in body for x in ast.walk(part)),
+            ):
+                step = f"{PREFIX}by_{n}"
+                text = f"{n}, {step} = _ep_run.steps(_ep_x)\nwhile True:\n {n} += {step}\n _ep_body"
+                return template(text, node, x=node.iter, body=body)
+        return node
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, ast.Global):
@@ -141,19 +159,19 @@ class _Plain(ast.NodeTransformer):
             return ast.copy_location(ast.Assign([node.target], node.value), node)
         if isinstance(node, (ast.Global, ast.Nonlocal, ast.AnnAssign)):
             return ast.copy_location(ast.Pass(), node)
-        return node if isinstance(node, FUNCTIONS) else self.generic_visit(node)
+        return node if isinstance(node, FUNCTIONS) else super().visit(node)
 
 
 class Program:
     """The steps of a function. A state has a slot for each of its ``variables``, from slot 1."""
 
     def __init__(self, tree: Function, code: CodeType) -> None:
-        self.code, plain = code, _Plain()
+        self.code, plain = code, _Plain(code.co_cellvars + code.co_freevars)
         last = tree.body[-1] if isinstance(tree.body, list) else tree.body
         if isinstance(tree, ast.Lambda):
             body = template("return _ep_value", last, value=last)
         else:
-            body = [*map(plain.visit, tree.body), *template("return", last)]
+            body = [*plain.visit(ast.Module(tree.body, [])).body, *template("return", last)]
         own = [node for statement in body for node in own_nodes(statement)]
         parameters = {node.arg for node in ast.walk(_signature(tree)) if isinstance(node, ast.arg)}
         local = (bound(own) | parameters) - plain.globals
@@ -241,7 +259,7 @@ class Program:
         first, own = block[0], [node for statement in block for node in own_nodes(statement)]
         used = mentioned(*block) & set(self.variables)
         parameters = sorted(used - self.cells)
-        rewriter = Rewriter(self.variables)
+        rewriter = Rewriter(self.variables, parameters)
         body = [rewriter.visit(deepcopy(statement)) for statement in block]
         start = [f"global {name}" for name in self._globals]
         start += [f"nonlocal {name}" for name in used & self.cells]

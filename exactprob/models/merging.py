@@ -7,12 +7,14 @@ then draws from the results, each of which says too what has become of the argum
 from __future__ import annotations
 
 import builtins
+import itertools
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 from types import CellType, CodeType, FunctionType, MethodType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from exactprob.core.multisets import Distribution, Multiset, point, uniform
 from exactprob.draws.from_urns import hypergeometric, multinomial, polya
@@ -22,24 +24,27 @@ from exactprob.errors import UsageError
 from exactprob.learning.learners import flrn
 from exactprob.models import iterating
 from exactprob.models.choices import Choices, Options
-from exactprob.models.flows import Flow, explored
+from exactprob.models.counting import Solve, bounded, counted, pooled
+from exactprob.models.flows import Expand, Flow, explored
 from exactprob.models.freezing import UNBOUND, Freezer, State, thaw
 from exactprob.models.lowering import HELD, Program, program_of
 from exactprob.models.model import MODELS
 from exactprob.models.objects import COLLECTIONS, contents, is_library, refill
 from exactprob.models.paths import CURRENT, Forever, Unmergeable, draw, observe, place_of
 from exactprob.models.results import distribution
-from exactprob.models.rewriting import PREFIX
+from exactprob.models.rewriting import PREFIX, RETURN, SUMMAND, TAIL
 from exactprob.models.running import Restart, Runner
 from exactprob.models.surroundings import Origin, Surroundings
+from exactprob.models.tallies import Tally
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import ONE
+from exactprob.weights.numbers.integers import ONE, Scalar
 
 # Functions whose results are remembered, since a loop asks for the same coin again and again.
 _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric, multinomial, polya]
 _REMEMBERED = frozenset(map(id, [*_MAKERS, Distribution, Multiset]))
 _SIMPLE = frozenset([int, str, float, Fraction])
 _HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
+_GAIN = 5  # the slot of a frozen call that has the integer to add to its result
 _NESTING = 20  # of calls on Python's own stack
 
 
@@ -47,26 +52,52 @@ class Changed(Unmergeable):
     """A run has changed an object that all runs share. The argument is its ``Origin``."""
 
 
+class Circular(Unmergeable):
+    """A function has come back to the same arguments. The argument is the code involved."""
+
+
 class _Deep(BaseException):
     """A call is too deep in the stack, and has to be worked out first. The argument is the call."""
 
 
 class _Tail(NamedTuple):
-    """The result of a function that ends in a call: that call, as it is or frozen."""
+    """The result of a function that ends in a call: that call, frozen."""
 
-    call: tuple[Any, ...]
+    call: State
+
+
+class _Pending:
+    """A call that is put off until its caller has returned, and the integer to add to it."""
+
+    __array_ufunc__ = None
+
+    def __init__(self, f: FunctionType, /, *args: Any, **named: Any) -> None:
+        self.f, self.arguments, self.gain = f, (args, named or None), 0
+
+    def __add__(self, other: object) -> _Pending:
+        if type(other) not in (int, bool):
+            raise _circular(self.f)
+        self.gain += cast(int, other)
+        return self
+
+    __radd__ = __add__
 
 
 class Merger:
-    """Works out a model. Of its own variables, those that are ``copied`` are never shared."""
+    """Works out a model. Of its own variables, those that are ``copied`` are never shared.
 
-    def __init__(self, f: FunctionType, copied: set[str]) -> None:
+    The recursion of a function that is ``summed`` is a loop that adds to a counter.
+    """
+
+    def __init__(self, f: FunctionType, copied: set[str], summed: set[CodeType]) -> None:
         self.surroundings, self.choices = Surroundings(), Choices()
         self.surroundings.add_function(f)
         self.freezer = Freezer(self.surroundings.shared)
         self.unchecked = False  # whether anything may have changed since the last check
         self.looping = False  # whether a loop is running, which shows the progress
-        self._copied = copied
+        self.counting = False  # whether a variable may hold a tally, which is never shared
+        self._copied, self._summed = copied, summed
+        self._code = f.__code__  # of the function that is running
         self._drawing: dict[CodeType, bool | None] = {}  # None if it draws but has no program
         self._runners: dict[tuple[Program, int], Runner] = {}
         self._made: dict[State, object] = {}
@@ -75,10 +106,9 @@ class Merger:
 
     def model(self, f: FunctionType, args: Any, named: Any) -> Distribution:
         """The distribution of the model's result."""
-        results, calls = Flow(), Flow()
         try:
-            self._sort(self._run(f, args, named, (), True), results, calls)
-            results.join(self._tail_calls(calls))
+            calls, left = _sorted(self._run(f, args, named, (), True))
+            results = left.mapped(itemgetter(1)).join(self._tail_calls(calls))
         except (Exception, Unmergeable):
             self.check()  # a change may be the cause
             raise
@@ -112,9 +142,19 @@ class Merger:
                 raise Restart
             self._drawing[code] = None
 
+    def counted(
+        self, start: Flow, expand: Expand, solve: Solve, names: dict[int, str], place: str
+    ) -> tuple[Flow, Scalar] | None:
+        """A loop solved with tallies, unless the code could tell those from integers."""
+        if not names or not self.surroundings.names.isdisjoint(["type", "id"]):
+            return None
+        found = counted(start, expand, solve, names, place, self.freezer)
+        self.counting |= found is not None
+        return found
+
     # What the code of a step calls
 
-    def callee(self, f: Any, tail: bool = False) -> Any:
+    def callee(self, f: Any, how: int = 0) -> Any:
         """What to call in place of f."""
         if f is draw or f is observe:
             return f
@@ -125,7 +165,10 @@ class Merger:
             if inner in MODELS:
                 return partial(self._inner_model, inner, *first)
             if not is_library(inner.__globals__.get("__name__")) and self._merges(inner):
-                return partial(_tail if tail else self._call, inner, *first)
+                later = how == TAIL or (
+                    how == SUMMAND and self._summed >= {inner.__code__, self._code}
+                )
+                return partial(_Pending if later else self._call, inner, *first)
         harmless = str(getattr(f, "__module__", "")).startswith(_HARMLESS) and f is not setattr
         self.unchecked |= not harmless
         return f
@@ -144,14 +187,23 @@ class Merger:
 
     listed = staticmethod(iterating.listed)
 
+    @staticmethod
+    def steps(numbers: Any) -> tuple[int, int]:
+        """The number before the first of an ``itertools.count``, and its step."""
+        if type(numbers) is itertools.count:
+            first, second = next(numbers), next(numbers)
+            if type(first) is type(second) is int:
+                return 2 * first - second, second - first
+        raise Unmergeable("a loop goes through a count that is not one of integers by itertools")
+
     def item(self, items: Any, position: int) -> Any:
         """The item for one round of a loop, as a sequence that is empty after the last."""
         return iterating.item(items, position, self.surroundings.shared)
 
     def returned(self, value: Any, held: tuple[Any, ...]) -> Any:
         """A result, frozen with what the caller's objects now hold."""
-        if type(value) is _Tail:
-            return _Tail(self.freezer.freeze([held, *value.call]))
+        if type(value) is _Pending:
+            return _Tail(self.freezer.freeze([held, value.f, *value.arguments, value.gain]))
         return self.freezer.freeze([value, *map(contents, _changeable(held))], held)
 
     # Calls
@@ -175,7 +227,9 @@ class Merger:
     def _inner_model(self, model: Any, /, *args: Any, **named: Any) -> Any:
         f = model.__wrapped__
         if isinstance(program_of(f.__code__), Program):
-            call = self.freezer.freeze([(), f, args, named or None])
+            call = self.freezer.freeze([(), f, args, named or None, 0])
+            if self.freezer.tally is not None:
+                self.freezer.tally.refuse()
             if call not in self._made and (options := self._summary(call)):
                 self._made[call] = self._distribution(options, f)
             if call in self._made:
@@ -192,7 +246,7 @@ class Merger:
             if id(x) not in self.freezer.twice:
                 seen.pop(id(x), None)
         held = tuple(seen.values())
-        options = self._summary(self.freezer.freeze([held, *parts]))
+        options = self._summary(self.freezer.freeze([held, *parts, 0]))
         if options is None:
             self.unchecked = True
             if f.__code__.co_name.startswith(PREFIX) and type(args[0]) is iterating.Listed:
@@ -234,9 +288,12 @@ class Merger:
     def _summarise(self, call: State) -> Options | None:
         self._active.append(call)
         try:
-            self._summaries[call] = _options(self._tail_calls(Flow({call: ONE})))
+            results = self._tail_calls(Flow({call: ONE}))
+            self._summaries[call] = _options(
+                pooled(results, self.freezer) if self.counting else results
+            )
         except Unmergeable as why:
-            if isinstance(why, Changed):
+            if isinstance(why, (Changed, Circular)):
                 raise
             self._summaries[call] = None
         finally:
@@ -247,13 +304,14 @@ class Merger:
         """The results of some calls. Those that end in other calls are the states of a chain."""
 
         def expand(call: State) -> tuple[Flow, Flow]:
-            held, f, args, named = thaw(call[1:], {})
-            results, further = Flow(), Flow()
-            self._sort(self._run(f, args, named or {}, held, False), results, further)
-            return further, results
+            held, f, args, named, gain = thaw(call[1:], {})
+            flow = self._run(f, args, named or {}, held, False)
+            if type(gain) is Tally or gain or f.__code__ in self._summed:
+                flow = flow.mapped(partial(self._gained, gain, f, held))
+            return _sorted(flow)
 
         def watch(found: list[State]) -> Iterator[State]:
-            for call in found:
+            for call in bounded(found, names, place):
                 if 2 * len(found) > limits.states:  # a call takes as long as two states
                     what = f"{_place(call)}: this recursion"
                     limits.check("states", 2 * len(found), what, "Bound its arguments")
@@ -262,8 +320,21 @@ class Merger:
         if not calls.weights:
             return calls
         place = _place(next(iter(calls.weights)))
-        results, endless = explored(calls, expand, self.choices, watch)
-        return results.join(Flow.of({Forever(place): endless}))
+        names = {_GAIN: "the sum of these calls"} if self._summed else {}
+        solve = partial(explored, choices=self.choices, watch=watch)
+        left, endless = self.counted(calls, expand, solve, names, place) or solve(calls, expand)
+        return left.mapped(itemgetter(1)).join(Flow.of({Forever(place): endless}))
+
+    def _gained(self, gain: Any, f: FunctionType, held: tuple[Any, ...], x: Any) -> Any:
+        """A frozen result, with what the calls before it have put off adding."""
+        if type(x) is _Tail:
+            return _Tail(x.call[:_GAIN] + self.freezer.freeze([gain + x.call[_GAIN]])[1:])
+        if type(x) is Forever:
+            return x
+        value, *changes = thaw(x[1:], dict(enumerate(held)))
+        if type(value) not in (int, Tally):
+            raise _circular(f)
+        return self.freezer.freeze([gain + value, *changes], held)
 
     def _run(self, f: FunctionType, args: Any, named: Any, held: Any, outermost: bool) -> Flow:
         program = program_of(f.__code__)
@@ -277,33 +348,36 @@ class Merger:
         key = program, id(f.__globals__)
         if key not in self._runners:
             self._runners[key] = Runner(program, f.__globals__, self)
-        return self._runners[key].results(variables | {HELD: held}, outermost)
-
-    @staticmethod
-    def _sort(flow: Flow, results: Flow, calls: Flow) -> None:
-        """Split what a function returns into results and further calls."""
-        results.divisor = calls.divisor = flow.divisor
-        for x, w in flow.weights.items():
-            if type(x) is _Tail:
-                calls.weights[x.call] = w
-            else:
-                results.weights[x] = w
+        outer, self._code = self._code, f.__code__
+        try:
+            return self._runners[key].results(variables | {HELD: held}, outermost)
+        finally:
+            self._code = outer
 
     def _distribution(self, options: Options, f: FunctionType) -> Distribution:
         values = (x if type(x) is Forever else thaw(x[1:], {})[0] for x in options.values)
         results = zip(values, options.weights, strict=True)
         return distribution(results, ONE * options.divisor, self.choices, place_of(f.__code__))
 
-    @staticmethod
-    def _circular(call: State) -> UsageError:
-        return UsageError(
-            f"{_place(call)}: this function calls itself with the same arguments, and then goes "
-            "on: write a while loop, or have a function without @model return the call as it is"
-        )
+    def _circular(self, call: State) -> BaseException:
+        f = thaw(call[1:], {})[1]
+        circle = {f.__code__, self._code}
+        return _circular(f) if circle <= self._summed else Circular(circle)
 
 
-def _tail(f: FunctionType, /, *args: Any, **named: Any) -> _Tail:
-    return _Tail((f, args, named or None))
+def _circular(f: FunctionType) -> UsageError:
+    return UsageError(
+        f"{place_of(f.__code__)}: this function calls itself with the same arguments, and then "
+        "goes on: write a while loop, or have a function without @model return the call as it "
+        "is, or with an integer added"
+    )
+
+
+def _sorted(flow: Flow) -> tuple[Flow, Flow]:
+    """What a function returns, as a round of a loop: the further calls, and the results."""
+    calls = {x.call: w for x, w in flow.weights.items() if type(x) is _Tail}
+    results = {(RETURN, x): w for x, w in flow.weights.items() if type(x) is not _Tail}
+    return Flow(calls, flow.divisor), Flow(results, flow.divisor)
 
 
 def _changeable(held: tuple[Any, ...]) -> list[Any]:

@@ -115,9 +115,12 @@ def counters(loop: ast.While) -> frozenset[str]:
             case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub(), value):
                 added.add(name)
                 pending.append(value)
-            case ast.Assign([ast.Name(name)], value) if amount := _added_to(name, value):
+            case ast.Assign([ast.Name(name)], value) if (
+                len(rest := [x for x in _summands(value) if getattr(x, "id", "") != name])
+                == len(_summands(value)) - 1
+            ):
                 added.add(name)
-                pending.append(amount)
+                pending += rest
             case ast.If() | ast.While() | ast.For():
                 pending += ast.iter_child_nodes(node)
             case _ if not isinstance(node, ast.Return):
@@ -125,11 +128,11 @@ def counters(loop: ast.While) -> frozenset[str]:
     return frozenset(added - others)
 
 
-def _added_to(name: str, value: ast.expr) -> ast.expr | None:
-    """The amount in ``name + amount``, as Python writes it or as the prompt does."""
+def _summands(value: ast.expr) -> list[ast.expr]:
+    """The terms of a sum, as Python writes it or as the prompt does."""
     match value:
-        case ast.BinOp(ast.Name(left), ast.Add(), amount) | ast.Call(
-            ast.Attribute(ast.Name("_exactprob_"), "add"), [ast.Name(left), amount, *_]
-        ) if left == name:
-            return amount
-    return None
+        case ast.BinOp(left, ast.Add(), right) | ast.Call(
+            ast.Attribute(ast.Name("_exactprob_"), "add"), [left, right, *_]
+        ):
+            return _summands(left) + _summands(right)
+    return [value]

@@ -59,7 +59,7 @@ class Paths:
     def _begin(self) -> None:
         self._at, self._divisor = 0, 1
         self._weight: Scalar = 1
-        self._halted: object = None
+        self.halted: object = None
 
     def follow(self, code: Callable[[], Any], keep: Callable[[Any, Scalar, int], None]) -> None:
         """Call ``keep`` with the result, weight and divisor of each run. Rejected ones weigh 0."""
@@ -70,19 +70,19 @@ class Paths:
                 try:
                     result = code()
                 except (Stop, Exception):
-                    if self._halted is None:
+                    if self.halted is None:
                         raise
-                if self._halted is None:
+                if self.halted is None:
                     if self._at < len(taken):
                         raise self._erratic()
                     keep(result, self._weight, self._divisor)
                 else:
                     if sys.gettrace() is not tracer:
                         sys.settrace(tracer)
-                    if isinstance(self._halted, BaseException):
-                        raise self._halted
-                    weight = 0 if self._halted is _REJECTED else self._weight
-                    keep(self._halted, weight, self._divisor)
+                    if isinstance(self.halted, BaseException):
+                        raise self.halted
+                    weight = 0 if self.halted is _REJECTED else self._weight
+                    keep(self.halted, weight, self._divisor)
                 self._spent += self._at
                 self._depths.add(self._at)
                 while taken and taken[-1][0] + 1 == taken[-1][1]:
@@ -98,7 +98,7 @@ class Paths:
     def choose(self, options: Options) -> Any:
         """The option that this run takes."""
         values, weights, divisor = options
-        if self._halted is not None or not values:
+        if self.halted is not None or not values:
             self.halt(_REJECTED)
         index = 0
         if len(values) > 1:
@@ -115,15 +115,15 @@ class Paths:
     def weigh(self, weight: Scalar, divisor: int) -> None:
         """Multiply the weight of this run."""
         self.choices.observed = True
-        if self._halted is not None or not weight:
+        if self.halted is not None or not weight:
             self.halt(_REJECTED)
         self._weight *= weight
         self._divisor *= divisor
 
     def halt(self, result: object) -> NoReturn:
         """End this run: with an error to raise outside it, or with a result."""
-        if self._halted is None:
-            self._halted = result
+        if self.halted is None:
+            self.halted = result
         else:  # the code caught the first Stop, so stop it at its next line, even in a handler
             sys.settrace(lambda *_: None)
             for frame in self._frames():

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any, cast
 
 from sympy import false, true
 
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution
 from exactprob.core.reading import short_text
+from exactprob.counts.internal import from_chain, law_of
 from exactprob.errors import WeightError, ZeroProbabilityError, located
 from exactprob.models.choices import Choices
 from exactprob.models.paths import Forever
+from exactprob.models.tallies import Tally, as_moves
 from exactprob.spaces.outcomes import Outcome, key_of
 from exactprob.spaces.space import Space, SpaceBuilder, in_order
 from exactprob.weights.linear.vectors import Vector
@@ -31,6 +34,8 @@ def distribution(
             f"{endless[0][0].place}: the model never ends, with probability {chance}{before}: "
             "give every run a way out, or drop those that have none with observe"
         )
+    if tallies := [x for x, _ in results if type(x) is Tally]:
+        return cast(Distribution, _count(results, tallies[0], divisor, choices, place))
     builder, sums = SpaceBuilder(), dict[int, list[Scalar]]()
     with located(f"{place}: the result of the model"):
         for x, w in results:
@@ -51,3 +56,19 @@ def distribution(
             f"conditioned on: {choices.unknown or 'check them'}"
         )
     return internal.make_kets(Distribution, space, vector, assumed)
+
+
+def _count(
+    results: list[tuple[Outcome, Scalar]],
+    some: Tally,
+    divisor: Scalar,
+    choices: Choices,
+    place: str,
+) -> Any:
+    """The distribution of a count. If that has a bound after all, it is an ordinary one."""
+    which = distribution(enumerate(w for _, w in results), divisor, choices, place)
+    chances = internal.weights(which).scalars()
+    moves = as_moves([(results[i][0], w) for i, w in chances.items()], some)
+    omega = from_chain(moves[0], moves, internal.conditions(which))
+    top = law_of(omega).top
+    return omega if top is None else omega | set(law_of(omega).head())

@@ -8,6 +8,7 @@ from copy import deepcopy
 from typing import Any
 
 NEXT, OTHER, BREAK, CONTINUE, RETURN = range(5)  # how a step ends; OTHER is a test that fails
+TAIL, SUMMAND = 1, 2  # a call that is returned as it is, and one that is returned in a sum
 
 PREFIX = "_ep_"  # of the names that are not the user's
 FAIL = f"return {OTHER}, _ep_locals()"
@@ -68,8 +69,8 @@ class Rewriter(ast.NodeTransformer):
     Under ``try`` and ``with`` calls stay as they are, so that exceptions reach their handlers.
     """
 
-    def __init__(self, variables: Container[str]) -> None:
-        self._variables, self._guarded = variables, False
+    def __init__(self, variables: Container[str], fixed: Container[str]) -> None:
+        self._variables, self._fixed, self._guarded = variables, fixed, False
         self.functions: list[ast.FunctionDef] = []
         self.hides_calls = False
 
@@ -93,7 +94,7 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node.value, ast.Tuple) and ast.unparse(node).endswith("_ep_locals())"):
             return node
         value = self.visit(node.value) if node.value else ast.Constant(None)
-        _mark_tail(value)
+        _mark_tail(value, TAIL, self._fixed)
         return template(f"return {RETURN}, _ep_value", node, value=value)[0]
 
     def visit_Call(self, node: ast.Call) -> Any:
@@ -139,13 +140,18 @@ class Rewriter(ast.NodeTransformer):
         return folded
 
 
-def _mark_tail(value: ast.expr) -> None:
-    """Mark the calls whose result is returned as it is."""
+def _mark_tail(value: ast.expr, how: int, fixed: Container[str]) -> None:
+    """Mark the calls whose result is returned as it is, or in a sum. No call changes ``fixed``."""
     match value:
         case ast.IfExp(_, body, orelse):
-            _mark_tail(body)
-            _mark_tail(orelse)
+            _mark_tail(body, how, fixed)
+            _mark_tail(orelse, how, fixed)
         case ast.BoolOp(_, [*_, last]):
-            _mark_tail(last)
+            _mark_tail(last, how, fixed)
+        case ast.BinOp(left, ast.Add(), right) | ast.Call(  # the second is the prompt's sum
+            ast.Call(_, [ast.Attribute(ast.Name("_exactprob_"), "add")]), [left, right]
+        ):
+            known = isinstance(right, ast.Constant) or getattr(right, "id", "") in fixed
+            _mark_tail(left if known else right, SUMMAND, fixed)
         case ast.Call(ast.Call(ast.Attribute(ast.Name("_ep_run"), "callee")) as handed):
-            handed.args.append(ast.Constant(True))
+            handed.args.append(ast.Constant(how))

@@ -10,7 +10,7 @@ from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactprob.display.progress import progress
-from exactprob.errors import TooLargeError
+from exactprob.models.counting import bounded
 from exactprob.models.flows import Flow, explored, repeated
 from exactprob.models.freezing import UNBOUND, Atom, State, thaw
 from exactprob.models.iterating import SEQUENCES
@@ -44,6 +44,7 @@ class Runner:
     def __init__(self, program: Program, scope: dict[str, Any], merger: Merger) -> None:
         self._program, self._scope, self._merger = program, scope, merger
         self._rows: dict[Step, dict[Any, Row]] = {}
+        self._counted: dict[State, tuple[Flow, Scalar] | None] = {}
         self._most = limits.states
 
     def results(self, variables: dict[str, Any], outermost: bool) -> Flow:
@@ -103,13 +104,19 @@ class Runner:
 
     def _while(self, loop: Loop, flow: Flow, returned: Flow) -> tuple[Flow, Flow]:
         """Solve a loop as the chain of the states at its head."""
+        place, expand = loop.head.place, partial(self._round, loop)
+        names = {slot: self._program.variables[slot - 1] for slot in loop.counters}
 
         def watch(states: list[State]) -> Iterator[State]:
-            checked = self._checked(self._bounded(states, loop), states, loop.head.place)
+            checked = self._checked(bounded(states, names, place), states, place)
             return self._shown(checked, "states")
 
-        left, endless = explored(flow, partial(self._round, loop), self._merger.choices, watch)
-        exits = _exits() | {RETURN: returned.join(Flow.of({Forever(loop.head.place): endless}))}
+        solve = partial(explored, choices=self._merger.choices, watch=watch)
+        key = (loop.head, flow.divisor, *flow.weights.items()) if names else ()
+        if key and key not in self._counted:  # an outer loop has to meet the same tallies again
+            self._counted[key] = self._merger.counted(flow, expand, solve, names, place)
+        left, endless = (key and self._counted[key]) or solve(flow, expand)
+        exits = _exits() | {RETURN: returned.join(Flow.of({Forever(place): endless}))}
         _leave(left, exits)
         return exits[OTHER], exits[BREAK]
 
@@ -140,25 +147,6 @@ class Runner:
             if out.weights:
                 left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
         return flow, left
-
-    def _bounded(self, states: list[State], loop: Loop) -> Iterator[State]:
-        """The states of a growing list, unless a counter is sure to grow without end.
-
-        It is, once a shortest path to a state is too long for the other variables never to repeat.
-        """
-        others, length, end = set(), 1, len(states)
-        for i, state in enumerate(states):
-            if i == end:
-                length, end = length + 1, len(states)
-            if loop.counters:
-                others.add(tuple(x for slot, x in enumerate(state) if slot not in loop.counters))
-                if length > len(others) and all(type(state[k]) is int for k in loop.counters):
-                    names = " or ".join(self._program.variables[k - 1] for k in loop.counters)
-                    raise TooLargeError(
-                        f"{loop.head.place}: the model has infinitely many states, since {names} "
-                        f"grows without end. Bound it, as in n = min(n + 1, 100)"
-                    )
-            yield state
 
     def _checked(self, each: Iterator[State], states: list[State], place: str) -> Iterator[State]:
         """The states of a growing list, while they are few and small enough."""
@@ -235,7 +223,7 @@ class Runner:
             if step.writes or merger.unchecked:
                 merger.check()
             if weight:
-                share = once and not paths.taken
+                share = once and not paths.taken and not merger.counting
                 found.add([(self._frozen(step, view, result, share), weight)], divisor)
 
         while True:

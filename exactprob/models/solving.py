@@ -11,7 +11,7 @@ from exactprob.errors import TooLargeError, UsageError, located
 from exactprob.models.choices import Choices
 from exactprob.models.flows import Flow
 from exactprob.models.lowering import program_of
-from exactprob.models.merging import Changed, Merger
+from exactprob.models.merging import Changed, Circular, Merger
 from exactprob.models.paths import Paths, Unmergeable, place_of
 from exactprob.models.results import distribution
 from exactprob.models.surroundings import Origin, Surroundings
@@ -29,11 +29,13 @@ def _merged(f: FunctionType, args: Any, named: Any) -> Distribution | str:
     """The distribution, or why the runs cannot be merged."""
     if isinstance(program := program_of(f.__code__), str):
         return program
-    copied: set[str] = set()
+    copied, summed = set[str](), set[CodeType]()
     while True:
-        merger = Merger(f, copied)
+        merger = Merger(f, copied, summed)
         try:
             return merger.model(f, args, named)
+        except Circular as circle:
+            summed |= circle.args[0]
         except Changed as change:
             name, place, local, _ = change.args[0]
             if not local or name in copied:

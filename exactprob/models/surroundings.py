@@ -70,6 +70,7 @@ class Surroundings:
     def __init__(self) -> None:
         self.shared: dict[int, object] = {}
         self.cached: set[CodeType] = set()  # of the functions that remember their results
+        self.names: set[str] = set()  # of the globals and built-ins that the code reads
         self._watches: list[_Watch] = []
 
     def add(self, value: object, origin: Origin) -> None:
@@ -165,6 +166,7 @@ class Surroundings:
     def _reached_by(self, f: FunctionType, origin: Origin) -> Iterator[tuple[object, Origin]]:
         code, scope = f.__code__, f.__globals__
         lines, stored, imports, attributes = _names_in(code)
+        self.names.update(lines)
         for name, line in imports.items():
             _refuse_random(ModuleType(name), Origin(name, place_of(code, line)))
         for part in f.__defaults__, f.__kwdefaults__, f.__dict__:

@@ -1,5 +1,6 @@
 """Models: the textbook problems, loops, recursion, symbols and errors."""
 
+from enum import Enum
 from fractions import Fraction
 from math import comb, factorial
 
@@ -216,7 +217,7 @@ def test_a_counter_that_grows_without_end_is_refused_at_once():
         while total < most:
             n += 1
             total += draw(uniform([most == 3, 2]))
-        return n
+        return n % 4
 
     assert rolls(3) == Distribution({2: "3/4", 3: "1/4"})
     with pytest.raises(TooLargeError, match="infinitely many states, since n grows"):
@@ -297,6 +298,11 @@ def test_an_observation_may_be_impossible_in_some_runs():
 def test_a_wrong_argument_gets_the_spelling(f, remedy):
     with pytest.raises((UsageError, WeightError), match=remedy):
         model(f)()
+
+
+def test_the_members_of_an_enum_can_be_drawn():
+    suit = Enum("Suit", "CLUBS HEARTS SPADES")
+    assert model(lambda: draw(uniform(suit)) is suit.CLUBS)() == flip("1/3")
 
 
 def test_outside_a_model():
