@@ -15,6 +15,7 @@ from exactprob.weights.numbers.integers import fold
 W = TypeVar("W", bound=Weighted)
 
 _FEW = 32  # so many outcomes are copied in no time
+_LONG_BITS = 1024  # longer weights may pass the limits, which is to be said at once
 
 
 class Addends(NamedTuple):
@@ -35,7 +36,7 @@ def postponed(kind: type[W], a: Weighted, b: Weighted) -> W | None:
         return None
     size = len(b) if mine is theirs else len(theirs)
     room = (len(mine) - _FEW if between is None else between.room) - max(size, 1)
-    if room < 0:
+    if room < 0 or b._weights.listed().bits() > _LONG_BITS:
         return None
     result = object.__new__(kind)
     result._addends, result._reader = Addends(first, between, b, room), None
