@@ -11,6 +11,7 @@ from exactprob.core.reading import short_text
 from exactprob.counts.laws import Law
 from exactprob.errors import WeightError
 from exactprob.weights.balls.digits import floor, rounded
+from exactprob.weights.caches import cached
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
@@ -67,8 +68,9 @@ def quantile(law: Law, level: Scalar, ledger: Ledger) -> int:
     return least(reaches)
 
 
-def sampler(law: Law, source: Random) -> Callable[[], int]:
-    """A function that reveals the digits of a uniform number until its quantile is certain."""
+@cached(16)
+def _decider(law: Law) -> Callable[[int, int], int | None]:
+    """A function from the first places of a uniform number to its quantile, if that is certain."""
 
     least = _searcher(law, "a sample")
 
@@ -79,6 +81,13 @@ def sampler(law: Law, source: Random) -> Callable[[], int]:
     def decided(number: int, places: int) -> int | None:
         k = least(lambda j: cdf(j, places) >= number)
         return k if cdf(k, places) > number + 1 and (not k or cdf(k - 1, places) < number) else None
+
+    return decided
+
+
+def sampler(law: Law, source: Random) -> Callable[[], int]:
+    """A function that reveals the digits of a uniform number until its quantile is certain."""
+    decided = _decider(law)
 
     def draw() -> int:
         number, places, k = 0, 0, None
