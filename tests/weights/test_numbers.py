@@ -154,7 +154,7 @@ def test_long_integers_print_and_read_back():
     ],
 )
 def test_oversized_requests_are_refused(attempt):
-    with pytest.raises(TooLargeError, match="limits"):
+    with pytest.raises(TooLargeError, match="past the limit"):
         attempt()
 
 
