@@ -39,6 +39,10 @@ def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
     >>> flip("p"), flip(0.6, "HT")
     (p|True> + (1 - p)|False>, 3/5|H> + 2/5|T>)
     """
+    if type(p) is Fraction and outcomes is TRUTHS and 0 < p.numerator < p.denominator < 2**64:
+        top, whole = ONE * p.numerator, ONE * p.denominator  # a model may ask for many such coins
+        weights = Vector({0: top, 1: whole - top}, whole, True)
+        return internal.make_kets(Distribution, _TRUTHS, weights)
     reader = Reader()
     chance = reader.nonnegative(p, "the probability")
     if not assume_nonnegative(ONE - chance, reader.ledger):

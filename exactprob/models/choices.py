@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 from numbers import Integral
 from typing import Any, NamedTuple, cast
 
@@ -20,6 +21,7 @@ from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.operations import is_rational
 
 _REMEMBERED = 10_000
+_PLAIN = frozenset([bool, int, str, float, Fraction])
 
 
 class Options(NamedTuple):
@@ -38,6 +40,7 @@ class Choices:
         self.unknown = ""  # about an observation that was no outcome, and may be a typo
         self._assumed: dict[int, Conditions] = {}
         self._options: dict[int, tuple[Distribution, Options]] = {}
+        self._dicts: dict[object, Distribution] = {}
 
     def assume(self, conditions: Conditions) -> None:
         """Take on some conditions."""
@@ -51,14 +54,17 @@ class Choices:
         """The outcomes of a distribution that can be drawn."""
         if (known := self._options.get(id(source))) is not None:
             return known[1]
-        omega = _distribution(source)
+        omega = self._read(source)
+        if omega is not source:
+            return self.options(omega)
         self.assume(internal.conditions(omega))
         vector, labels = internal.weights(omega), omega.outcomes.labels
-        entries = vector.entries if vector.integral else vector.scalars()
-        order = sorted(entries)
-        weights = [int(entries[i]) if vector.integral else entries[i] for i in order]
-        divisor = int(vector.divisor) if vector.integral else 1
-        options = Options([as_argument(labels[i]) for i in order], weights, divisor)
+        integral, values, weights = vector.integral, [], []
+        entries = vector.entries if integral else vector.scalars()
+        for i in sorted(entries):
+            values.append(as_argument(labels[i]))
+            weights.append(int(entries[i]) if integral else entries[i])
+        options = Options(values, weights, int(vector.divisor) if integral else 1)
         if len(self._options) > _REMEMBERED:
             self._options.clear()
         self._options[id(omega)] = omega, options
@@ -72,13 +78,27 @@ class Choices:
                 w = reader.weight(counts[x])
                 self.assume(reader.ledger.close())
             else:
-                omega = _distribution(source)
+                omega = self._read(source)
                 self.assume(internal.conditions(omega))
                 w = internal.weights(omega).at(omega.outcomes.position(x))
         except SpaceError as error:
             self.unknown = str(error)
             return 0, 1
         return (int(w.numerator), int(w.denominator)) if is_rational(w) else (w, 1)
+
+    def _read(self, source: Any) -> Distribution:
+        """A distribution. A plain dict is read once for what it holds."""
+        if type(source) is not dict:
+            return _distribution(source)
+        parts = (*source, *source.values())
+        kinds = tuple(map(type, parts))
+        if not _PLAIN.issuperset(kinds) or float in kinds[: len(source)]:  # 0.0 is not -0.0
+            return _distribution(source)
+        if (omega := self._dicts.get((parts, kinds))) is None:
+            if len(self._dicts) > _REMEMBERED:
+                self._dicts.clear()
+            omega = self._dicts[parts, kinds] = _distribution(source)
+        return omega
 
 
 def _distribution(source: Any) -> Distribution:

@@ -55,10 +55,11 @@ class Atom:
 class Mould:
     """How to make an object afresh."""
 
-    __slots__ = ("kind", "label", "parts")
+    __slots__ = ("flat", "kind", "label", "parts")
 
     def __init__(self, kind: Any, label: int | None, parts: tuple[Frozen, ...]) -> None:
         self.kind, self.label, self.parts = kind, label, parts
+        self.flat = kind is list and label is None and RAW.issuperset(map(type, parts))
 
 
 UNBOUND = Atom(object())  # a variable without a value, or one that is never read again
@@ -78,7 +79,17 @@ class Freezer:
 
     def freeze(self, values: Sequence[object], given: Sequence[object] = ()) -> State:
         """A snapshot. It only refers to the ``given`` objects, which ``thaw`` is given too."""
-        self.twice, self.tally = set(), None
+        self.seen, self.twice, self.tally = {}, set(), None
+        parts: list[Frozen] = [False]
+        for x in values:  # most snapshots hold nothing that is new or can change
+            if type(x) in RAW:
+                parts.append(x)
+            elif atom := self._atoms.get(id(x)):
+                parts.append(atom)
+            else:
+                break
+        else:
+            return tuple(parts)
         parts = self._pass(values, given)
         return (True, *self._pass(values, given)) if self.twice else (False, *parts)
 
@@ -188,9 +199,13 @@ def _constant_key(x: Any) -> Hashable:
 
 def thaw(frozen: Sequence[Frozen], made: dict[int, Any]) -> list[Any]:
     """New values from a snapshot. ``made`` has the object of each label, the given ones first."""
-    return [
-        x.value if type(x) is Atom else _cast(x, made) if type(x) is Mould else x for x in frozen
-    ]
+    values = []
+    for x in frozen:
+        if type(x) is Mould:
+            values.append([*x.parts] if x.flat else _cast(x, made))
+        else:
+            values.append(x.value if type(x) is Atom else x)
+    return values
 
 
 def _cast(mould: Mould, made: dict[int, Any]) -> Any:

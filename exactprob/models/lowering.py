@@ -74,6 +74,7 @@ class Step:
     writes: bool  # whether it can change an object, other than by a call that it hands over
     updates: list[str]  # the variables that it may update in place, as ``xs += [1]`` does
     place: str
+    midway: bool = False  # whether more follows in its round of a ``for`` loop, and may merge runs
 
 
 @dataclass
@@ -232,6 +233,9 @@ class Program:
             counted = sorted((counters(node) & head) - self.cells - self._globals)
             return [Loop(test, body, orelse, None, idle, counters=tuple(map(self._slot, counted)))]
         (name,) = items
+        for part in body[:-1]:
+            if isinstance(part, Step):
+                part.midway = True
         if isinstance(node.iter, ast.List):
             node.iter = ast.copy_location(ast.Tuple(node.iter.elts, ast.Load()), node.iter)
         start = template(f"{name} = _ep_run.listed(_ep_x)", node.iter, x=node.iter)

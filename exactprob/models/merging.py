@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from operator import itemgetter
-from types import CellType, CodeType, FunctionType, MethodType
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple, cast
 
 from exactprob.core.multisets import Distribution, Multiset, point, uniform
@@ -42,6 +42,7 @@ from exactprob.weights.numbers.integers import ONE, Scalar
 # Functions whose results are remembered, since a loop asks for the same coin again and again.
 _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric, multinomial, polya]
 _REMEMBERED = frozenset(map(id, [*_MAKERS, Distribution, Multiset]))
+_COMMON = frozenset(map(id, [Fraction, abs, len, max, min, range, sorted, sum, zip]))  # harmless
 _SIMPLE = frozenset([int, str, float, Fraction])
 _HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
 _GAIN = 5  # the slot of a frozen call that has the integer to add to its result
@@ -160,6 +161,11 @@ class Merger:
             return f
         if id(f) in _REMEMBERED:
             return partial(self._remembered, f)
+        if id(f) in _COMMON:
+            return f
+        if type(f) is BuiltinFunctionType and type(f.__self__) in (list, set):
+            self.unchecked |= id(f.__self__) in self.surroundings.shared or f.__name__ == "sort"
+            return f
         inner, first = (f.__func__, (f.__self__,)) if type(f) is MethodType else (f, ())
         if type(inner) is FunctionType:
             if inner in MODELS:
@@ -204,6 +210,8 @@ class Merger:
         """A result, frozen with what the caller's objects now hold."""
         if type(value) is _Pending:
             return _Tail(self.freezer.freeze([held, value.f, *value.arguments, value.gain]))
+        if not held:
+            return self.freezer.freeze([value])
         return self.freezer.freeze([value, *map(contents, _changeable(held))], held)
 
     # Calls
@@ -212,8 +220,12 @@ class Merger:
         return bool(self._drawing.setdefault(f.__code__, False))
 
     def _remembered(self, f: Any, /, *args: Any, **named: Any) -> Any:
-        key: State = (f, *args, *(kinds := [*map(type, args)]))
-        if named or not _SIMPLE.issuperset(kinds):
+        key: State = (f,)
+        simple = not named
+        for x in args:  # a fraction is slow to hash
+            key += (x.as_integer_ratio(),) if type(x) is Fraction else (x, type(x))
+            simple = simple and type(x) in _SIMPLE
+        if not simple:
             try:
                 key = self.freezer.freeze([id(f), *args, *named.values(), *named, len(named)])
             except Unmergeable:

@@ -53,11 +53,8 @@ class Paths:
     ) -> None:
         self.choices, self._drawing, self._remedy, self._shown = choices, drawing, remedy, shown
         self.taken: list[list[int]] = []  # at each draw, the option taken and their number
-        self._spent, self._depths = 0, set[int]()
-        self._begin()
-
-    def _begin(self) -> None:
-        self._at, self._divisor = 0, 1
+        self._depths: set[int] = set()
+        self._spent, self._at, self._divisor = 0, 0, 1
         self._weight: Scalar = 1
         self.halted: object = None
 
@@ -83,15 +80,16 @@ class Paths:
                         raise self.halted
                     weight = 0 if self.halted is _REJECTED else self._weight
                     keep(self.halted, weight, self._divisor)
-                self._spent += self._at
-                self._depths.add(self._at)
                 while taken and taken[-1][0] + 1 == taken[-1][1]:
                     taken.pop()
                 if not taken:
                     return
                 taken[-1][0] += 1
-                self._begin()
+                self._spent += self._at
+                self._depths.add(self._at)
+                self._at, self._weight, self._divisor, self.halted = 0, 1, 1, None
         finally:
+            del self._base  # it is a cycle, which would leave every run to the garbage collector
             CURRENT.reset(tokens[0])
             IN_MODEL.reset(tokens[1])
 
@@ -134,8 +132,10 @@ class Paths:
         self.taken.append([0, size])
         self._spent += self._at  # another run has to come as far as this
         try:
-            for frame in self._frames():
+            frame: Any = sys._getframe(2)
+            while frame is not self._base and frame is not None:
                 self._drawing(frame.f_code)
+                frame = frame.f_back
             if self._spent > _FEW and (needed := self._needed()) > limits.draws:
                 what = f"{self._place()}: following the paths one by one"
                 limits.check("draws", needed, what, self._remedy)
@@ -180,17 +180,11 @@ def _stop(*_: object) -> NoReturn:
     raise Stop
 
 
-def _current(name: str) -> Paths:
-    paths = CURRENT.get(None)
-    if paths is None:
-        instead = (
-            "for a random outcome write omega.sample()" if name == "draw" else "write omega | p"
-        )
-        raise UsageError(
-            f"{name} works only while a model runs: put @model above the function that "
-            f"you call, or outside a model {instead}"
-        )
-    return paths
+def _outside(name: str, instead: str) -> NoReturn:
+    raise UsageError(
+        f"{name} works only while a model runs: put @model above the function that "
+        f"you call, or outside a model {instead}"
+    )
 
 
 def draw(omega: object) -> Outcome:
@@ -200,7 +194,7 @@ def draw(omega: object) -> Outcome:
     >>> model(lambda: draw(die(2)) + draw(die(2)))()
     1/4|2> + 1/2|3> + 1/4|4>
     """
-    paths = _current("draw")
+    paths = CURRENT.get(None) or _outside("draw", "for a random outcome write omega.sample()")
     return paths.choose(paths.choices.options(omega))
 
 
@@ -216,8 +210,8 @@ def observe(x: object, omega: object = ...) -> None:
     >>> bias()
     1/4|0.25> + 3/4|0.75>
     """
-    paths = _current("observe")
+    paths = CURRENT.get(None) or _outside("observe", "write omega | p")
     if omega is not ...:
         paths.weigh(*paths.choices.chance(x, omega))
-    elif x is not True and not holds(x):
+    elif x is False or (x is not True and not holds(x)):
         paths.weigh(0, 1)

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from math import lcm
+from operator import itemgetter
 from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactprob.display.progress import progress
+from exactprob.errors import TooLargeError
 from exactprob.models.counting import bounded
 from exactprob.models.flows import Flow, explored, repeated
-from exactprob.models.freezing import UNBOUND, Atom, State, thaw
+from exactprob.models.freezing import UNBOUND, Atom, Mould, State, thaw
 from exactprob.models.iterating import SEQUENCES
 from exactprob.models.lowering import HELD, Branch, Loop, Node, Program, Step, View
 from exactprob.models.paths import Forever, Paths, Unmergeable
@@ -26,7 +28,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Exits = dict[int, Flow]  # the flow that has left a block by each way
 Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
+Thawed = tuple[FunctionType, list[Any], dict[str, Any]]
 
+_ROOM = 4  # times the limit on states, in the middle of a round of a for loop
+_LONG = 8  # items, from which a collection gets a hint
 _REMEMBERED = 200_000
 _LOCAL_PATHS = (
     "Runs do not merge within one expression, a generator, try, with or match: "
@@ -158,15 +163,26 @@ class Runner:
                 self._refuse(states, place, size + freezer.size)
             yield state
 
+    def _counts(self, states: Any) -> dict[str, int]:
+        """How many values each variable has in some states."""
+        slots = enumerate(self._program.variables, start=1)
+        return {name: len(set(map(itemgetter(slot), states))) for slot, name in slots}
+
     def _refuse(self, states: Any, place: str, size: int = 0) -> None:
         """Say which variables make the states too many."""
-        columns = zip(self._program.variables, list(zip(*states, strict=True))[1:], strict=True)
-        counts = {name: len(set(column)) for name, column in columns}
+        counts = self._counts(states)
         worst = sorted((name for name in counts if counts[name] > 1), key=lambda x: -counts[x])
         names = {x: "the comprehension" if x.startswith(PREFIX) else x for x in worst[:4]}
         why = ", ".join(f"{name} has taken {counts[x]:,} values" for x, name in names.items())
         remedy = f"So far {why}. Bound or drop what keeps growing"
-        limits.check("states", len(states), f"{place}: the model", remedy)
+        last = dict(zip(self._program.variables, next(reversed(states))[1:], strict=True))
+        if large := [name for x, name in names.items() if _is_long(last[x])]:
+            remedy += f" (in place of {large[0]}, keep only ranks, counts or the last item)"
+        if len(states) > self._most:
+            raise TooLargeError(
+                f"{place}: the model needs more than {self._most:,} states. {remedy}, "
+                "or raise exactprob.limits.states"
+            )
         limits.check("entries", size, f"{place}: the model", remedy)
 
     def _step(
@@ -177,7 +193,7 @@ class Runner:
         if len(rows) > _REMEMBERED:
             rows.clear()
         ways: list[dict[Any, Scalar]] = [{}, {}, {}, {}, {}]
-        common = 1
+        common, most = 1, self._most
         for state, weight in flow.weights.items():
             key = views[state[0]].read(state)
             key = key if position is None else (key, position)
@@ -195,8 +211,11 @@ class Runner:
                 new, target = place(state + frozen) if place else frozen, ways[way]
                 w = weight if share is None else weight * share
                 target[new] = target[new] + w if new in target else w
-            if len(ways[NEXT]) > self._most:
-                self._refuse(ways[NEXT], step.place)
+            if len(ways[NEXT]) > most:
+                most += self._most
+                roomy = step.midway and len(ways[NEXT]) <= _ROOM * self._most
+                if not roomy or max(self._counts(ways[NEXT]).values()) > self._most:
+                    self._refuse(ways[NEXT], step.place)
         divisor = flow.divisor if common == 1 else flow.divisor * common
         for way in BREAK, CONTINUE, RETURN:
             if ways[way]:
@@ -206,17 +225,18 @@ class Runner:
     def _row(self, step: Step, state: State, position: int | None, once: bool) -> Row:
         """Follow the paths through a step from one state."""
         view, merger = step.views[state[0]], self._merger
-        frozen, shared = view.read(state)[2:], merger.surroundings.shared
+        frozen, ready = view.read(state)[2:], None
 
         def run() -> tuple[int, Any, dict[str, Any]]:
-            values = dict(zip(view.names, thaw(frozen, {}), strict=True))
-            cells = [values.setdefault(name, CellType()) for name in step.code.co_freevars]
-            f = FunctionType(step.code, self._scope, None, None, tuple(cells))
-            arguments = [values.get(name, UNBOUND.value) for name in step.parameters]
+            nonlocal ready
+            f, arguments, values = made = ready or self._thawed(step, view, frozen)
             way, value = f(merger, locals, UNBOUND.value, position, *arguments)
             for name in step.updates:
+                shared = merger.surroundings.shared
                 after = None if way == RETURN else value.get(name)
                 merger.unchecked |= id(values.get(name)) in shared or id(after) in shared
+            if paths.taken and not ready and len(values) == len(frozen):  # so no cell is new
+                ready = None if Mould in map(type, frozen) else made
             return way, value, values
 
         def keep(result: Any, weight: Scalar, divisor: int) -> None:
@@ -224,10 +244,11 @@ class Runner:
                 merger.check()
             if weight:
                 share = once and not paths.taken and not merger.counting
-                found.add([(self._frozen(step, view, result, share), weight)], divisor)
+                key = self._frozen(step, view, result, share), divisor
+                found[key] = found[key] + weight if key in found else weight
 
         while True:
-            found = Flow()
+            found: dict[tuple[tuple[int, Any], int], Scalar] = {}
             paths = Paths(merger.choices, merger.drawing, _LOCAL_PATHS)
             try:
                 paths.follow(run, keep)
@@ -236,11 +257,25 @@ class Runner:
                 continue
             except Unmergeable as why:
                 raise type(why)(*why.args, step.place) from None
-        moves = []
-        for (way, new), w in found.weights.items():
+        common, moves = 1, []
+        for _, divisor in found:
+            common = lcm(common, divisor)
+        for ((way, new), divisor), weight in found.items():
+            w = weight if divisor == common else weight * (common // divisor)
             share = None if type(w) is int and w == 1 else w
             moves.append((way, None if way == RETURN else view.place[way], new, share))
-        return int(found.divisor), moves
+        return common, moves
+
+    def _thawed(self, step: Step, view: View, frozen: State) -> Thawed:
+        """A step as a function, with its arguments, and all the variables that it sees."""
+        values, arguments = {}, []
+        for name, x in zip(view.names, thaw(frozen, {})):  # noqa: B905, as strict is slow
+            values[name] = x
+        for name in step.parameters:
+            arguments.append(values.get(name, UNBOUND.value))
+        names = step.code.co_freevars
+        cells = tuple([values.setdefault(name, CellType()) for name in names]) if names else None
+        return FunctionType(step.code, self._scope, None, None, cells), arguments, values
 
     def _frozen(self, step: Step, view: View, result: Any, share: bool) -> tuple[int, Any]:
         """The way out of a run through a step, and its result or the variables that it keeps."""
@@ -249,12 +284,17 @@ class Runner:
         way, value, variables = result
         if way == RETURN:
             return way, self._merger.returned(value, variables[HELD])
-        for name in step.parameters:
-            variables[name] = value.get(name, UNBOUND.value)
-        kept = [variables.get(name, UNBOUND.value) for name in view.kept[way]]
+        kept = []
+        for name in view.kept[way]:
+            kept.append((value if name in step.parameters else variables).get(name, UNBOUND.value))
         if share:
             self._merger.share(dict(zip(view.kept[way], kept, strict=True)), step.place)
-        return way, (*self._merger.freezer.freeze(kept), UNBOUND)
+        return way, self._merger.freezer.freeze([*kept, UNBOUND.value])
+
+
+def _is_long(x: object) -> bool:
+    """Whether a frozen value is a list or set of many items."""
+    return type(x) is Mould and x.kind in (list, set) and len(x.parts) >= _LONG
 
 
 def _length(x: object) -> int:

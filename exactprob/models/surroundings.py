@@ -72,6 +72,7 @@ class Surroundings:
         self.cached: set[CodeType] = set()  # of the functions that remember their results
         self.names: set[str] = set()  # of the globals and built-ins that the code reads
         self._watches: list[_Watch] = []
+        self._empty: list[object] = []  # the watched collections that are empty: quick to check
 
     def add(self, value: object, origin: Origin) -> None:
         """Share an object, and all that it leads to."""
@@ -97,6 +98,8 @@ class Surroundings:
 
     def changed(self) -> Origin | None:
         """Something that is not as it was, if anything."""
+        if len(self._empty) == len(self._watches) and not any(self._empty):
+            return None
         return next((watch.origin for watch in self._watches if watch.changed()), None)
 
     def restore(self) -> None:
@@ -113,6 +116,8 @@ class Surroundings:
 
     def _watch(self, x: object, origin: Origin) -> tuple[Any, ...]:
         before = contents(x)
+        if not before and type(x) in (list, set, dict):
+            self._empty.append(x)
         self._watches.append(_Watch(origin, partial(contents, x), before, partial(refill, x)))
         return before
 
@@ -175,15 +180,17 @@ class Surroundings:
             yield cell, origin if origin.local else Origin(name, place_of(code))
         for name, line in lines.items():
             origin, value = Origin(name, place_of(code, line)), scope.get(name, _ABSENT)
-            if value is not _ABSENT:
+            if isinstance(value, ModuleType):
                 yield from ((x, origin) for x in _through_modules(value, attributes, origin))
+            elif value is not _ABSENT:
+                yield value, origin
             if name in stored or "globals" in lines or "exec" in lines:
                 read, rebind = partial(_binding, scope, name), partial(_rebind, scope, name)
                 self._watches.append(_Watch(origin, read, read(), rebind))
 
 
 def _through_modules(value: object, attributes: set[str], origin: Origin) -> list[object]:
-    """A global, and if it is a module, what the code may take from it."""
+    """A module, and what the code may take from it."""
     found = [value]
     for x in found:
         if isinstance(x, ModuleType):

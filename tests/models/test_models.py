@@ -210,6 +210,47 @@ def test_unbounded_states_name_their_variable():
             model(deeper)(0)
 
 
+def test_a_round_may_pass_the_limit_on_its_way_but_not_at_its_end():
+    @model
+    def aces():  # 360 states after the last draw, and then 120 decks
+        deck, n = list(range(10)), 0
+        for _ in range(3):
+            card = draw(uniform(deck))
+            deck.remove(card)
+            n += card < 4
+        return n
+
+    @model
+    def history():
+        path = []
+        for _ in range(30):
+            path.append(draw(flip()))
+            observe(True, flip("1/3"))
+        return path[-1]
+
+    with limits.set(states=120):
+        assert aces()[3] == Rational(comb(4, 3), comb(10, 3))
+    with limits.set(states=119), pytest.raises(TooLargeError, match="more than 119 states"):
+        aces()
+    with limits.set(states=300), pytest.raises(TooLargeError, match=r"302 values.* of path, keep"):
+        history()
+
+
+def test_a_dict_is_read_by_what_it_holds_at_each_draw():
+    @model
+    def kinds():
+        return tuple(repr(draw({x: 1})) for x in (1, True, "1"))
+
+    @model
+    def changing():
+        chances = {"a": 1, "b": 0}
+        first = draw(chances)
+        chances["a"], chances["b"] = 0, 1
+        return first + draw(chances)
+
+    assert kinds()["1", "True", "'1'"] == changing()["ab"] == 1
+
+
 def test_a_counter_that_grows_without_end_is_refused_at_once():
     @model
     def rolls(most):

@@ -152,6 +152,8 @@ def test_a_notebook(tmp_path, monkeypatch):
         "%reload_ext exactprob\n10**5000": "1" + "0" * 5000,
         "ℓ('p|a> + 1|b>')": "p/(p + 1)|a> + 1/(p + 1)|b>\nprovided p >= 0",
         "φ['h']": "SpaceError: h is not in the outcomes {H, T}. Did you mean H?",
+        "@model\ndef six():\n while (x := draw(die())) < 5: pass\n return x == 6": None,
+        "six()": "1/2|True> + 1/2|False>",
         "dice(10)[35]": "7631/104976 ≈ 0.07269",
         "%reset -f": None,
         "1/3": "1/3",
