@@ -54,16 +54,28 @@ class Paths:
         self.choices, self._drawing, self._remedy, self._shown = choices, drawing, remedy, shown
         self.taken: list[list[int]] = []  # at each draw, the option taken and their number
         self._depths: set[int] = set()
-        self._spent, self._at, self._divisor = 0, 0, 1
-        self._weight: Scalar = 1
         self.halted: object = None
+
+    def __enter__(self) -> Paths:
+        """Take the draws of the code that runs from now on."""
+        self._tokens = CURRENT.set(self), IN_MODEL.set(True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        CURRENT.reset(self._tokens[0])
+        IN_MODEL.reset(self._tokens[1])
 
     def follow(self, code: Callable[[], Any], keep: Callable[[Any, Scalar, int], None]) -> None:
         """Call ``keep`` with the result, weight and divisor of each run. Rejected ones weigh 0."""
-        tokens, tracer, taken = (CURRENT.set(self), IN_MODEL.set(True)), sys.gettrace(), self.taken
-        self._base = sys._getframe()
+        tracer, taken = sys.gettrace(), self.taken
+        taken.clear()
+        self._depths.clear()
+        self._spent, self._base = 0, sys._getframe()
         try:
             for _ in progress(count(), "paths") if self._shown else count():
+                self._at, self._divisor = 0, 1
+                self._weight: Scalar = 1
+                self.halted = None
                 try:
                     result = code()
                 except (Stop, Exception):
@@ -87,11 +99,8 @@ class Paths:
                 taken[-1][0] += 1
                 self._spent += self._at
                 self._depths.add(self._at)
-                self._at, self._weight, self._divisor, self.halted = 0, 1, 1, None
         finally:
             del self._base  # it is a cycle, which would leave every run to the garbage collector
-            CURRENT.reset(tokens[0])
-            IN_MODEL.reset(tokens[1])
 
     def choose(self, options: Options) -> Any:
         """The option that this run takes."""

@@ -17,7 +17,7 @@ from exactprob.models.flows import Flow, explored, repeated
 from exactprob.models.freezing import UNBOUND, Atom, Mould, State, thaw
 from exactprob.models.iterating import SEQUENCES
 from exactprob.models.lowering import HELD, Branch, Loop, Node, Program, Step, View
-from exactprob.models.paths import Forever, Paths, Unmergeable
+from exactprob.models.paths import CURRENT, Forever, Paths, Unmergeable
 from exactprob.models.rewriting import BREAK, CONTINUE, NEXT, OTHER, PREFIX, RETURN
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, Scalar
@@ -57,7 +57,8 @@ class Runner:
         program, exits = self._program, _exits()
         live = {name: x for name, x in variables.items() if name in program.live}
         start = self._merger.freezer.freeze([live.get(x, UNBOUND.value) for x in program.variables])
-        self._block(program.body, Flow({start: ONE}), exits, outermost)
+        with Paths(self._merger.choices, self._merger.drawing, _LOCAL_PATHS):
+            self._block(program.body, Flow({start: ONE}), exits, outermost)
         return exits[RETURN]
 
     def _block(self, block: list[Node], flow: Flow, exits: Exits, once: bool) -> Flow:
@@ -203,7 +204,8 @@ class Runner:
             if divisor != common:
                 if common % divisor:
                     scale = lcm(common, divisor) // common
-                    ways = [{x: w * scale for x, w in way.items()} for way in ways]
+                    if any(ways):
+                        ways = [{x: w * scale for x, w in way.items()} for way in ways]
                     common *= scale
                 if divisor != common:
                     weight = weight * (common // divisor)
@@ -224,7 +226,7 @@ class Runner:
 
     def _row(self, step: Step, state: State, position: int | None, once: bool) -> Row:
         """Follow the paths through a step from one state."""
-        view, merger = step.views[state[0]], self._merger
+        view, merger, paths = step.views[state[0]], self._merger, CURRENT.get()
         frozen, ready = view.read(state)[2:], None
 
         def run() -> tuple[int, Any, dict[str, Any]]:
@@ -249,7 +251,6 @@ class Runner:
 
         while True:
             found: dict[tuple[tuple[int, Any], int], Scalar] = {}
-            paths = Paths(merger.choices, merger.drawing, _LOCAL_PATHS)
             try:
                 paths.follow(run, keep)
                 break
@@ -269,8 +270,8 @@ class Runner:
     def _thawed(self, step: Step, view: View, frozen: State) -> Thawed:
         """A step as a function, with its arguments, and all the variables that it sees."""
         values, arguments = {}, []
-        for name, x in zip(view.names, thaw(frozen, {})):  # noqa: B905, as strict is slow
-            values[name] = x
+        for i, x in enumerate(thaw(frozen, {})):  # loops are quicker here than comprehensions
+            values[view.names[i]] = x
         for name in step.parameters:
             arguments.append(values.get(name, UNBOUND.value))
         names = step.code.co_freevars

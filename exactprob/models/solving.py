@@ -74,7 +74,8 @@ def _by_paths(f: FunctionType, args: Any, named: Any, why: str) -> Distribution:
     remedy = f"The runs of {f.__name__} cannot be merged, since {why}. Change that"
     paths = Paths(choices, drawing, remedy, shown=True)
     try:
-        paths.follow(lambda: f(*args, **named), keep)
+        with paths:
+            paths.follow(lambda: f(*args, **named), keep)
     except RecursionError:
         if len(paths.taken) < 100:
             raise
