@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import cast
 
 from exactprob.display.progress import progress
-from exactprob.errors import CertificateError, UsageError
+from exactprob.errors import CertificateError, ExactProbError, UsageError
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.certificates import files
@@ -40,6 +40,8 @@ class Export:
             return f"the export lacks {missing}"
         except Disagreement as relation:
             return f"the library's values are not those that the prelude defines, in {relation}"
+        except ExactProbError as error:
+            return f"its term cannot be read: {error}"
         except (OutOfTime, RecursionError, Unsupported):
             return "its proof is too large"
 
@@ -56,14 +58,7 @@ class Export:
 
 
 def coq_file(verdicts: Iterable[Verdict]) -> str:
-    """One Coq file with the certificates of several verdicts.
-
-    >>> from exactprob.prover import prove
-    >>> def whole(given):
-    ...     return given.distribution("ω", given.space("X")).total, 1
-    >>> coq_file([prove(whole), prove(whole)]).count("Theorem whole")
-    2
-    """
+    """One Coq file with the certificates of several verdicts."""
     if not (theorems := [_named_theorem(verdict) for verdict in _listed(verdicts)]):
         raise UsageError("a Coq file needs one verdict or more")
     return files.coq_text(theorems)

@@ -184,7 +184,7 @@ def test_samples():
         (lambda: negative_binomial(2, 2), WeightError, "from 0 to 1"),
         (lambda: poisson(a).subs(a=-1), WeightError, "a >= 0"),
         (lambda: geometric(p).subs(p=0), ZeroProbabilityError, "p != 0"),
-        (lambda: binomial(n, p).subs(n="5/2"), WeightError, "floor"),
+        (lambda: binomial(n, p).subs(n="5/2"), WeightError, "whole number"),
         (lambda: poisson(a).thin(p).subs(p=2), WeightError, "1 - p"),
         (lambda: (poisson(a) | {1, 2}).subs(a=0), ZeroProbabilityError, "!= 0"),
         (lambda: poisson(1)["one"], SpaceError, "not one of the counts"),

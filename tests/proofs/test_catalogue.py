@@ -10,7 +10,7 @@ from typesetting import compiled_source
 import exactprob
 from exactprob import Channel, Kernel, Multiset
 from exactprob.core import multisets
-from exactprob.core.weighted import Weighted
+from exactprob.core.weighted import Weighted, added
 from exactprob.prover import check
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.claims.goals import runner
@@ -65,7 +65,7 @@ COLUMNS_SCALED = (
     "{0}.weighted_transpose({1}.ones()).normalised()[0].weighted_transpose({2}.ones())".format
 )
 MUTANTS = [
-    (Weighted.plus, "a.plus(b)", "a.plus(b).plus(b)"),
+    (added, "a.plus(b)", "a.plus(b).plus(b)"),
     (Weighted.times, "a.times(b)", "a.plus(b)"),
     (Weighted.scale, "weights.scaled(scalar)", "weights.scaled(scalar).scaled(scalar)"),
     (Weighted.power, "w.power(scalar, space, ledger)", "w.scaled(scalar)"),
