@@ -37,8 +37,8 @@ class Budget:
             raise OutOfTime
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
-        if frame and frame.f_globals.get("__name__") not in (__name__, "contextlib"):
-            self.check()  # but never while the timer is being put back
+        if frame and frame.f_globals.get("__name__") not in (__name__, "contextlib", "weakref"):
+            self.check()  # but never while the timer is put back, or where errors are only printed
 
     @contextmanager
     def enforced(self) -> Iterator[Budget]:

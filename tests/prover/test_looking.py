@@ -1,11 +1,14 @@
 """Claims that branch, hash, look things up, or have a value only now and then."""
 
+import gc
 import operator
 import sys
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 
 import pytest
+import sympy
 from claiming import NAMES, claim, lines
 from sympy import Rational, Symbol, symbols
 
@@ -233,3 +236,22 @@ def test_a_debugger_is_left_as_it_was():
     finally:
         sys.settrace(earlier)
     assert (status, after) == ("proved", tracer)
+
+
+def test_what_the_cycle_collector_runs_is_no_part_of_a_claim():
+    p = sympy.Symbol("p")
+    coin = flrn({"H": p, "T": 1})
+
+    def callback(*_):
+        with suppress(KeyError):
+            pass
+
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(callback)
+    gc.set_threshold(20, 10**6, 10**6)
+    try:
+        verdict = prove(lambda given: (coin | {"H", "T"}, coin), seconds=60)
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(callback)
+    assert (verdict.status, gc.isenabled()) == ("proved", True)

@@ -7,6 +7,7 @@ the claim's own instructions are traced, with each call that they make to a libr
 
 from __future__ import annotations
 
+import gc
 import inspect
 import operator
 import sys
@@ -93,8 +94,9 @@ class Watch:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Trace what runs in this thread."""
-        earlier, tracer = sys.gettrace(), self._call
+        """Trace what runs in this thread. The cycle collector waits, since it runs others' code."""
+        earlier, tracer, collecting = sys.gettrace(), self._call, gc.isenabled()
+        gc.disable()
         sys._getframe().f_trace_opcodes = True  # without this, Python 3.12 traces none
         sys.settrace(tracer)
         try:
@@ -103,6 +105,8 @@ class Watch:
                 self.look("the tracing of it was interrupted")
         finally:
             sys.settrace(earlier)
+            if collecting:
+                gc.enable()
             self._frames.clear()
             self.look(HASHED if self._displays else self._doubt if self.met else "")
 
