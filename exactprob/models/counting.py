@@ -7,12 +7,13 @@ from types import CellType
 from typing import Any
 
 from exactprob.errors import TooLargeError
-from exactprob.models.flows import Expand, Flow, components
+from exactprob.models.flows import Expand, Flow
 from exactprob.models.freezing import UNBOUND, Freezer, Mould, State, thaw
 from exactprob.models.rewriting import RETURN
 from exactprob.models.tallies import Chain, Tally, is_running, parts
 from exactprob.weights.numbers.integers import ONE, Scalar
 from exactprob.weights.scalars.operations import total
+from exactprob.weights.solver.components import components
 
 Solve = Callable[[Flow, Expand], tuple[Flow, Scalar]]
 
@@ -99,7 +100,7 @@ def _split(
 def _growing(chain: Chain) -> list[int]:
     """The counters that gain something on a cycle."""
     edges = chain.edges()
-    part = {i: members[0] for members in components(edges) for i in members}
+    part = {i: members[0] for members in components(dict(enumerate(edges))) for i in members}
     cycling = (xs for i, row in chain.moves.items() for j, xs, _ in row if part[i] == part[j])
     return sorted({k for xs in cycling for k, x in enumerate(xs) if type(x) is Tally or x})
 

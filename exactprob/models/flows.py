@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from math import log2
 from typing import Any
 
-from exactprob.chains.reachability import reversed_edges
 from exactprob.display.progress import progress
 from exactprob.models.choices import Choices
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
@@ -15,6 +14,7 @@ from exactprob.weights.linear.solving import cancelled_product, fixed_point
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
 from exactprob.weights.scalars.operations import divide, is_rational, total
+from exactprob.weights.solver.components import components
 
 _START = -1  # the index of the constant 1 in an equation
 
@@ -105,7 +105,7 @@ def settled(
     arrived = {i: [w] for i, w in start.items()}
     ends: Entries = {}
     endless: list[Scalar] = []
-    for members in components(edges):
+    for members in reversed(components(dict(enumerate(edges)))):
         inflow = {i: total(arrived.pop(i)) for i in members if i in arrived}
         first, inside = members[0], set(members)
         if steps[first] is None:
@@ -145,28 +145,6 @@ def _visits(inflow: Entries, steps: dict[int, Entries], choices: Choices) -> Ent
         ledger.assume(NONZERO, cancelled_product(list(pivots.values())))
         choices.assume(ledger.close())
     return visits
-
-
-def components(edges: list[Entries]) -> Iterator[list[int]]:
-    """The sets of states that lead to each other, each before those that it leads to."""
-    finished, seen = [], set()
-    stack: list[tuple[int, Iterator[int]]] = [(_START, iter(range(len(edges))))]
-    while stack:
-        if (j := next((j for j in stack[-1][1] if j not in seen), None)) is None:
-            finished.append(stack.pop()[0])
-        else:
-            seen.add(j)
-            stack.append((j, iter(edges[j])))
-    back, placed = reversed_edges(edges), set()
-    for root in reversed(finished[:-1]):
-        members, pending = [], [root]
-        while pending:
-            if (i := pending.pop()) not in placed:
-                placed.add(i)
-                members.append(i)
-                pending += back[i]
-        if members:
-            yield members
 
 
 def explored(
