@@ -26,8 +26,8 @@ Text = Callable[[Sequence[str]], str]  # of something, given that of its argumen
 
 _LOCAL = re.compile(r"\b[vh]\d+\b")
 _BOUND = re.compile(r"\b[vhb]\d+\b")
-_FUNCTIONS = {
-    Op.INVERSE: "/",
+FUNCTIONS = {
+    Op.INVERSE: "Rinv",
     Op.ABSOLUTE: "Rabs",
     Op.NONZERO: "nonzero",
     Op.NONNEGATIVE: "nonnegative",
@@ -90,7 +90,7 @@ def operation(formula: Formula, show: Callable[[Formula], str]) -> str:
         return f"({show(operands[0])} ^ {operands[1].data})"
     if op in (Op.PLUS, Op.TIMES):
         return f"({(' + ' if op is Op.PLUS else ' * ').join(map(show, operands))})"
-    return call(_FUNCTIONS[op], show(operands[0]))
+    return call(FUNCTIONS[op], show(operands[0]))
 
 
 class Kept(NamedTuple):

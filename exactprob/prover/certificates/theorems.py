@@ -188,9 +188,7 @@ class _Writer:
         """The prover's form of a hypothesis, from the theorem's."""
         script, premises = self._script, [spelled(premise) for premise in hypothesis.premises]
         supposed = [script.suppose(f"{script.show(premise)} <> 0") for premise in premises]
-        more = [
-            Assumption(Fact(p), partial(str, h)) for p, h in zip(premises, supposed, strict=True)
-        ]
+        more = [Assumption.by(Fact(p), h) for p, h in zip(premises, supposed, strict=True)]
         replay = self._plain.assuming([*self._facts, *(each.fact for each in more)], *more)
         known = [
             carried("ne_eq", self._plain.equal(fact.formula, premise), h)
@@ -219,10 +217,7 @@ class _Writer:
     def _proof(self, goal: Settled, statement: Stated) -> Proof:
         script = self._script
         supposed = [script.suppose(script.fact(fact)) for fact in statement.supposed]
-        more = [
-            Assumption(f, partial(str, h))
-            for f, h in zip(statement.supposed, supposed, strict=True)
-        ]
+        more = [Assumption.by(f, h) for f, h in zip(statement.supposed, supposed, strict=True)]
         replay = self._replay.assuming(goal.facts, *more)
         replay = with_instances(replay, self._known, goal, self._lemma_of)
         shown = partial(self._settled, goal, replay)

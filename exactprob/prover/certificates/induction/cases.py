@@ -96,7 +96,7 @@ class Cases:
             rule, texts = stage.at(n, value, text), map(later.script.fact, facts)
             names = [script.suppose(script.instance([k], each, text)) for each in texts]
             there = [
-                restated(stage.script, Assumption(f, partial(str, h)), partial(stage.changed, rule))
+                restated(stage.script, Assumption.by(f, h), partial(stage.changed, rule))
                 for f, h in zip(facts, names, strict=True)
             ]
             proof = stage.through(rule, sides, goal.relation, partial(rest, [*kept, *there]))
@@ -295,4 +295,4 @@ def _not_empty(stage: Stage, place: Place, how: object) -> list[Assumption]:
         return []
     rows, columns, script = x[: entry.data.inputs], x[entry.data.inputs :], stage.script
     proof = script.function(rows, call("ne_eq", script.total(entry.data, rows), "R1_neq_R0"))
-    return [Assumption(Fact(over(columns, entry), rows), partial(str, proof))]
+    return [Assumption.by(Fact(over(columns, entry), rows), proof)]

@@ -22,6 +22,11 @@ class Assumption(NamedTuple):
     fact: Fact
     proof: Callable[[], Proof]
 
+    @staticmethod
+    def by(fact: Fact, proof: Proof) -> Assumption:
+        """A fact whose proof is at hand."""
+        return Assumption(fact, lambda: proof)
+
     def at(self, script: Script, values: Indices, premises: Sequence[Proof]) -> Proof:
         """The proof of one instance."""
         return call(self.proof(), *map(script.index, values), *premises)

@@ -185,7 +185,7 @@ def _known(place: _Place) -> _AtMost:
     if statement in place.known or statement.left is not ZERO:
         return place.known.at_most(replay, statement, values, backwards, place.weight)
     sign = moved(spelled(statement.right), statement.variables, values)
-    weight = Assumption(Fact(place.weight[0]), lambda: place.weight[1])
+    weight = Assumption.by(Fact(place.weight[0]), place.weight[1])
     return ZERO, sign, replay.assuming(replay.algebra.facts, weight).nonnegative(sign)
 
 

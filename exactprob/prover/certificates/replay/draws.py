@@ -57,7 +57,7 @@ def granted(bare: Replay, sets: Sets) -> Iterator[Assumption]:
     for where in (each for each in sets.made.values() if isinstance(each, Draws)):
         phi = variable(where.sort)
         proof = script.function([phi], call("coefficient_ne", script.index(phi)))
-        yield Assumption(Fact(where.coefficient(phi), (phi,)), partial(str, proof))
+        yield Assumption.by(Fact(where.coefficient(phi), (phi,)), proof)
 
 
 def _laws(index: Index | Map) -> Sized:

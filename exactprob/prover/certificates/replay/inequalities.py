@@ -70,7 +70,7 @@ def lawfully(replay: Replay, fact: Fact) -> Assumption:
 
 
 def _supposing(formula: Formula, proof: Proof, nonzero: bool = True) -> Assumption:
-    return Assumption(Fact(formula, nonzero=nonzero), lambda: proof)
+    return Assumption.by(Fact(formula, nonzero=nonzero), proof)
 
 
 class _Gaps:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import TYPE_CHECKING
@@ -56,11 +56,7 @@ def _rows(replay: Replay) -> Iterator[Assumption]:
         x, y = (tuple(map(variable, sorts)) for sorts in (inputs, outputs))
         total = bound_over(Op.SUM, y, Formula(Op.ENTRY, indices=x + y, data=table))
         proof = script.function(x, call("ne_eq", script.total(table, x), "R1_neq_R0"))
-        yield Assumption(Fact(total, x), _giving(proof))
-
-
-def _giving(proof: Proof) -> Callable[[], Proof]:
-    return lambda: proof
+        yield Assumption.by(Fact(total, x), proof)
 
 
 class _State:
@@ -104,7 +100,7 @@ class _State:
             bound, (base, exponent) = opened(formula)
             sides = script.tupled(bound, base), script.tupled(bound, exponent)
             rule = script.function(bound, call("ne_product", *sides, proof, script.point(bound)))
-            self._rules = [*self._rules, Assumption(Fact(base, bound, (exponent,)), _giving(rule))]
+            self._rules = [*self._rules, Assumption.by(Fact(base, bound, (exponent,)), rule)]
 
     def proof(self, goal: Formula, rounds: int, splits: int) -> Proof | None:
         """A proof of a goal, in which the new variables are bound."""

@@ -6,7 +6,7 @@ The prover's own Normaliser says which rewrite comes next, and ``rules`` proves 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from exactprob.prover.algebra import record
 from exactprob.prover.algebra.formulas import Fact, Formula, Op
@@ -65,7 +65,7 @@ class Replay:
     def supposing(self, facts: Sequence[Fact]) -> tuple[Replay, list[Proof]]:
         """A replay that supposes some facts, and their names."""
         names = [self.script.suppose(self.script.fact(fact)) for fact in facts]
-        more = (Assumption(f, partial(str, h)) for f, h in zip(facts, names, strict=True))
+        more = (Assumption.by(f, h) for f, h in zip(facts, names, strict=True))
         return self.assuming([*self.algebra.facts, *facts], *more), names
 
     @cached_property

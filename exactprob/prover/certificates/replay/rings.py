@@ -11,6 +11,7 @@ from exactprob.prover.algebra.formulas import Formula, Op, number
 from exactprob.prover.algebra.terms import Atom, Number, Term, single, standard
 from exactprob.prover.certificates.replay.identities import DIVIDING, identity_of, is_atom
 from exactprob.prover.certificates.script import (
+    FUNCTIONS,
     Proof,
     Script,
     Shown,
@@ -38,14 +39,6 @@ if TYPE_CHECKING:
     from exactprob.prover.certificates.replay.replaying import Replay
 
 Value = tuple[Formula, Formula, Proof]  # a formula, another, and a proof that they are equal
-
-_FUNCTIONS = {
-    Op.INVERSE: "Rinv",
-    Op.ABSOLUTE: "Rabs",
-    Op.NONZERO: "nonzero",
-    Op.NONNEGATIVE: "nonnegative",
-    Op.LOG: "log",
-}
 
 
 def ring(
@@ -85,8 +78,8 @@ def congruence(replay: Replay, formula: Formula, proofs: Sequence[Proof]) -> Pro
     first, *others = map(script.filled, proofs, parts)
     if formula.data is Mark.NEGATED:
         return call("f_equal", "Ropp", *others)
-    if op in _FUNCTIONS:
-        return call("f_equal", _FUNCTIONS[op], first)
+    if op in FUNCTIONS:
+        return call("f_equal", FUNCTIONS[op], first)
     if op is Op.POWER:
         return call("pow_eq", parts[1].data, first)
     for other in others:
