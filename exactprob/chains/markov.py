@@ -12,8 +12,8 @@ from typing import Any
 
 from exactprob.chains import reachability
 from exactprob.chains.reachability import reach, reversed_edges
-from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, WeightError
+from exactprob.progress import progress
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import NONZERO, Conditions, Ledger
@@ -148,7 +148,7 @@ def _solved(equations: dict[int, Entries], ledger: Ledger) -> tuple[Solution, Ne
 
     With symbols comes what each state assumes, which concerns only the states that it leads to.
     """
-    solution, before = Solution(equations, progress), ledger.close()
+    solution, before = Solution(equations), ledger.close()
     if solution.numeric:
         return solution, None
     determinants = solution.determinants
@@ -186,7 +186,7 @@ def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Ent
         for j, w in steps[i].items():
             arrivals[j][i] = w
     del arrivals[root]
-    solution = Solution(arrivals, progress, whole=True)
+    solution = Solution(arrivals, whole=True)
     scale = cancelled_product(list(solution.determinants.values()))
     weights = {i: solution.expanded(i).get(root, ZERO) for i in arrivals}
     if not solution.numeric:

@@ -9,9 +9,9 @@ import sympy
 from sympy import Dummy, Expr
 
 from exactprob.chains.markov import Chain
-from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, UsageError
 from exactprob.notation.expressions import WeightReader
+from exactprob.progress import progress
 from exactprob.weights.conditions.ledger import NONNEGATIVE, Conditions, Ledger
 from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.matrices import Matrix, collected

@@ -29,11 +29,11 @@ from exactprob.core.rows import Rows
 from exactprob.core.weighted import Weighted
 from exactprob.display.displayable import textbook_decimal
 from exactprob.display.elements.conditions import SideConditions
-from exactprob.display.progress import progress
 from exactprob.display.style import BOUNDED, PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.progress import progress
 from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, declare, is_row, kind_of

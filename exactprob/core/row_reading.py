@@ -15,9 +15,9 @@ from exactprob.core.gaps import Gaps
 from exactprob.core.multisets import Distribution, Multiset, check_total
 from exactprob.core.reading import Reader, ReadKets
 from exactprob.core.weighted import Weighted
-from exactprob.display.progress import progress
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, located
+from exactprob.progress import progress
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.inputs import (
     Kind,

@@ -13,7 +13,6 @@ from exactprob.core.reading import Reader, short_text
 from exactprob.counts.combinations import geometric
 from exactprob.counts.laws import Finite, Law, Pairs, Z, check_weights, pairs
 from exactprob.counts.ratios import Rational, fraction_of, reduced
-from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, WeightError
 from exactprob.weights import series
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
@@ -95,7 +94,7 @@ class Wait(Rational):
 
     def _solved(self, rows: dict[int, Entries]) -> Entries:
         """The x with ``x[i] = Σ rows[i][j] x[j]``, where x[END] is 1."""
-        return {i: row.get(END, ZERO) for i, row in fixed_point(rows, progress)[0].items()}
+        return {i: row.get(END, ZERO) for i, row in fixed_point(rows)[0].items()}
 
     def moments(self, n: int) -> list[Scalar]:
         """From each state G = z Q G, so coefficient j at z = 1 + t solves x = Q x + Q x[j - 1]."""
@@ -135,7 +134,7 @@ def check_ending(start: Entries, steps: Sequence[Entries], ledger: Ledger) -> No
     if len(hopeful) == len(steps) and all(is_rational(w) for row in steps for w in row.values()):
         return
     rows = {i: {j: w for j, w in steps[i].items() if j in hopeful} for i in sorted(hopeful - {END})}
-    solved, pivots = fixed_point(rows, progress)
+    solved, pivots = fixed_point(rows)
     if len(hopeful) < len(steps):
         ends = _mean(start, {i: row[END] for i, row in solved.items()} | {END: ONE})
         raise WeightError(
@@ -164,7 +163,7 @@ def total_increment(start: Moves, moves: Sequence[Moves], ledger: Ledger) -> Law
     equations = {
         i: {index.get(move, move[0]): w for move, w in given[i].items() if w} for i in live
     }
-    solved, pivots = fixed_point(equations, progress)
+    solved, pivots = fixed_point(equations)
     ledger.assume(NONZERO, cancelled_product(list(pivots.values())))
     # A state of the result is a state to go on from, and the steps that are still owed before.
     owed = dict(sorted(adding))

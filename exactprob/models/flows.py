@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Iterable
 from math import log2
 from typing import Any
 
-from exactprob.display.progress import progress
 from exactprob.models.choices import Choices
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
 from exactprob.weights.limits import limits
@@ -138,7 +137,7 @@ def _visits(inflow: Entries, steps: dict[int, Entries], choices: Choices) -> Ent
                 equations[j][i] = row[j]
         for i, w in inflow.items():
             equations[i][_START] = w
-        solved, pivots = fixed_point(equations, progress)
+        solved, pivots = fixed_point(equations)
         visits = {i: row[_START] for i, row in solved.items()}
     if not all(map(is_rational, pivots.values())):
         ledger = Ledger()

@@ -10,9 +10,9 @@ from math import prod
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
-from exactprob.display.progress import progress
 from exactprob.errors import TooLargeError, UsageError
 from exactprob.models.choices import Choices, Options, holds
+from exactprob.progress import progress
 from exactprob.spaces.outcomes import Outcome
 from exactprob.stats.sampling import IN_MODEL
 from exactprob.weights.limits import limits

@@ -10,7 +10,6 @@ from operator import itemgetter
 from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from exactprob.display.progress import progress
 from exactprob.errors import TooLargeError
 from exactprob.models.counting import bounded
 from exactprob.models.flows import Flow, explored, repeated
@@ -19,6 +18,7 @@ from exactprob.models.iterating import SEQUENCES
 from exactprob.models.lowering import HELD, Branch, Loop, Node, Program, Step, View
 from exactprob.models.paths import CURRENT, Forever, Paths, Unmergeable
 from exactprob.models.rewriting import BREAK, CONTINUE, NEXT, OTHER, PREFIX, RETURN
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, Scalar
 

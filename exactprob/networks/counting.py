@@ -9,7 +9,6 @@ from exactprob.core import internal
 from exactprob.core.channels import Kernel, normalised_rows
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import Reader
-from exactprob.display.progress import progress
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, located
 from exactprob.networks.variables import (
@@ -20,6 +19,7 @@ from exactprob.networks.variables import (
     state_position,
     unknown_variable,
 )
+from exactprob.progress import progress
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, is_row, kind_of, pairs_in
 from exactprob.spaces.outcomes import Outcome, bare, components, key_of

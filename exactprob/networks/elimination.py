@@ -11,8 +11,8 @@ from functools import reduce
 from math import inf, prod
 from typing import Any, NamedTuple
 
-from exactprob.display.progress import progress
 from exactprob.networks.orders import Scope, Step, order
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 
 Array = Any  # numpy.ndarray

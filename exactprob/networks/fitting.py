@@ -12,7 +12,6 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from exactprob.core import internal
-from exactprob.display.progress import progress
 from exactprob.errors import SpaceError, ZeroProbabilityError, located
 from exactprob.learning.em.models import (
     Arithmetic,
@@ -28,6 +27,7 @@ from exactprob.networks.counting import as_table, columns
 from exactprob.networks.elimination import OBJECT, Array, Plan
 from exactprob.networks.graphs import Graph
 from exactprob.networks.variables import Variable, assignment_text, names_of
+from exactprob.progress import progress
 from exactprob.spaces.outcomes import key_of
 from exactprob.weights.balls.exact_or_enclosed import Number
 from exactprob.weights.conditions.ledger import Conditions, join_all

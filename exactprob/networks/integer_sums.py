@@ -8,7 +8,6 @@ from itertools import chain, islice
 from math import gcd, inf, log2, prod
 from typing import Any, NamedTuple
 
-from exactprob.display.progress import progress
 from exactprob.networks.elimination import (
     FLOAT,
     REMEDY,
@@ -24,6 +23,7 @@ from exactprob.networks.elimination import (
 )
 from exactprob.networks.narrowing import narrowed, narrowed_sizes, possible_states
 from exactprob.networks.orders import Scope, Step
+from exactprob.progress import progress
 from exactprob.weights.limits import BITS_PER_DIGIT, limits
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.numbers.residues import MOST_BITS, Limbs, Moduli, primes_for, reconstructed

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
-from exactprob.display.progress import progress
 from exactprob.errors import CertificateError, ExactProbError, UsageError
+from exactprob.progress import progress
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.certificates import files

@@ -131,7 +131,7 @@ def test_decimals_algebra_and_mistakes(open_prompt):
 
 def test_long_work_shows_progress_at_a_terminal(tmp_path):
     (tmp_path / "rows.csv").write_text("x\n" + "a\nb\n" * 500)
-    impatient = "import exactprob.display.progress as p; p.PATIENCE = 0; ℓ(read_counts('rows.csv'))"
+    impatient = "import exactprob.progress as p; p.PATIENCE = 0; ℓ(read_counts('rows.csv'))"
     child = start(tmp_path, "-m", "exactprob", "-c", impatient)
     child.expect("lines read")
     child.expect_exact("1/2|a> + 1/2|b>")

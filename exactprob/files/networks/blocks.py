@@ -11,7 +11,6 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.channels import Channel
 from exactprob.core.reading import Reader
-from exactprob.display.progress import progress
 from exactprob.display.text import decimal_text, label_text
 from exactprob.errors import ParseError, SpaceError, UsageError, WeightError, located
 from exactprob.networks.internal import make_network, variables_of
@@ -24,6 +23,7 @@ from exactprob.networks.variables import (
     row_name,
     unknown_variable,
 )
+from exactprob.progress import progress
 from exactprob.spaces.outcomes import bare
 from exactprob.spaces.space import Space
 from exactprob.weights.limits import BITS_PER_DIGIT, limits

@@ -14,13 +14,13 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from exactprob.display.progress import progress
 from exactprob.display.whole_files import file_at
 from exactprob.errors import ParseError, UsageError, located
 from exactprob.files.packing import inner_suffix, is_packed, short_lines, unpacked
 from exactprob.files.tables import workbooks
 from exactprob.files.tables.cells import composed, is_numeral
 from exactprob.files.tables.headers import IsData, Line, Top, is_observation
+from exactprob.progress import progress
 
 Row = list[str]
 

@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from exactprob.core.channels import Kernel
 from exactprob.core.reading import Reader
-from exactprob.display.progress import progress
 from exactprob.errors import UsageError
 from exactprob.learning.em.approximations import Approximate, Inexact, refuse
 from exactprob.learning.em.convergence import Course
@@ -17,6 +16,7 @@ from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
 from exactprob.learning.em.mixtures import Mixture
 from exactprob.learning.em.models import Model
+from exactprob.progress import progress
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits

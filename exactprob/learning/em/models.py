@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from exactprob.core import internal
 from exactprob.core.channels import Channel
-from exactprob.display.progress import progress
 from exactprob.display.text import label_text, listing
 from exactprob.errors import ZeroProbabilityError
+from exactprob.progress import progress
 from exactprob.spaces.outcomes import Outcome
 from exactprob.weights.balls.exact_or_enclosed import (
     Enclosing,

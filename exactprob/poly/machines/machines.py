@@ -8,7 +8,6 @@ from typing import Any
 from exactprob.core import internal
 from exactprob.core.multisets import Distribution
 from exactprob.display.displayable import Displayable
-from exactprob.display.progress import progress
 from exactprob.display.style import Style
 from exactprob.display.views import View
 from exactprob.errors import UsageError
@@ -28,6 +27,7 @@ from exactprob.poly.machines.streams import observations
 from exactprob.poly.machines.traces import HELL, Hell, Trace
 from exactprob.poly.monads.matching import equation_1
 from exactprob.poly.monads.monads import ERROR, maybe
+from exactprob.progress import progress
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.limits import digits_in, limits

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cached_property
 
+from exactprob.progress import progress
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.linear.vectors import Entries, Places, Vector
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, product
@@ -17,19 +18,17 @@ from exactprob.weights.solver.lumping import lumps
 from exactprob.weights.solver.rows import (
     WHAT,
     Equations,
-    Watch,
     add_multiple,
     bits_in,
     is_numeric,
-    unwatched,
 )
 from exactprob.weights.solver.sharing import Shared
 from exactprob.weights.solver.stages import Stages
 
 
-def fixed_point(equations: Equations, watch: Watch = unwatched) -> tuple[Equations, Entries]:
+def fixed_point(equations: Equations) -> tuple[Equations, Entries]:
     """Every unknown of a ``Solution`` multiplied out, and its determinants."""
-    solution = Solution(equations, watch)
+    solution = Solution(equations)
     return {i: solution.expanded(i) for i in equations}, solution.determinants
 
 
@@ -50,8 +49,8 @@ class Solution:
     negative entry. ``whole`` keeps the factors whole.
     """
 
-    def __init__(self, equations: Equations, watch: Watch = unwatched, whole: bool = False) -> None:
-        self._equations, self._watch = equations, watch
+    def __init__(self, equations: Equations, whole: bool = False) -> None:
+        self._equations = equations
         self.numeric = is_numeric(equations)
         self._lumping = self.numeric or not whole
         self._shared = Shared()
@@ -62,7 +61,7 @@ class Solution:
         self._same: dict[int, int] = {}  # a known or an unknown that stands for a solved unknown
         self._met: dict[Hashable, list[int]] = {}
         self._determinants: Entries = {}
-        for members in watch(components(equations), "components solved"):
+        for members in progress(components(equations), "components solved"):
             if len(members) > 1 or members[0] in equations[members[0]]:
                 self._cycle(members)
             else:
@@ -146,7 +145,7 @@ class Solution:
                 self._same |= dict.fromkeys(others, head)
             if not self._same.keys().isdisjoint(members):
                 rows = {i: self._merged(row) for i, row in rows.items() if i not in self._same}
-        solved, below, determinant = eliminated(self._substituted(rows), self._watch)
+        solved, below, determinant = eliminated(self._substituted(rows))
         if not self.numeric and below != 1:
             solved = {i: _over(row, below) for i, row in solved.items()}
         elif below != 1:

@@ -8,12 +8,13 @@ from typing import Any
 from flint import fmpq, fmpz, fmpz_mat, nmod_mat
 from sympy import prevprime
 
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.grids import sparse
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
 from exactprob.weights.scalars.operations import divide
-from exactprob.weights.solver.rows import WHAT, Equations, Watch
+from exactprob.weights.solver.rows import WHAT, Equations
 
 Table = list[list[Scalar]]
 
@@ -28,7 +29,7 @@ def work(size: int, knowns: int, bits: int, answer_bits: int) -> int:
     return size**3 + size**2 * knowns * (bits + 64) * (answer_bits + 4 * size) // 384
 
 
-def solved(equations: Equations, watch: Watch) -> Equations:
+def solved(equations: Equations) -> Equations:
     """Each unknown as a combination of the knowns."""
     knowns = sorted({j for row in equations.values() for j in row if j not in equations})
     size = len(equations)
@@ -44,7 +45,7 @@ def solved(equations: Equations, watch: Watch) -> Equations:
     right = [[row.entries.get(j, ZERO) for j in knowns] for row in rows.values()]
     bits = sum(row.bits() for row in rows.values())
     if work(size, len(knowns), bits // size, bits) > _UNINTERRUPTED:
-        solution = _lifted(left, right, bits, watch)
+        solution = _lifted(left, right, bits)
     else:
         limits.check_bits(bits, WHAT, size * len(knowns))
         solution = fmpz_mat(left).solve(fmpz_mat(right)).tolist()
@@ -69,17 +70,19 @@ def _column_scales(equations: Equations) -> Entries:
     return {j: common_multiple(denominators) for j, denominators in columns.items()}
 
 
-def _lifted(left: Table, right: Table, bits: int, watch: Watch) -> Table:
+def _lifted(left: Table, right: Table, bits: int) -> Table:
     """Dixon's method: find x modulo growing powers of a prime, until fractions that fit solve it.
 
     The fractions have at most about ``bits`` bits. Matrices are in tiles, to keep each call short.
     """
     cuts = [slice(k, k + _TILE) for k in range(0, len(left), _TILE)]
     tiles = [[fmpz_mat([row[c] for row in left[r]]) for c in cuts] for r in cuts]
-    prime, inverse = _inverse(tiles, watch)
+    prime, inverse = _inverse(tiles)
     wanted = rest = [fmpz_mat(right[r]) for r in cuts]
     found, modulus, attempt = [0 * part for part in rest], ONE, 1
-    for done in watch(range(1, 3 * (bits + 16 * len(left)) // _DIGIT + 9), "digits of the answer"):
+    for done in progress(
+        range(1, 3 * (bits + 16 * len(left)) // _DIGIT + 9), "digits of the answer"
+    ):
         residues = _applied(inverse, [nmod_mat(part, prime) for part in rest])
         digits = [fmpz_mat([list(map(int, row)) for row in part.tolist()]) for part in residues]
         rest = [(a - b) / prime for a, b in zip(rest, _applied(tiles, digits), strict=True)]
@@ -102,14 +105,16 @@ def _applied(tiles: list[list[Any]], parts: list[Any]) -> list[Any]:
     return [sum(others, first) for first, *others in products]
 
 
-def _inverse(tiles: list[list[Any]], watch: Watch) -> tuple[int, list[list[Any]]]:
+def _inverse(tiles: list[list[Any]]) -> tuple[int, list[list[Any]]]:
     """A prime, and the inverse modulo that, by Gauss-Jordan elimination on the tiles."""
     prime, places = 2**_DIGIT, range(len(tiles))
     for _ in range(3):
         prime = prevprime(prime)
         rows = [[nmod_mat(tile, prime) for tile in row] for row in tiles]
         try:
-            for k, i in watch([(k, (k + i) % len(rows)) for k in places for i in places], "tiles"):
+            for k, i in progress(
+                [(k, (k + i) % len(rows)) for k in places for i in places], "tiles"
+            ):
                 first = rows[i][k]
                 if i == k:
                     first = first.inv()

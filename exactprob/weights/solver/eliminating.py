@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from heapq import heapify, heappop, heappush
 
+from exactprob.progress import progress
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, Scalar, common_multiple, product
@@ -15,7 +16,6 @@ from exactprob.weights.solver import dense
 from exactprob.weights.solver.rows import (
     WHAT,
     Equations,
-    Watch,
     add_multiple,
     bits_in,
     is_numeric,
@@ -24,18 +24,20 @@ from exactprob.weights.solver.rows import (
 _FEW = 8  # so few unknowns, or so few entries to change, are never worth a dense solve
 
 
-def eliminated(equations: Equations, watch: Watch) -> tuple[Equations, Scalar, Scalar]:
+def eliminated(equations: Equations) -> tuple[Equations, Scalar, Scalar]:
     """Each unknown in the knowns, all over one divisor; that; and with symbols det(1 - A)."""
     system, numeric = _System(equations), is_numeric(equations)
-    steps = [(i, *system.eliminate(i)) for i in watch(system.order(numeric), "states eliminated")]
-    last = dense.solved(system.rows, watch) if system.rows else dict([steps[-1][:2]])
+    steps = [
+        (i, *system.eliminate(i)) for i in progress(system.order(numeric), "states eliminated")
+    ]
+    last = dense.solved(system.rows) if system.rows else dict([steps[-1][:2]])
     # Over the denominator of those, the rest are nearly integers, which need no long gcd.
     below = common_multiple(
         {w.denominator for row in last.values() for w in row.values() if numeric}
     )
     solved = {i: {j: w * below for j, w in row.items()} for i, row in last.items()}
     tally, bits = Tally(WHAT), 0
-    for i, row, _ in watch(steps[::-1], "states solved"):
+    for i, row, _ in progress(steps[::-1], "states solved"):
         own = solved[i] = {}
         for j, w in row.items():
             add_multiple(own, w, solved.get(j, {j: below}))

@@ -1,22 +1,13 @@
-"""What the parts of the solver share: equations, and a way to watch long work."""
+"""What the parts of the solver share: equations, and sums of their rows."""
 
 from __future__ import annotations
-
-from collections.abc import Callable, Iterable
-from typing import Any
 
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size
 
 Equations = dict[int, Entries]  # for each unknown, the coefficient of each index in it
-Watch = Callable[[Iterable[Any], str], Iterable[Any]]  # passes items on, and may show progress
 
 WHAT = "solving this chain"
-
-
-def unwatched(items: Iterable[Any], what: str) -> Iterable[Any]:
-    """The items, with no sign of progress."""
-    return items
 
 
 def is_numeric(equations: Equations) -> bool:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from exactprob.display import progress
+from exactprob import progress
 
 
 class Terminal(io.StringIO):
