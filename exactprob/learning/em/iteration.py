@@ -15,9 +15,11 @@ from exactprob.learning.em.convergence import Course
 from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
 from exactprob.learning.em.mixtures import Mixture
-from exactprob.learning.em.models import Model
+from exactprob.learning.em.models import Model, Parameters
 from exactprob.progress import progress
+from exactprob.weights.balls.digits import Ball
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
+from exactprob.weights.balls.orbits import MOST_COORDINATES, Orbit
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar
@@ -140,34 +142,54 @@ def _enclosed(
         names = ", ".join(model.conditions.symbols)
         raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
     spare = 4 * _SPARE_BITS + 8 * min(most, 128)  # up to about a thousand bits cost little
+    plain = sum(map(len, model.free_rows())) > MOST_COORDINATES  # then no Jacobian is taken
+    reach = 0.0  # the most steps that a bit has lasted
     while True:
-        taken, settled = _attempt(model, extra, most, digits, Enclosing(digits, spare), settle)
+        balls = Enclosing(digits, spare)
+        taken, settled = _attempt(model, extra, most, digits, balls, settle, plain)
         if settled or len(taken) > most:
             return taken, settled
-        growth = 1.1 * (most + 1) / max(len(taken), 1)  # the loss is about the same in each step
-        spare = int(spare * min(growth, 3 if settle else max(len(taken), 20))) + _SPARE_BITS
+        # Where more bits go no further, a tiny weight needs the digits that plain balls keep.
+        reach = max(reach, len(taken) / spare)
+        plain |= len(taken) / spare < reach / 2
+        growth = 1.1 * (most + 1) / max(len(taken), 1)  # if the loss is the same in each step
+        trusted = max(len(taken), 20) if plain and not settle else 3
+        spare = int(spare * min(growth, trusted)) + _SPARE_BITS
 
 
 def _attempt(
-    model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool
+    model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool, plain: bool
 ) -> tuple[list[Step], bool]:
     """The steps as far as the balls stay narrow enough, and whether they settled."""
+
+    def step(parameters: Parameters) -> Parameters:
+        probabilities, counts = model.expectation(parameters, balls)
+        likelihood = log_likelihood_ball(model, probabilities, balls)
+        return [likelihood, *model.maximisation(parameters, counts, extra, balls)]
+
+    def record(likelihood: Ball, parameters: Parameters, times: int = 1) -> bool:
+        bounds = list(map(balls.bounds, [likelihood, *parameters]))
+        numbers = [Approximate(*pair, digits) for pair in bounds if pair is not None]
+        if len(numbers) < len(bounds) or (settle and not all(map(balls.is_sharp, parameters))):
+            return False
+        _check_history(model, len(taken) + times, digits)
+        taken.extend([Step(model, numbers[1:], model.conditions, numbers[0])] * times)
+        return True
+
     taken: list[Step] = []
-    start = model.flattened(model.start)
+    start, free = model.flattened(model.start), [i for row in model.free_rows() for i in row]
     with balls.working():
         parameters, course = list(map(balls.number, start)), Course(balls, digits)
-    for _ in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
-        fitted = (parameters[i] for row in model.free_rows() for i in row)
-        with balls.working(fitted):  # step by step, so that other threads have their turn
-            probabilities, counts = model.expectation(parameters, balls)
-            likelihood = log_likelihood_ball(model, probabilities, balls)
-            bounds = list(map(balls.bounds, [likelihood, *parameters]))
-            numbers = [Approximate(*pair, digits) for pair in bounds if pair is not None]
-            if len(numbers) < len(bounds) or (settle and not all(map(balls.is_sharp, parameters))):
+    orbit = Orbit(step, [] if plain else free, most, balls, may_rest=not settle)
+    for k in progress(range(most + 1), f"EM at {balls.bits:,} bits"):
+        # Step by step, so that other threads have their turn.
+        with balls.working(parameters[i] for i in free):
+            likelihood, *following = orbit.image(parameters)
+            if orbit.rests:
+                record(likelihood, following, most + 1 - k)
+            if orbit.rests or not record(likelihood, parameters):
                 break
-            taken.append(Step(model, numbers[1:], model.conditions, numbers[0]))
-            _check_history(model, len(taken), digits)
             if settle and course.settles_with(likelihood, parameters):
                 return taken, True
-            parameters = model.maximisation(parameters, counts, extra, balls)
+            parameters = following
     return taken, False

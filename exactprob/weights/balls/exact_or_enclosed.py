@@ -69,6 +69,7 @@ class Enclosing:
         self._unit = fmpz(10) ** (places + GUARD_PLACES)
         self.bits = self._unit.bit_length() + spare_bits
         limits.check_bits(self.bits, "the working precision", remedy="Take fewer steps")
+        self.tolerance = arb(2) ** -self._unit.bit_length()  # a narrower ball has ``bounds``
 
     def working(self, inputs: Iterable[Ball] = ()) -> AbstractContextManager[Any]:
         """A block in which flint works at this precision, or to all that some inputs have left."""
