@@ -46,11 +46,17 @@ def lemmas() -> frozenset[str]:
     return frozenset(words(source("lemmas")))
 
 
+@cache
+def _paragraphs(name: str) -> list[tuple[str, set[str], set[str]]]:
+    """Each paragraph of a file, with the names that it defines and those that it uses."""
+    return [(text, _defined(text), words(text)) for text in source(name).strip().split("\n\n")]
+
+
 def needed(name: str, by: str) -> str:
     """The paragraphs of a file that some text needs, directly or through others."""
     wanted, kept = words(by), list[str]()
-    for paragraph in reversed(source(name).strip().split("\n\n")):
-        if not wanted.isdisjoint(_defined(paragraph)):
-            wanted |= words(paragraph)
+    for paragraph, defined, used in reversed(_paragraphs(name)):
+        if not wanted.isdisjoint(defined):
+            wanted |= used
             kept.append(paragraph)
     return "\n\n".join(reversed(kept))
