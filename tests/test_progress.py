@@ -1,9 +1,11 @@
 import io
 import sys
+import threading
+import time
 
 import pytest
 
-from exactprob import progress
+from exactprob import dice, die, highest, identity, multinomial, poisson, progress
 
 
 class Terminal(io.StringIO):
@@ -20,3 +22,50 @@ def test_a_bar_needs_a_terminal_and_long_work(monkeypatch, stream, patience, sho
     monkeypatch.setattr(progress, "PATIENCE", patience)
     assert list(progress.progress(range(5), "adding")) == [0, 1, 2, 3, 4]
     assert ("adding" in sys.stderr.getvalue()) == shown
+
+
+def until_shown(text):
+    for _ in range(30_000):
+        if text in sys.stderr.getvalue():
+            return
+        time.sleep(0.001)
+    pytest.fail(f"{text} never showed")
+
+
+def test_the_outermost_clock_shows_and_is_wiped_after_an_interruption(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", 0.001)
+    with pytest.raises(KeyboardInterrupt), progress.waiting("outer"), progress.waiting("inner"):
+        until_shown("outer")
+        raise KeyboardInterrupt
+    assert "inner" not in sys.stderr.getvalue()
+    *_, last, blank, end = sys.stderr.getvalue().split("\r")
+    assert (blank, end) == (" " * len(last), "")
+    with progress.waiting("next"):
+        until_shown("next")
+
+
+def test_quick_work_shows_no_clock(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", 99)
+    threads = threading.active_count()
+    assert progress.waiting("adding")(sum)([1, 2]) == 3
+    assert (sys.stderr.getvalue(), threading.active_count()) == ("", threads)
+
+
+@pytest.mark.parametrize(
+    ("work", "what"),
+    [
+        (lambda: str(dice(3)), "terms"),
+        (lambda: repr(dice(3)), "terms"),
+        (lambda: multinomial(die(), 3), "draws"),
+        (lambda: multinomial(identity("ab"), 3), "rows"),
+        (lambda: highest(die(), 4, keep=3), "faces"),
+        (lambda: poisson(3).sample(5), "draws"),
+    ],
+)
+def test_shared_loops_show_a_bar(monkeypatch, work, what):
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    work()
+    assert f"{what}: " in sys.stderr.getvalue()

@@ -21,6 +21,7 @@ from exactprob.display.plots.curves import closed_forms
 from exactprob.display.style import PLAIN, Style
 from exactprob.display.text import coefficient_text, decimal_text, ket_text, label_text
 from exactprob.display.views import DOTS, Formula, Inline, Label, Tex, View, Weight, with_name
+from exactprob.progress import progress, waiting
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.spaces.values import Value
@@ -59,7 +60,8 @@ class ShownKets(NamedTuple):
         return range(len(space)) if self.zeros else sorted(weights.entries)
 
     def _written(self, write: Callable[[int], str]) -> str:
-        return ket_text((self.state.space[i], write(i)) for i in self._positions())
+        space = self.state.space
+        return ket_text((space[i], write(i)) for i in progress(self._positions(), "terms"))
 
     def text(self) -> str:
         """Ket text that reads back."""
@@ -106,6 +108,7 @@ class ShownKets(NamedTuple):
             return self.table()
         return with_name(self.kets(style.most is not None), style)
 
+    @waiting("plotting")
     def plot(
         self, ax: Any, over: Any, at: Callable[[Values], Vector], options: dict[str, Any]
     ) -> Any:
@@ -170,7 +173,7 @@ class ShownRows(NamedTuple):
 
     def text(self, write: Callable[[ShownKets], str] = ShownKets.text) -> str:
         """A line for each row."""
-        rows = map(self._row, range(len(self.rows.domain)))
+        rows = map(self._row, progress(range(len(self.rows.domain)), "rows"))
         return rows_text(self.rows.domain, (write(row) if row else None for row in rows))
 
     def kets(self, i: int) -> Kets | None:
@@ -191,6 +194,7 @@ class ShownRows(NamedTuple):
             return conditional_table(*spaces, self.table(), style, self.stochastic)
         return rows_view(self.rows.domain, self.kets, self.table, style)
 
+    @waiting("plotting")
     def plot(self, ax: Any, over: Any, at: Callable[[Values], ShownRows], style: Style) -> Any:
         """A heat map, or curves through the rows ``at`` values of the one symbol."""
         if symbols := shown_symbols(*self.rows.matrix.rows()):

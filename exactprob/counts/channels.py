@@ -32,6 +32,7 @@ from exactprob.display.style import PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import DOTS, Formula, Inline, Label, Tex, View
 from exactprob.errors import UsageError, located
+from exactprob.progress import waiting
 from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.relabelling import conflict, relabelled
@@ -192,6 +193,7 @@ class CountChannel(Channel):
         textbook = textbook_decimal(self, places, notation)
         return textbook or rows_text(self._domain, (row.decimal(places) for row in self._counted))
 
+    @waiting("plotting")
     def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
         """A heat map, or curves against the one symbol: by default, where the rows have mass."""
         shown = {k for row in self._counted for k in row._bulk()} if counts is None else counts

@@ -29,6 +29,7 @@ from exactprob.display.style import BOUNDED, EXACT, PAPER, PLAIN, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import DOTS, Formula, Tex, View, with_name
 from exactprob.errors import SymbolClashError, UsageError, WeightError, ZeroProbabilityError
+from exactprob.progress import progress, waiting
 from exactprob.spaces.inputs import Kind, kind_of
 from exactprob.spaces.space import Space
 from exactprob.stats import generating, moments, sampling
@@ -362,7 +363,7 @@ class CountDistribution(Blend):
         size = whole_number(1 if n is None else n, "the size of a sample")
         limits.check("entries", size, "this sample")
         draw = searching.sampler(self._law, sampling.source_of(seed))
-        return draw() if n is None else [draw() for _ in range(size)]
+        return draw() if n is None else [draw() for _ in progress(range(size), "draws")]
 
     __ge__ = __le__ = __gt__ = __lt__ = refusal(
         "a distribution is no number: for the probability of at most k write omega.cdf(k)"
@@ -412,6 +413,7 @@ class CountDistribution(Blend):
         head, table = self._law.head(), textbook_decimal(self, places, notation)
         return table or self._on(head).decimal(places) + " + ..." * (self._law.top not in head)
 
+    @waiting("plotting")
     def plot(self, ax: Any = None, *, counts: Iterable[int] | None = None, **options: Any) -> Any:
         """Bars, or curves against the one symbol, as for a ``Distribution``.
 

@@ -27,6 +27,7 @@ from exactprob.display.style import BOUNDED, PLAIN, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import Inline, View, as_outcome, inline
 from exactprob.errors import UsageError
+from exactprob.progress import waiting
 
 _NOTEBOOK_WIDTH = 48
 
@@ -54,6 +55,7 @@ class Displayable:
         """What the value looks like. Most views need not look at the style."""
         raise NotImplementedError
 
+    @waiting("writing")
     def latex(self, places: int | None = None, *, fragment: bool = False, **options: Any) -> str:
         r"""LaTeX that fits the page. The options are those of ``display.style.Style``.
 
@@ -73,6 +75,7 @@ class Displayable:
         """Plain text, with the options of ``latex``."""
         return Lines(text_of(self, PLAIN, **options))
 
+    @waiting("writing")
     def markdown(self, **options: Any) -> str:
         """Markdown, with the options of ``latex``."""
         view, style = styled(self, PLAIN, **options)
@@ -110,6 +113,7 @@ def styled(value: Displayable, base: Style, /, **options: Any) -> tuple[View, St
     return value._view(style), style
 
 
+@waiting("writing")
 def text_of(value: Displayable, base: Style, /, **options: Any) -> str:
     """A value's view as plain text."""
     view, style = styled(value, base, **options)
@@ -123,6 +127,7 @@ def textbook_decimal(value: Displayable, places: int | None, notation: str) -> s
     return value.text(notation=notation, **{} if places is None else {"places": places})
 
 
+@waiting("plotting")
 def plot_view(self: Displayable, ax: Any = None, **options: Any) -> Any:
     """Draw on matplotlib Axes, new ones by default, and return them."""
     view, style = styled(self, PLAIN, **options)

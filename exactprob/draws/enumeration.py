@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.two_colours import TwoColours
 from exactprob.weights.linear.vectors import Vector
@@ -58,7 +59,8 @@ def draw_weights(urn: Vector, k: int, step: int) -> tuple[list[Draw], Vector]:
         factor, divisor = _by_products(urn, k, step, count)
     draws, weights = [], {}
     tally = None if urn.integral else Tally(_WHAT)
-    for place, (draw, weight) in enumerate(enumerate_draws(most, k, factor)):
+    found = enumerate_draws(most, k, factor)
+    for place, (draw, weight) in enumerate(progress(found, "draws", count)):
         draws.append(draw)
         weights[place] = weight
         if tally:

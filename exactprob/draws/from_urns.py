@@ -39,6 +39,7 @@ from exactprob.draws.enumeration import (
 from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
+from exactprob.progress import progress, progress_if_many
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
@@ -204,7 +205,7 @@ def _labels(space: Space, draws: list[Draw]) -> Space:
     return Space(
         tuple(
             internal.make_kets(Multiset, space, Vector({i: count(n) for i, n in draw}, ONE, True))
-            for draw in draws
+            for draw in progress_if_many(draws, "outcomes")
         )
     )
 
@@ -246,7 +247,7 @@ def _channel(
     codomain, size = SpaceBuilder(), 0
     vectors: list[Vector] = []
     needs: list[Conditions | None] = []
-    for row in rows:
+    for row in progress(rows, "rows", len(domain)):
         if row is None:
             vectors.append(Vector.ones(()))
             needs.append(None)

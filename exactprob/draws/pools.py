@@ -14,6 +14,7 @@ from exactprob.core import internal
 from exactprob.core.multisets import Distribution, as_distribution
 from exactprob.draws.standard import convolve, from_multiples, in_multiples
 from exactprob.errors import UsageError
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.convolution import composition
 from exactprob.weights.linear.vectors import Vector
@@ -66,7 +67,7 @@ def _kept_sums(weights: Vector, n: int, keep: int, side: int) -> Vector:
         powers = [whole_power(w, n) for w in no_better]
         return Vector.of(dict(zip(faces, map(sub, powers, powers[1:]), strict=True)), divisor)
     terms: dict[int, list[Scalar]] = {}
-    for f, face in enumerate(faces):
+    for f, face in enumerate(progress(faces, "faces")):
         better = {(faces[g] - face) // step: ws[g] for g in range(f)}
         ways = _ways(ws[f], no_better[f + 1], n, keep)
         for above, w in composition(ways, better, dense).items():

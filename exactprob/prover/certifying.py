@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from threading import Event
 from typing import cast
 
 from exactprob.errors import CertificateError, ExactProbError, UsageError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.prover.algebra.formulas import Unsupported
 from exactprob.prover.budget import Budget, OutOfTime
 from exactprob.prover.certificates import files
@@ -35,7 +36,8 @@ class Export:
     def _written(self) -> Theorem | str:
         """The theorem, or why there is none."""
         try:
-            return theorem_of(self._derivation, Budget(_SECONDS))
+            with waiting("writing the certificate"):
+                return theorem_of(self._derivation, Budget(_SECONDS))
         except Missing as missing:
             return f"the export lacks {missing}"
         except Disagreement as relation:
@@ -80,15 +82,16 @@ def certify(verdicts: Iterable[Verdict]) -> list[Verdict]:
             found[place] = replace(verdict, reason=f"T{str(error)[1:]}.")
     listed = list(theorems.values())
     batches = [listed[i : i + _AT_ONCE] for i in range(0, len(listed), _AT_ONCE)]
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool, stop = ThreadPoolExecutor(os.cpu_count()), Event()
     try:
-        objections = (each for batch in pool.map(_objections, batches) for each in batch)
-        for place, objection in zip(
-            theorems, progress(objections, "Coq", len(listed)), strict=True
-        ):
-            found[place] = replace(found[place], certified=not objection, reason=objection)
+        with waiting("Coq"):
+            judged = progress(pool.map(partial(_objections, stop), batches), "Coq", len(batches))
+            objections = [each for batch in judged for each in batch]
     finally:
+        stop.set()
         pool.shutdown(cancel_futures=True)
+    for place, objection in zip(theorems, objections, strict=True):
+        found[place] = replace(found[place], certified=not objection, reason=objection)
     return found
 
 
@@ -103,10 +106,10 @@ def _named_theorem(verdict: Verdict) -> tuple[str, Theorem]:
     return verdict._theorem_name, cast(Export, verdict._exported()).theorem
 
 
-def _objections(theorems: Sequence[tuple[str, Theorem]]) -> list[str]:
+def _objections(stop: Event, theorems: Sequence[tuple[str, Theorem]]) -> list[str]:
     """Why Coq refuses each theorem, or else nothing."""
-    objection = files.objection(files.coq_text(theorems))
-    if not objection or len(theorems) == 1:
+    objection = files.objection(files.coq_text(theorems), stop=stop)
+    if not objection or stop.is_set() or len(theorems) == 1:
         return [objection] * len(theorems)
     half = len(theorems) // 2
-    return _objections(theorems[:half]) + _objections(theorems[half:])
+    return _objections(stop, theorems[:half]) + _objections(stop, theorems[half:])

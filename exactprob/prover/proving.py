@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from exactprob.errors import UsageError
+from exactprob.progress import waiting
 from exactprob.prover import certifying
 from exactprob.prover.abstract.culprits import culprit
 from exactprob.prover.algebra.formulas import Unsupported
@@ -103,6 +104,7 @@ class _Attempt:
         self._lemmas: list[Theorem] = []
         self._theorem: Callable[[str], Theorem] | None = None  # once the claim is derived
 
+    @waiting("proving")
     def concluded(self, decide: Callable[[], Verdict]) -> Verdict:
         try:
             with self._budget.enforced(), warnings.catch_warnings():

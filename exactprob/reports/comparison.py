@@ -23,6 +23,7 @@ from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import Exactly, Formula, Inline, Tex, View, Weight, inline
 from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.learning.learners import al, bl, ml
+from exactprob.progress import waiting
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 
 _LEARNERS = {"al": al, "ml": ml, "bl": bl}
@@ -95,6 +96,7 @@ class Comparison(Printable, Sequence[Row]):
         )
         return Table(["data", *header], body)
 
+    @waiting("plotting")
     def plot(self, ax: Any = None, *, outcome: Any = ..., over: Any = None, **options: Any) -> Any:
         """A bar from each learner, or its curve against the one free symbol.
 
@@ -154,7 +156,8 @@ def compare(datasets: object, e: Kernel, prior: object = None, **options: Any) -
     53/99|0> + 46/99|1>
     """
     PLAIN.but(**options)
-    rows = [_row(name, as_data(data), e, prior) for name, data in _named(datasets)]
+    with waiting("learning"):
+        rows = [_row(name, as_data(data), e, prior) for name, data in _named(datasets)]
     if not rows:
         raise UsageError("there is nothing to compare: give a list of data such as ['9|H> + 1|T>']")
     return Comparison(rows, options)

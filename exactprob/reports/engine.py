@@ -12,6 +12,7 @@ from typing import NamedTuple
 from exactprob.display import fonts
 from exactprob.display.latex import scripts
 from exactprob.errors import ExactProbError
+from exactprob.progress import waiting
 
 _MOST_RUNS = 4
 _SECONDS = 600
@@ -34,6 +35,7 @@ class Typeset(NamedTuple):
     log: str
 
 
+@waiting("TeX")
 def typeset(source: str, files: Mapping[str, bytes] | None = None) -> Typeset:
     """Compile a document with its files in a folder of its own, without shell escape."""
     import subprocess

@@ -16,11 +16,13 @@ from exactprob.core.predicates import Predicate, evidence
 from exactprob.display.style import PLAIN, Style
 from exactprob.errors import UsageError, did_you_mean
 from exactprob.learning.learners import al, bl, flrn, ml
+from exactprob.progress import waiting
 from exactprob.reports import moments, systems, textbook, workings
 from exactprob.reports.explanation import Explanation, with_options
 from exactprob.reports.workings import Chain, Named, formula, in_kets
 
 
+@waiting("working")
 def explain(operation: str | Callable[..., object], *operands: object, **named: Any) -> Explanation:
     """The definition, the numbers put in, the values on the way, the result and its conditions.
 

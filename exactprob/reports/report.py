@@ -23,6 +23,7 @@ from exactprob.display.style import PLAIN, Style
 from exactprob.display.views import View, inline, with_name
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import UsageError
+from exactprob.progress import waiting
 from exactprob.reports.engine import typeset
 from exactprob.reports.explanation import cited_once
 from exactprob.reports.frames import frames
@@ -75,6 +76,7 @@ class Report:
     def _heading(self) -> list[Paragraph]:
         return [Paragraph(*_parts(self.title, "title")), Paragraph(*_parts(self.author, "author"))]
 
+    @waiting("writing")
     def add(self, *items: object, caption: Prose | None = None, **options: Any) -> Report:
         """Append text, ``Tex``, values, numbers or plots, each on its own, and return the report.
 
@@ -124,6 +126,7 @@ class Report:
                     item = _Item.of(view, item.style, item.alone)
                 yield item
 
+    @waiting("writing")
     def latex(self, *, fragment: bool = False) -> str:
         r"""A standalone document, or a fragment for ``\input`` that has no title.
 
@@ -140,6 +143,7 @@ class Report:
         title, author = (part.running(self._style) for part in self._heading())
         return documents.document(body, title, author, self.slides)
 
+    @waiting("writing")
     def markdown(self) -> str:
         """The report as Markdown, with the images of its plots inside it."""
         title, author = (part.markdown(self._style) for part in self._heading())

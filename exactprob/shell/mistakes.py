@@ -80,7 +80,8 @@ def _without_ours(trace: TracebackType | None) -> TracebackType | None:
         steps.append(trace)
         trace = trace.tb_next
     for step in reversed(steps):
-        if not Path(step.tb_frame.f_code.co_filename).is_relative_to(_PACKAGE):
+        wraps = step.tb_frame.f_globals.get("__name__") == "contextlib"  # as around a clock
+        if not (wraps or Path(step.tb_frame.f_code.co_filename).is_relative_to(_PACKAGE)):
             kept = TracebackType(kept, step.tb_frame, step.tb_lasti, step.tb_lineno)
     return kept
 

@@ -14,6 +14,7 @@ from exactprob.display.style import NOTATIONS, PAPER, PLAIN
 from exactprob.display.views import inline
 from exactprob.errors import UsageError
 from exactprob.files.saving import to_json
+from exactprob.progress import waiting
 from exactprob.shell.showing import result_text
 
 
@@ -29,6 +30,7 @@ def add_format_options(parser: ArgumentParser) -> None:
     either.add_argument("--json", action="store_true", help="print the JSON that load() reads")
 
 
+@waiting("writing")
 def formatted(value: Any, options: Namespace) -> str:
     """A result in the format that the options ask for."""
     places = options.decimal

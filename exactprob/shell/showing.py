@@ -16,6 +16,7 @@ from exactprob.display.style import PLAIN
 from exactprob.display.text import expression_text
 from exactprob.display.views import Weight
 from exactprob.errors import ExactProbError
+from exactprob.progress import waiting
 from exactprob.spaces.values import Value
 from exactprob.weights.balls.digits import scientific
 from exactprob.weights.numbers.exact_floats import ExactFloat, Spelling
@@ -50,6 +51,7 @@ def with_conditions(text: str, value: Any) -> str:
     return f"{text}\nprovided {assumed}" if assumed else text
 
 
+@waiting("writing")
 def prompt_text(value: Any) -> str:
     """A result, and its decimals if a number in it is hard to take in.
 

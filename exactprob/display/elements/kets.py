@@ -20,6 +20,7 @@ from exactprob.display.plots import charts as plots
 from exactprob.display.style import EXACT, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import Formula, Inline, Label, Tex, Weight, listed
+from exactprob.progress import progress
 
 T = TypeVar("T")
 
@@ -132,7 +133,8 @@ class Kets(Inline):
         style = with_denominator(style, weights)
 
         def summed(weights: list[Weight], rounded: bool) -> Written:
-            written = [(w.decimal if rounded else w.exact)(style, latex) for w in weights]
+            each = progress(weights, "terms")
+            written = [(w.decimal if rounded else w.exact)(style, latex) for w in each]
             terms = [enclosed(w, style, latex) + ket for w, ket in zip(written, kets, strict=True)]
             if most is not None:
                 terms = _within(terms, most * _TERM * (3 if latex else 1), skipped, latex)

@@ -12,6 +12,7 @@ from itertools import compress, count
 from operator import add, mul
 from typing import NamedTuple
 
+from exactprob.progress import progress
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.convolution import convolution
@@ -85,7 +86,7 @@ class Tilted(NamedTuple):
         highest = map(max, zip(*self.exponents, strict=True))
         tables = [running_products(a, step, n) for a, n in zip(starts, highest, strict=True)]
         entries, tally = {}, Tally(_WHAT)
-        for k, c in coefficients.entries.items():
+        for k, c in progress(coefficients.entries.items(), "components"):
             factors = [table[n] for table, n in zip(tables, self.exponents[k], strict=True) if n]
             entries[k] = c * product(factors)
             tally.add([entries[k]])

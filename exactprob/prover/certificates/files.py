@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from threading import Event
+from time import monotonic
 
 from exactprob.errors import CertificateError
 from exactprob.prover.certificates import library
@@ -12,6 +15,7 @@ from exactprob.prover.certificates.statement.scopes import identifier
 from exactprob.prover.certificates.theorems import Theorem
 
 SECONDS = 300  # for one run of coqc
+_GLANCE = 0.2  # seconds between looks at whether to stop it
 
 _NO_COQ = (
     "certifying needs Coq, and coqc is not on the PATH. Install Coq 8.16 or later (on Debian: "
@@ -53,30 +57,37 @@ def engine() -> str:
     return found
 
 
-def objection(text: str, seconds: float = SECONDS) -> str:
-    """Why Coq does not accept a file, or else nothing."""
+def objection(text: str, seconds: float = SECONDS, stop: Event | None = None) -> str:
+    """Why Coq does not accept a file, or else nothing. Another thread may ``stop`` it."""
     import subprocess
     import tempfile
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "certificate.v").write_text(text, encoding="utf-8")
-        try:
-            done = subprocess.run(
-                [engine(), "-q", "-noglob", "certificate.v"],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=seconds,
-            )
-        except subprocess.TimeoutExpired:
-            return f"Coq ran for over {seconds:g} seconds."
-    if done.returncode:
-        error = done.stderr[max(done.stderr.rfind("File "), 0) :].strip()
+        end, output = monotonic() + seconds, None
+        with subprocess.Popen(
+            [engine(), "-q", "-noglob", "certificate.v"],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as coq:
+            try:
+                while not output and monotonic() < end and not (stop and stop.is_set()):
+                    with suppress(subprocess.TimeoutExpired):
+                        output = coq.communicate(timeout=_GLANCE)
+            finally:
+                coq.kill()
+    if not output:
+        return f"Coq ran for over {seconds:g} seconds."
+    said, complaints = output
+    if coq.returncode:
+        error = complaints[max(complaints.rfind("File "), 0) :].strip()
         error = error if len(error) < 900 else f"{error[:200]} ... {error[-700:]}"
         return f"Coq refused the certificate: {error}"
-    listed = [line.split()[0] for line in done.stdout.splitlines() if line[:1].strip()]
+    listed = [line.split()[0] for line in said.splitlines() if line[:1].strip()]
     if listed[:1] not in (["Axioms:"], ["Closed"]):
         return "Coq did not say what the proof assumes."
     others = [name for name in listed[1:] if name not in _OF_THE_REALS]

@@ -1,10 +1,12 @@
 """Certifying can fail: whatever is broken, a false claim is not certified."""
 
+from threading import Event
+
 import pytest
 from claiming import claim, needs_coq
 
 from exactprob import Kernel
-from exactprob.prover import certify, prove
+from exactprob.prover import certify, certifying, prove
 from exactprob.prover.abstract.vectors import AbstractVector
 from exactprob.prover.algebra import summation
 from exactprob.prover.algebra.record import Moved
@@ -89,3 +91,24 @@ def test_an_axiom_cannot_pass_under_the_name_of_one_of_the_reals():
 
 def test_coq_is_stopped_in_time():
     assert "ran for over" in files.objection("Goal True. repeat pose 0. Qed.", seconds=1)
+
+
+def test_an_interruption_stops_coq(monkeypatch):
+    def interrupted(items, what, total=None):
+        if what != "Coq":
+            return items
+        started.wait()
+        raise KeyboardInterrupt
+
+    def endless(theorems):
+        texts.append("Goal True. repeat pose 0. Qed.")
+        started.set()
+        return texts[-1]
+
+    started, texts = Event(), []
+    verdict = prove(claim("flrn(flrn(m)), flrn(m)"))
+    monkeypatch.setattr(files, "coq_text", endless)
+    monkeypatch.setattr(certifying, "progress", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        certify([verdict, verdict])
+    assert len(texts) == 1  # the batch is not taken for refused, and tried again in halves
