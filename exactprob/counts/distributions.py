@@ -219,6 +219,7 @@ class CountDistribution(Blend):
         """The sum of the entries, which is 1."""
         return S.One
 
+    @waiting("summing")
     def cdf(self, x: object = None) -> Expr:
         """The probability of a count of at most x. A symbol stands for any integer."""
         if x is None:

@@ -1,4 +1,4 @@
-"""The Poisson, negative binomial and binomial families. A ``_ratio`` is P(k + 1) / P(k)."""
+"""The Poisson, negative binomial and binomial families."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Poisson(Law):
     def check(self, reader: Reader) -> None:
         reader.checked(self.rate, "the rate")
 
-    def _ratio(self, k: int) -> Scalar:
+    def ratio(self, k: int) -> Scalar:
         return self.rate * rational(1, k + 1)
 
     def entry(self, k: int) -> Scalar:
@@ -67,10 +67,10 @@ class Poisson(Law):
 
     def series(self, n: int) -> list[Scalar]:
         none = self.entry(0)
-        return [w * none for w in from_ratios(self._ratio, n)]
+        return [w * none for w in from_ratios(self.ratio, n)]
 
     def cdf(self, k: int) -> Scalar:
-        return sum_from_ratios(self._ratio, k + 1) * self.entry(0)
+        return sum_from_ratios(self.ratio, k + 1) * self.entry(0)
 
     def formula(self, k: Expr, cumulative: bool) -> Expr:
         rate = to_sympy(self.rate)
@@ -79,7 +79,7 @@ class Poisson(Law):
         return rate**k * sympy.exp(-rate) / sympy.factorial(k)
 
     def moments(self, n: int) -> list[Scalar]:
-        return from_ratios(self._ratio, n)
+        return from_ratios(self.ratio, n)
 
     def pgf(self, z: Scalar, reader: Reader) -> Scalar:
         return reader.exponential(self.rate * (z - 1))
@@ -114,16 +114,16 @@ class NegativeBinomial(Law):
         r, p = self.r, self.p
         return product([_choose(r + k - 1, k), power(p, r, Ledger()), whole_power(1 - p, k)])
 
-    def _ratio(self, k: int) -> Scalar:
+    def ratio(self, k: int) -> Scalar:
         return (self.r + k) * (1 - self.p) * rational(1, k + 1)
 
     def series(self, n: int) -> list[Scalar]:
         none = self.entry(0)
-        return [w * none for w in from_ratios(self._ratio, n)]
+        return [w * none for w in from_ratios(self.ratio, n)]
 
     def cdf(self, k: int) -> Scalar:
         if not (is_integer(self.r) and self.r <= k):
-            return sum_from_ratios(self._ratio, k + 1) * self.entry(0)
+            return sum_from_ratios(self.ratio, k + 1) * self.entry(0)
         r = int(self.r.numerator)  # there are more than k failures if k + r trials do not do
         return ONE - Binomial(self.r + k, self.p).cdf(r - 1)
 

@@ -21,6 +21,7 @@ from exactprob.display.elements.events import applied, upright
 from exactprob.display.elements.kets import Kets
 from exactprob.display.views import DOTS, ByNotation, Formula, Inline, Tex
 from exactprob.errors import TooLargeError
+from exactprob.progress import progress
 from exactprob.stats.generating import polynomial_at, thinned
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.linear.vectors import Entries, Vector
@@ -31,7 +32,7 @@ from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.factorials import choose
 from exactprob.weights.scalars.formulas.formula import atom
-from exactprob.weights.scalars.operations import total
+from exactprob.weights.scalars.operations import divide, is_rational, total
 from exactprob.weights.series import padded
 
 Pairs = tuple[tuple[int, Scalar], ...]  # weights by count or by state, in order and without zeros
@@ -88,12 +89,19 @@ class Law:
         """P(k), for k ≥ 0."""
         return self.first(k + 1)[k]
 
+    def ratio(self, k: int) -> Scalar | None:
+        """P(k + 1) / P(k), in a family that has a short formula for it."""
+        return None
+
     def entries(self, counts: Sequence[int]) -> list[Scalar]:
         """P(k) for several k."""
         reach = max(counts, default=0) + 1
         if 1 < reach <= 2 * len(counts):
             return list(map(self.first(reach).__getitem__, counts))
-        found = {k: self.entry(k) for k in sorted(counts, reverse=True)}
+        found: Entries = {}
+        for k in progress(sorted(counts, reverse=True), "entries"):
+            follows = k + 1 in found and is_rational(ratio := self.ratio(k))
+            found[k] = found[k + 1] * divide(ONE, ratio) if follows else self.entry(k)
         return [found[k] for k in counts]
 
     def cdf(self, k: int) -> Scalar:

@@ -210,3 +210,22 @@ def test_samples():
 def test_refusals(attempt, error, message):
     with pytest.raises(error, match=message):
         attempt()
+
+
+@pytest.mark.parametrize(
+    "omega",
+    [
+        poisson("1/3"),
+        poisson(400),
+        poisson(sympy.sqrt(50)),
+        negative_binomial(1, "1/2"),
+        negative_binomial(60, "2/7"),
+        negative_binomial("5/2", "1/9"),
+    ],
+)
+def test_quantiles_and_runs_of_entries_agree_with_single_values(omega):
+    for level in map(Rational, ["1e-30", "1e-9", "1/7", "1/2", "3/4", "0.999", "0.999999999999"]):
+        found = omega.quantile(level)
+        assert omega.cdf(found - 1) < level <= omega.cdf(found)
+    counts = [*range(300, 306), 310]
+    assert [omega.restricted(counts)[j] for j in counts] == [omega[j] for j in counts]

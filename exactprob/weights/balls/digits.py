@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from flint import arb, fmpq, fmpz
@@ -81,6 +81,28 @@ def rounded(w: Scalar, places: int) -> tuple[int, bool]:
                 nearest = below + (side > 0 if side else below % 2)
                 return nearest, enclosure.contains(fmpz(nearest)) and w == nearest / scale
     raise WeightError(_UNDECIDED)
+
+
+def running_digits(
+    so_far: Scalar, term: Scalar, ratios: Iterable[Scalar], places: int
+) -> list[int | None]:
+    """The partial sums from one on, as ``rounded`` gives them, or None if too close to call.
+
+    ``term`` is the last that was added, and each next one is the one before times its ratio.
+
+    >>> running_digits(fmpq(1, 3), fmpq(1, 3), [fmpq(1, 2)] * 3, 2)
+    [33, 50, 58]
+    """
+    found = []
+    with precision(128 + 4 * places):
+        scale = arb(10) ** places
+        raised, last = ball(so_far) * scale + 0.5, ball(term) * scale
+        for ratio in ratios:
+            nearest = raised.floor().unique_fmpz()
+            found.append(None if nearest is None or raised.contains(nearest) else int(nearest))
+            last *= ball(ratio)
+            raised += last
+    return found
 
 
 def _floor(x: Ball) -> int:
