@@ -234,3 +234,13 @@ def test_substituting_last_gives_the_same_number_or_none(rows, steps, last):
         for scalar, expected in zip(scalars, first, strict=True):
             value = scalar.xreplace(at)
             assert value == expected or not value.is_finite, (scalar, at)
+
+
+@pytest.mark.parametrize("stride", [1, 37, 199])
+def test_only_the_tightest_of_many_bounds_are_listed(stride):
+    x, cuts = sympy.Symbol("x"), [Rational(i * stride % 200, 1000) for i in range(200)]
+    phi = Multiset(dict(enumerate([*(x - c for c in cuts), *(1 - c - x for c in cuts)])))
+    assert sympy.reduce_inequalities(list(phi.conditions)).as_set() == sympy.Interval(
+        Rational(199, 1000), Rational(801, 1000)
+    )
+    assert len(phi.conditions) == 2

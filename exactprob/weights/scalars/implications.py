@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from sympy import Expr
 
+from exactprob.progress import progress
 from exactprob.weights.numbers.integers import RATIONAL, Scalar
 from exactprob.weights.scalars.formulas.formula import Formula, small_normal
 from exactprob.weights.scalars.formulas.nodes import Node, factors_of
@@ -58,18 +59,34 @@ class Bounds:
 
 
 def needed_nonnegative(facts: Sequence[Scalar]) -> list[Scalar]:
-    """The scalars that are assumed ≥ 0, less those that are evidently so or are so by the rest."""
+    """The scalars that are assumed ≥ 0, less those that are evidently so or are so by the rest.
+
+    Among many about one symbol, each is compared with only some, and what is left again.
+    """
     kept = {i: small_normal(w, _SMALL) for i, w in enumerate(facts) if evident_sign(w)[0] != 1}
-    about: dict[Expr, set[int]] = defaultdict(set)
-    for i in kept:
-        for g in generators(facts[i]):
-            about[g].add(i)
-    for i in sorted(kept, key=lambda i: (-len(set(generators(facts[i]))), -_length(kept[i]), -i)):
-        near = {j for g in generators(facts[i]) for j in about[g] if j != i and j in kept}
+    order = sorted(kept, key=lambda i: (len(set(generators(facts[i]))), _length(kept[i]), i))
+    about: dict[Expr, list[int]] = defaultdict(list)  # those yet to be tested, simplest first
+    for i in order:
+        for g in set(generators(facts[i])):
+            about[g].append(i)
+    needed: dict[Expr, list[int]] = defaultdict(list)
+    is_crowded = any(len(some) > _COMPARED for some in about.values())
+    for i in progress(order[::-1], "conditions"):
+        own = set(generators(facts[i]))
+        for g in own:
+            about[g].pop()
+        near = {j for g in own for j in (*_ends(about[g]), *_ends(needed[g]))}
         others = Bounds(kept[j] for j in near if kept[j] is not None)
         if others.known and _is_nonnegative(facts[i], kept[i], others):
             del kept[i]
-    return [facts[i] for i in kept]
+        for g in own if i in kept else ():
+            needed[g].append(i)
+    left = [facts[i] for i in kept]
+    return needed_nonnegative(left) if is_crowded and len(left) < 0.9 * len(order) else left
+
+
+def _ends(some: list[int]) -> list[int]:
+    return some if len(some) <= _COMPARED else some[: _COMPARED // 2] + some[-_COMPARED // 2 :]
 
 
 def _length(w: Scalar | None) -> int:
