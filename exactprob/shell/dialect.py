@@ -190,6 +190,10 @@ def _deciding(node: ast.AST) -> list[str] | None:
             return _variables(left, right)
         case ast.AugAssign(ast.Name() as target, sign, value):
             return _variables(target, sign, value)
+        case ast.AugAssign(
+            ast.Subscript(ast.Name(), key), ast.Add() | ast.Sub() | ast.Mult(), value
+        ):
+            return _variables(key, value)  # whatever the old value is
         case ast.Subscript(ast.Name(), key, ast.Load()):
             return _variables(key)
     return None

@@ -85,7 +85,7 @@ def floor_divide(a: Any, b: Any, otherwise: Operation = operator.floordiv) -> An
 
 def modulo(a: Any, b: Any, otherwise: Operation = operator.mod) -> Any:
     """``a % b``."""
-    return floor_divide(a, b, otherwise)
+    return a % b if type(a) is type(b) is int else floor_divide(a, b, otherwise)
 
 
 def divide(a: Any, b: Any, otherwise: Operation = operator.truediv) -> Any:

@@ -29,6 +29,8 @@ def comparable(x: Any) -> Any:
 
 def equatable(x: Any) -> Any:
     """A side of ``==``. Equal numbers in a set, or among a dict's keys, come to hash alike."""
+    if type(x) in _AS_THEY_ARE:
+        return x
     if type(x) not in (set, frozenset, dict) or _AS_THEY_ARE.issuperset(map(type, x)):
         return comparable(x)
     keys = list(map(subject, x))

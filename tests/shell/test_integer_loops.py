@@ -13,6 +13,7 @@ LINES = [
     "r = a < b",
     "r = a == b",
     "r = a; r -= b * 3",
+    "r = [a, a]; r[1] += b; r[0] *= b",
     "r = a; r //= b",
     "r = a; r /= b",
     "r = held[b]",
