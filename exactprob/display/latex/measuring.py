@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from exactprob.weights.caches import cached
@@ -213,7 +213,7 @@ def broken(tex: str, room: float, indent: float = 1.3) -> list[str]:
     >>> broken("(a + b) + (c + d) + e", 7)
     ['(a + b)', '+ (c + d)', '+ e']
     """
-    if width(tex) <= room:
+    if all(used <= room for used in accumulate(_measured(term)[1] for term in _terms(tex))):
         return [tex]
     atoms: list[Atom] = []
     ranks: list[int] = []

@@ -15,6 +15,7 @@ import sympy
 from sympy import Expr, Float, Rational, S, pi
 
 from exactprob.errors import TooLargeError
+from exactprob.progress import waiting
 from exactprob.weights.balls import beta
 from exactprob.weights.balls.digits import Ball, binary, sign
 from exactprob.weights.balls.enclosures import loses_digits
@@ -74,6 +75,7 @@ class _OfMixture(Special):
         """The value inside the interval, in sympy's own functions."""
         raise NotImplementedError
 
+    @waiting("finding digits")
     def _eval_evalf(self, prec: int) -> Float | None:
         if self.free_symbols:
             return None

@@ -8,6 +8,7 @@ from exactprob.core.reading import Reader, short_text
 from exactprob.errors import SpaceError, WeightError
 from exactprob.learning.dirichlet.beta_functions import BetaCdf, BetaQuantile
 from exactprob.learning.dirichlet.sums import TiltedSum
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
@@ -35,6 +36,7 @@ class Chance:
         self._parameters = flat if len(pairs) > 1 else flat[:2]
         self._reader = Reader(conditions, conditions.symbols.values())
 
+    @waiting("integrating")
     def _value(self, function: type[Expr], at: Scalar) -> Expr:
         return guarded(function(to_sympy(at), *self._parameters), self._reader.ledger.close())
 

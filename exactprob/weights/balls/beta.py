@@ -16,15 +16,21 @@ _SPARE_BITS = 40
 
 def cdf(x: arb, mixture: Sequence[Component]) -> arb:
     """The probability of a chance of at most x, for 0 < x < 1."""
-    return _cdf_and_slope(x, 1 - x, mixture)[0]
+    return _cdf_and_slope(x, 1 - x, _prepared(mixture))[0]
 
 
-def _cdf_and_slope(x: arb, rest: arb, mixture: Sequence[Component]) -> tuple[arb, arb]:
+def _prepared(mixture: Sequence[Component]) -> list[tuple[arb, ...]]:
+    """The components with neighbours together, each with the logarithm of its Beta function."""
+    ordered = sorted(mixture, key=lambda c: ((c[0] + c[1]).mid(), c[1].mid()))
+    return [(a, b, w, a.lgamma() + b.lgamma() - (a + b).lgamma()) for a, b, w in ordered]
+
+
+def _cdf_and_slope(x: arb, rest: arb, prepared: list[tuple[arb, ...]]) -> tuple[arb, arb]:
     """The cdf, and its derivative by the log-odds of x. ``rest`` is 1 - x."""
     value, slope, below, follows = arb(), arb(), arb(), None
     log_x, log_rest = x.log(), rest.log()
-    for a, b, weight in sorted(mixture, key=lambda c: ((c[0] + c[1]).mid(), c[1].mid())):
-        height = (a * log_x + b * log_rest + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
+    for a, b, weight, log_beta in prepared:
+        height = (a * log_x + b * log_rest - log_beta).exp()
         if (a, b) == follows:  # as in a posterior along a channel
             below += height / (a * rest)
         elif x * b < rest * a:
@@ -53,9 +59,10 @@ def quantile(level: arb, mixture: Sequence[Component]) -> arb:
     """
     if level > 0.5:
         return 1 - quantile(1 - level, [(b, a, weight) for a, b, weight in mixture])
+    prepared = _prepared(mixture)
 
     def excess(odds: arb) -> tuple[arb, arb]:
-        value, slope = _cdf_and_slope(_chance(odds), _chance(-odds), mixture)
+        value, slope = _cdf_and_slope(_chance(odds), _chance(-odds), prepared)
         return value - level, slope
 
     low, high = arb(-1), arb(1)

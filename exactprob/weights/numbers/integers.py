@@ -94,6 +94,7 @@ def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
     return tuple(sorted([*small, *((int(base), int(k)) for base, k in large)]))
 
 
+@cached(8)  # a number is tested by this before it is factored
 def small_radical(n: int) -> fmpz:
     """The product of the primes below 2^16 that divide an integer."""
     return fmpz(n).gcd(_primorial(2**16))

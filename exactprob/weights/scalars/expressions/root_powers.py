@@ -14,6 +14,7 @@ from sympy import Add, Dummy, Expr, S, acos, cos, pi, sin, sqrt
 from sympy.printing.precedence import PRECEDENCE
 
 from exactprob.weights.balls.special import Special, float_digits
+from exactprob.weights.caches import cached
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, bit_size
@@ -83,7 +84,7 @@ class RootPowers(Special):
 
     def doit(self, *_: Any, **__: Any) -> Expr:
         """The closed form, in sympy's own functions."""
-        return self.formula(*self.args)
+        return _closed_form(self)
 
     _eval_expand_basic = _eval_simplify = doit
 
@@ -157,6 +158,11 @@ class PowerGap(RootPowers):
         if _is_negative(square):
             return sqrt(f[0]) ** n * sin(n * acos(middle / sqrt(f[0]))) / sqrt(-square)
         return ((middle + sqrt(square)) ** n - (middle - sqrt(square)) ** n) / (2 * sqrt(square))
+
+
+@cached(256)  # every entry of a chain's power has the same few
+def _closed_form(powers: RootPowers) -> Expr:
+    return powers.formula(*powers.args)
 
 
 def _is_negative(e: Expr) -> bool:

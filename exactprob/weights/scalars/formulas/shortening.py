@@ -145,13 +145,15 @@ def _may_shorten(node: Node) -> bool:
     if any(len({sums_below(term) for term in s.parts}) > 2 for s in sums):
         return False
     above, below = ([n for n, k in node.parts.items() if k * side > 0] for side in (1, -1))
-    return powers > 1 or not all(_coprime(a, b) for a in above or [UNIT] for b in below)
+    curved = [b for b in below if not is_linear(b)]
+    pairs = ((a, b) for a in above or [UNIT] for b in (curved if is_linear(a) else below))
+    return powers > 1 or not all(_coprime(a, b) for a, b in pairs)
 
 
 @cached(4096)
 def _coprime(a: Node, b: Node) -> bool:
     """Whether nothing can cancel in a / b, as shows at once or in two short polynomials."""
-    if Op.SUM not in (a.op, b.op) or (is_linear(a) and is_linear(b)) or _stays_without(b, a):
+    if Op.SUM not in (a.op, b.op) or _stays_without(b, a):
         return True
     forms = [cheap_normal(node, max(10 * node.size, _FEW_TERMS)) for node in (a, b)]
     if not all(w is ONE or (type(w) is RationalFunction and w.den is None) for w in forms):
