@@ -15,7 +15,7 @@ from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from time import process_time
+from time import thread_time
 from typing import NamedTuple
 
 import stormpy
@@ -168,8 +168,8 @@ def timed(prepare, point, patience):
             call = prepare()
             gc.collect()
             signal.setitimer(signal.ITIMER_PROF, patience)
-            start, answer = process_time(), call()
-            times.append(process_time() - start)
+            start, answer = thread_time(), call()
+            times.append(thread_time() - start)
             signal.setitimer(signal.ITIMER_PROF, 0)
         sender.send((min(times), value(answer, point)))
 
