@@ -24,13 +24,13 @@ from exactprob.weights.linear.solving import Solution, cancelled_product
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.comparing import certain_sign, depends
-from exactprob.weights.scalars.operations import divide, is_constant
+from exactprob.weights.scalars.operations import divide, is_constant, is_rational
 
 Needs = Callable[[int], Conditions]  # what the result for each state assumes
 
 _CLASSES_SHOWN = 20
 _SETTLED_BITS = 1024  # shorter numbers may be growing only because they are not reduced
-_REDUCED_BITS = 1024  # the entries of a row with a longer divisor are too slow to reduce
+_REDUCED = ONE << 1024  # the entries of a row with a larger divisor are too slow to reduce
 _UNIT = -1  # the index of the constant 1 in an equation
 
 
@@ -43,15 +43,16 @@ class Chain:
 
     def __init__(self, states: Space, matrix: Matrix, ledger: Ledger) -> None:
         self.states, self.ledger, self._matrix = states, ledger, matrix
+        if matrix.columns is not None:
+            matrix = Matrix.of(matrix.rows(), len(states))
         self.rows, self.scales = list(matrix.grid.rows), [ONE] * len(states)
-        for i, divisor in enumerate(matrix.divisors):
-            if divisor != 1 or matrix.columns is not None:
-                row = matrix.row(i)
-                if row.integral and row.divisor.bit_length() > _REDUCED_BITS:
-                    self.rows[i] = row.entries | {i: row.entries.get(i, ZERO) + 1 - row.divisor}
-                    self.scales[i] = row.divisor
-                else:
-                    self.rows[i] = row.scalars()
+        for i, (row, d) in enumerate(zip(self.rows, matrix.divisors, strict=True)):
+            if d is ONE or d == 1:
+                continue
+            if is_rational(d) and d > _REDUCED and matrix.row(i).integral:
+                self.rows[i], self.scales[i] = row | {i: row.get(i, ZERO) + 1 - d}, d
+            else:
+                self.rows[i] = {j: divide(w, d) for j, w in row.items()}
 
     @cached_property
     def steps(self) -> list[Entries]:

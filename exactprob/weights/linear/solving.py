@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cached_property
+from operator import add
 
 from exactprob.progress import progress
 from exactprob.weights.limits import digits_in, limits
@@ -12,8 +13,9 @@ from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, product
 from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
 from exactprob.weights.scalars.formulas.nodes import Simplices
 from exactprob.weights.scalars.operations import divide
+from exactprob.weights.solver import dense
 from exactprob.weights.solver.components import components
-from exactprob.weights.solver.eliminating import eliminated
+from exactprob.weights.solver.eliminating import Eliminated
 from exactprob.weights.solver.lumping import lumps
 from exactprob.weights.solver.rows import (
     WHAT,
@@ -29,7 +31,7 @@ from exactprob.weights.solver.stages import Stages
 def fixed_point(equations: Equations) -> tuple[Equations, Entries]:
     """Every unknown of a ``Solution`` multiplied out, and its determinants."""
     solution = Solution(equations)
-    return {i: solution.expanded(i) for i in equations}, solution.determinants
+    return {i: solution.expanded(i) for i in progress(equations, "states")}, solution.determinants
 
 
 def cancelled_product(values: list[Scalar]) -> Scalar:
@@ -52,11 +54,9 @@ class Solution:
     def __init__(self, equations: Equations, whole: bool = False) -> None:
         self._equations = equations
         self.numeric = is_numeric(equations)
-        self._lumping = self.numeric or not whole
-        self._shared = Shared()
-        self._stages = Stages(self._shared)
+        self._whole = whole
         self._numbers: Equations = {}
-        self._below: Entries = {}  # the divisors of those numbers that have not been reduced
+        self._unread: dict[int, Eliminated] = {}
         self._bits = 0
         self._same: dict[int, int] = {}  # a known or an unknown that stands for a solved unknown
         self._met: dict[Hashable, list[int]] = {}
@@ -72,22 +72,22 @@ class Solution:
         i = self._same.get(i, i)
         if self.numeric or i not in self._equations:
             return self.expanded(i)
+        self._read(i)
         return self._stages.written(i, self._simplices)
 
     def vector(self, i: int, places: Places) -> Vector:
         """One unknown with its knowns at other places. Long numbers are not reduced."""
-        if (i := self._same.get(i, i)) not in self._below:
+        if not self.numeric or (source := self._unread.get(i := self._same.get(i, i))) is None:
             return Vector.of({places[j]: w for j, w in self[i].items()})
-        row = Vector.of({places[j]: w for j, w in self._numbers[i].items()}, common=True)
-        return Vector(row.entries, row.divisor * self._below[i], True)
+        row = Vector.of({places[j]: w for j, w in source[i].items()}, common=True)
+        return Vector(row.entries, row.divisor * source.below, True)
 
     def expanded(self, i: int) -> Entries:
         """One unknown, multiplied out."""
         i = self._same.get(i, i)
         if i not in self._equations:
             return {i: ONE}
-        if i in self._below:
-            self._numbers[i] = _over(self._numbers[i], self._below.pop(i))
+        self._read(i)
         return self._numbers[i] if self.numeric else self._shaped(self._stages.expanded(i))
 
     @cached_property
@@ -97,11 +97,29 @@ class Solution:
         return {i: distinct[id(w)] for i, w in self._determinants.items()}
 
     @cached_property
+    def _shared(self) -> Shared:
+        return Shared()
+
+    @cached_property
+    def _stages(self) -> Stages:
+        return Stages(self._shared)
+
+    @cached_property
     def _simplices(self) -> Simplices:
         return simplices_in(self._shared.formulas)
 
     def _shaped(self, row: Entries) -> Entries:
         return {j: shaped(w, self._simplices) for j, w in row.items()}
+
+    def _read(self, i: int) -> None:
+        """Keep the value of an unknown, if it has only been eliminated so far."""
+        if source := self._unread.get(i):
+            self._keep({i: {j: divide(w, source.below) for j, w in source[i].items()}})
+            self._unread.pop(i, None)
+
+    def _renamed(self, row: Entries) -> Entries:
+        """As ``_merged``, where the weights are shared already or need not be."""
+        return row if self._same.keys().isdisjoint(row) else self._merged(row)
 
     def _merged(self, row: Entries) -> Entries:
         """A row of shared weights, on the indices that stand for its own."""
@@ -125,14 +143,11 @@ class Solution:
             self._same[i] = first
 
     def _cycle(self, members: list[int]) -> None:
-        """Solve unknowns that all lead to each other, unless a copy of them has been solved."""
-        rows = {i: self._merged(self._equations[i]) for i in members}
-        names = {i: (place,) for place, i in enumerate(members)}
-        key = tuple((*map(names.get, row, row), *map(id, row.values())) for row in rows.values())
-        if (first := self._met.setdefault(key, members)) is not members:
-            self._same |= {i: self._same.get(j, j) for i, j in zip(members, first, strict=True)}
-            if first[0] in self._determinants:
-                self._determinants[members[0]] = self._determinants[first[0]]
+        """Solve unknowns that all lead to each other."""
+        may_repeat = 2 * len(members) <= len(self._equations)
+        merged = self._merged if may_repeat or not self.numeric else self._renamed
+        rows = {i: merged(self._equations[i]) for i in members}
+        if may_repeat and self._copied(rows, members):
             return
         exits = [j for row in rows.values() for j in row if j not in rows]
         totals = (sum(row.values()) for row in rows.values())
@@ -140,29 +155,45 @@ class Solution:
             self._same |= dict.fromkeys(members, exits[0])
             return
         # A line, a ring or a tree is eliminated faster than it is searched for equal unknowns.
-        if self._lumping and sum(map(len, rows.values())) - len(exits) > 2 * len(rows):
-            for head, *others in map(sorted, lumps(rows, self._shared.sum)):
+        webbed = sum(map(len, rows.values())) - len(exits) > 2 * len(rows)
+        if webbed and (len(rows) > dense.SMALL if self.numeric else not self._whole):
+            plus = add if self.numeric else self._shared.sum
+            for head, *others in map(sorted, lumps(rows, plus, self._shared.one)):
                 self._same |= dict.fromkeys(others, head)
-            if not self._same.keys().isdisjoint(members):
-                rows = {i: self._merged(row) for i, row in rows.items() if i not in self._same}
-        solved, below, determinant = eliminated(self._substituted(rows))
-        if not self.numeric and below != 1:
-            solved = {i: _over(row, below) for i, row in solved.items()}
-        elif below != 1:
-            self._below |= dict.fromkeys(solved, below)
-        self._keep(solved)
-        if not isinstance(determinant, RATIONAL):
-            self._determinants[members[0]] = determinant
+            rows = {i: self._renamed(row) for i, row in rows.items() if i not in self._same}
+        rows = self._substituted(rows)
+        if self.numeric and dense.is_small(rows):
+            self._keep(dense.solved_small(rows))
+            return
+        source = Eliminated(rows, self.numeric)
+        self._unread |= dict.fromkeys(rows, source)
+        if not isinstance(source.determinant, RATIONAL):
+            self._determinants[members[0]] = source.determinant
+
+    def _copied(self, rows: Equations, members: list[int]) -> bool:
+        """Take the values of an earlier component with the same equations, if there is one."""
+        names = {i: (place,) for place, i in enumerate(members)}
+        key = tuple((*map(names.get, row, row), *map(id, row.values())) for row in rows.values())
+        if (first := self._met.setdefault(key, members)) is not members:
+            self._same |= {i: self._same.get(j, j) for i, j in zip(members, first, strict=True)}
+            if first[0] in self._determinants:
+                self._determinants[members[0]] = self._determinants[first[0]]
+        return first is not members
 
     def _substituted(self, rows: Equations) -> Equations:
         """Rows with the values of the solved unknowns put in."""
+        used = set[int]().union(*rows.values())
+        for j in self._unread.keys() & used:
+            self._read(j)
         if not self.numeric:
             return self._stages.substituted(rows)
+        if self._numbers.keys().isdisjoint(used):
+            return rows
         found = {}
         for i, row in rows.items():
             own = found[i] = {j: w for j, w in row.items() if j not in self._numbers}
             for j in row.keys() - own.keys():
-                add_multiple(own, row[j], self.expanded(j))
+                add_multiple(own, row[j], self._numbers[j])
         return found
 
     def _keep(self, solved: Equations) -> None:
@@ -173,10 +204,6 @@ class Solution:
         else:
             for i, row in solved.items():
                 self._stages.add(i, row)
-
-
-def _over(row: Entries, divisor: Scalar) -> Entries:
-    return {j: divide(w, divisor) for j, w in row.items()}
 
 
 def _is_certain(row: Entries) -> bool:

@@ -35,8 +35,10 @@ def is_rational(w: Scalar) -> bool:
 
 def divide(a: Scalar, b: Scalar) -> Scalar:
     """``a / b``. The caller has recorded that ``b`` is not zero."""
+    if type(a) is type(b) is fmpz:
+        return a if b == ONE else fmpq(a, b)
     if isinstance(b, RATIONAL):
-        return a if b == 1 else fmpq(a, b) if type(a) is type(b) is fmpz else a * (1 / fmpq(b))
+        return a if b == 1 else a * (1 / fmpq(b))
     if type(a) is Formula or type(b) is Formula:
         return a * b.inverse() if type(b) is Formula else a * shaped(b).inverse()
     return normal_quotient(a, b)
@@ -51,7 +53,7 @@ def total(values: Sequence[Scalar]) -> Scalar:
 
 def reciprocal(w: Scalar) -> Scalar:
     """``1 / w``. The caller has recorded that ``w`` is not zero."""
-    return divide(ONE, w)
+    return 1 / w if type(w) is fmpq else divide(ONE, w)
 
 
 def shared_factor(values: Sequence[Scalar]) -> Scalar:

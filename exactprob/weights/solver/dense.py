@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mat, nmod_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
 from sympy import prevprime
 
 from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.grids import sparse
 from exactprob.weights.linear.vectors import Entries, Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars.operations import divide
-from exactprob.weights.solver.rows import WHAT, Equations
+from exactprob.weights.solver.rows import WHAT, Equations, bits_in
 
 Table = list[list[Scalar]]
 
 _UNINTERRUPTED = 10**9  # the nanoseconds in one call to flint, which Ctrl-C has to wait for
 _TILE = 400
+_SAMPLE = 8
+SMALL = 16  # unknowns
+_SMALL_BITS = 4096
 _DIGIT = 62  # the bits of a prime
 _SHORT_DIGITS = 6  # an answer of so many digits is found even where a long one would be refused
 
@@ -29,9 +31,31 @@ def work(size: int, knowns: int, bits: int, answer_bits: int) -> int:
     return size**3 + size**2 * knowns * (bits + 64) * (answer_bits + 4 * size) // 384
 
 
+def is_small(equations: Equations) -> bool:
+    """Whether flint solves equations as they stand sooner than they could be looked over."""
+    return len(equations) <= SMALL and (
+        len(set().union(*equations.values())) <= 2 * SMALL
+        and sum(map(bits_in, equations.values())) <= _SMALL_BITS
+    )
+
+
+def solved_small(equations: Equations) -> Equations:
+    """Each unknown as a combination of the knowns, for equations that are small."""
+    rows = equations.values()
+    knowns = sorted(set().union(*rows).difference(equations))
+    left = fmpq_mat([[row.get(j, ZERO) for j in equations] for row in rows])
+    for k in range(len(rows)):
+        left[k, k] -= 1
+    right = fmpq_mat([[row.get(j, ZERO) for j in knowns] for row in rows])
+    return {
+        i: {j: w for j, w in zip(knowns, values, strict=True) if w}
+        for i, values in zip(equations, left.solve(-right).tolist(), strict=True)
+    }
+
+
 def solved(equations: Equations) -> Equations:
     """Each unknown as a combination of the knowns."""
-    knowns = sorted({j for row in equations.values() for j in row if j not in equations})
+    knowns = sorted(set().union(*equations.values()).difference(equations))
     size = len(equations)
     limits.check("entries", size * (size + len(knowns)), WHAT)
     scales = _column_scales(equations)
@@ -60,14 +84,16 @@ def solved(equations: Equations) -> Equations:
 
 def _column_scales(equations: Equations) -> Entries:
     """The denominator of each column, if columns share theirs more than rows do."""
-    columns: dict[int, set[Scalar]] = defaultdict(set)
-    for row in equations.values():
-        for j, w in row.items():
-            columns[j].add(w.denominator)
-    by_rows = sum(len({w.denominator for w in row.values()}) for row in equations.values())
-    if sum(map(len, columns.values())) >= by_rows:
+    rows, some = equations.values(), list(equations)[:: len(equations) // _SAMPLE + 1]
+    in_rows = sum(len({w.denominator for w in equations[i].values()}) for i in some)
+    in_columns = sum(len({row[j].denominator for row in rows if j in row}) for j in some)
+    if in_columns >= in_rows:
         return {}
-    return {j: common_multiple(denominators) for j, denominators in columns.items()}
+    scales: Entries = {}
+    for row in rows:
+        for j, w in row.items():
+            scales[j] = scales.get(j, ONE).lcm(w.denominator)
+    return scales
 
 
 def _lifted(left: Table, right: Table, bits: int) -> Table:

@@ -11,41 +11,51 @@ from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, Scalar, common_multiple, product
 from exactprob.weights.scalars.factorials import Tally
-from exactprob.weights.scalars.operations import divide
+from exactprob.weights.scalars.operations import reciprocal
 from exactprob.weights.solver import dense
-from exactprob.weights.solver.rows import (
-    WHAT,
-    Equations,
-    add_multiple,
-    bits_in,
-    is_numeric,
-)
+from exactprob.weights.solver.rows import WHAT, Equations, add_multiple, bits_in
 
 _FEW = 8  # so few unknowns, or so few entries to change, are never worth a dense solve
 
 
-def eliminated(equations: Equations) -> tuple[Equations, Scalar, Scalar]:
-    """Each unknown in the knowns, all over one divisor; that; and with symbols det(1 - A)."""
-    system, numeric = _System(equations), is_numeric(equations)
-    steps = [
-        (i, *system.eliminate(i)) for i in progress(system.order(numeric), "states eliminated")
-    ]
-    last = dense.solved(system.rows) if system.rows else dict([steps[-1][:2]])
-    # Over the denominator of those, the rest are nearly integers, which need no long gcd.
-    below = common_multiple(
-        {w.denominator for row in last.values() for w in row.values() if numeric}
-    )
-    solved = {i: {j: w * below for j, w in row.items()} for i, row in last.items()}
-    tally, bits = Tally(WHAT), 0
-    for i, row, _ in progress(steps[::-1], "states solved"):
-        own = solved[i] = {}
-        for j, w in row.items():
-            add_multiple(own, w, solved.get(j, {j: below}))
-        if numeric:
-            limits.check("total_digits", digits_in(bits := bits + bits_in(own)), WHAT)
-        else:
-            tally.add(own.values())
-    return solved, below, ONE if numeric else product([pivot for *_, pivot in steps])
+class Eliminated:
+    """Each unknown in the knowns, worked out when it is read, and times ``below``.
+
+    With symbols, ``determinant`` is det(1 - A).
+    """
+
+    def __init__(self, equations: Equations, numeric: bool) -> None:
+        system, pivots = _System(equations), []
+        self._steps: dict[int, tuple[int, Entries]] = {}  # each in the unknowns that were left
+        for turn, i in enumerate(progress(system.order(numeric), "states eliminated")):
+            row, pivot = system.eliminate(i)
+            self._steps[i] = turn, row
+            pivots.append(pivot)
+        self.determinant = ONE if numeric else product(pivots)
+        last = dense.solved(system.rows) if system.rows else {i: self._steps.pop(i)[1]}
+        # Over the denominator of those, the rest are nearly integers, which need no long gcd.
+        self.below = common_multiple(
+            {w.denominator for row in last.values() for w in row.values() if numeric}
+        )
+        self._solved = {i: {j: w * self.below for j, w in row.items()} for i, row in last.items()}
+        self._tally, self._bits = Tally(WHAT), 0
+
+    def __getitem__(self, i: int) -> Entries:
+        needed, pending = dict[int, tuple[int, Entries]](), [i]
+        while pending:
+            if (j := pending.pop()) in self._steps and j not in needed:
+                needed[j] = self._steps[j]
+                pending += needed[j][1]
+        for j in progress(sorted(needed, key=needed.__getitem__, reverse=True), "states solved"):
+            own: Entries = {}
+            for k, w in needed[j][1].items():
+                add_multiple(own, w, self._solved.get(k, {k: self.below}))
+            self._tally.add(own.values())
+            self._bits += bits_in(own)
+            limits.check("total_digits", digits_in(self._bits), WHAT)
+            self._solved[j] = own
+            self._steps.pop(j, None)
+        return self._solved[i]
 
 
 class _System:
@@ -58,11 +68,11 @@ class _System:
             for j in row:
                 if j != i and j in equations:
                     self._users[j].add(i)
-        self._knowns = len(set().union(*equations.values()) - equations.keys())
         self._equations, self._bits = equations, 0
 
     def order(self, numeric: bool) -> Iterator[int]:
         """The unknown to eliminate next, until a dense solve of the rest is less work."""
+        yield from self._cheap()
         pending = [(self._fill(i), i) for i in self.rows]
         heapify(pending)
         while pending:
@@ -76,6 +86,23 @@ class _System:
             for j in neighbours:
                 if j in self.rows:
                     heappush(pending, (self._fill(j), j))
+
+    def _cheap(self) -> Iterator[int]:
+        """The unknowns that change few entries, in rounds that take no two neighbours.
+
+        A line of states is halved in each round, so that only a few of its numbers get long.
+        """
+        touched = set(self.rows)
+        while touched:
+            candidates, touched = sorted(self.rows.keys() & touched), set()
+            for i in candidates:
+                if i not in touched and self._fill(i) <= _FEW:
+                    touched.update(self._users[i], self.rows[i])
+                    yield i
+
+    @cached_property
+    def _knowns(self) -> int:
+        return len(set().union(*self._equations.values()) - self._equations.keys())
 
     @cached_property
     def _length(self) -> int:
@@ -101,15 +128,15 @@ class _System:
         """Put an unknown's equation into the others. Returns it, and what it was divided by."""
         row, pivot = self.rows.pop(i), ONE
         if i in row:
-            scale = divide(ONE, pivot := ONE - row.pop(i))
+            scale = reciprocal(pivot := ONE - row.pop(i))
             row = {j: w * scale for j, w in row.items()}
         self._bits += bits_in(row)
         limits.check("total_digits", digits_in(self._bits), WHAT)
         users = self._users.pop(i)
-        for user in users:
-            add_multiple(self.rows[user], self.rows[user].pop(i), row)
+        for user in map(self.rows.__getitem__, users):
+            add_multiple(user, user.pop(i), row)
         for j in row:
-            if j in self._users:
-                self._users[j] |= users
-                self._users[j] -= {i, j}
+            if others := self._users.get(j):
+                others |= users
+                others -= {i, j}
         return row, pivot

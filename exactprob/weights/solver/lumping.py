@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from exactprob.weights.linear.vectors import Entries
+from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.solver.rows import Equations
 from exactprob.weights.solver.sharing import Operation
 
 
-def lumps(equations: Equations, add: Operation) -> list[set[int]]:
+def lumps(equations: Equations, add: Operation, one: Callable[[Scalar], Scalar]) -> list[set[int]]:
     """The fewest blocks in which all members give the same total to each block and each known.
 
-    Equal weights, and equal results of ``add``, are one object. A block that splits is looked at
-    again only through its smaller parts, so each entry is visited a logarithmic number of times.
+    ``one`` gives the same object for equal weights. A block that splits is looked at again
+    only through its smaller parts, so each entry is visited a logarithmic number of times.
     """
     users: Equations = {i: {} for i in equations}
     alike: dict[Hashable, set[int]] = defaultdict(set)
     for i, row in equations.items():
-        alike[frozenset([(j, id(w)) for j, w in row.items() if j not in users])].add(i)
-        for j in row.keys() & users.keys():
-            users[j][i] = row[j]
+        alike[frozenset([(j, id(one(w))) for j, w in row.items() if j not in users])].add(i)
+        for j, w in row.items():
+            if j in users:
+                users[j][i] = w
     blocks = sorted(alike.values(), key=len, reverse=True)
     block_of = {i: b for b, block in enumerate(blocks) for i in block}
     pending = list(range(len(blocks)))
@@ -32,7 +34,7 @@ def lumps(equations: Equations, add: Operation) -> list[set[int]]:
                 totals[i] = add(totals[i], w) if i in totals else w
         touched: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         for i, w in totals.items():
-            touched[block_of[i]][id(w)].add(i)
+            touched[block_of[i]][id(one(w))].add(i)
         for b, parts in touched.items():
             blocks[b].difference_update(*parts.values())
             blocks[b], *smaller = sorted([blocks[b], *parts.values()], key=len, reverse=True)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from flint import fmpq, fmpz
+
 from exactprob.weights.linear.vectors import Entries
-from exactprob.weights.numbers.integers import RATIONAL, Scalar, bit_size
+from exactprob.weights.numbers.integers import RATIONAL, Scalar
 
 Equations = dict[int, Entries]  # for each unknown, the coefficient of each index in it
 
@@ -23,4 +25,8 @@ def add_multiple(target: Entries, scale: Scalar, row: Entries) -> None:
 
 def bits_in(row: Entries) -> int:
     """The total length of a row's rationals."""
-    return sum([bit_size(w) for w in row.values() if isinstance(w, RATIONAL)])
+    bits = 0
+    for w in row.values():
+        if isinstance(w, (fmpq, fmpz)):
+            bits += w.height_bits()
+    return bits

@@ -30,20 +30,25 @@ class Shared:
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Scalar] = {}
-        self.formulas: list[Formula] = []  # each distinct one that was given
+        self._ones: dict[int, Scalar] = {}  # by the id of a formula that was given, or their own
+        self.formulas: list[Formula] = []  # each that was given
         self.sum = remembered(lambda a, b: self.one(a + b))
         self.plus, self.times = remembered(add), remembered(mul)
 
     def one(self, w: Scalar) -> Scalar:
         """The one object for a weight."""
-        if type(w) is Formula:
-            key = w.node, w.coefficient.p, w.coefficient.q
-            if (found := self._known.get(key)) is None:
-                found = self._known[key] = self.one(normal(w))
-                self.formulas.append(w)
-            return found
         if not isinstance(w, RATIONAL):
-            return self._known.setdefault(w, w)
+            return self._ones.get(id(w)) or self._symbolic(w)
         if bit_size(w) > _HASHED_BITS:
             return w
         return self._known.setdefault((int(w.numerator), int(w.denominator)), w)
+
+    def _symbolic(self, w: Scalar) -> Scalar:
+        if type(w) is not Formula:
+            found = self._known.setdefault(w, w)
+            return self._ones.setdefault(id(found), found)
+        key = w.node, w.coefficient.p, w.coefficient.q
+        if (found := self._known.get(key)) is None:
+            found = self._known[key] = self.one(normal(w))
+        self.formulas.append(w)
+        return self._ones.setdefault(id(w), found)
