@@ -17,11 +17,12 @@ from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.matrices import Matrix, collected
 from exactprob.weights.linear.spectra import Mode, decomposed
 from exactprob.weights.linear.vectors import Entries, Vector
-from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.to_sympy import to_display, to_sympy
 from exactprob.weights.scalars.formulas.formula import normal, shaped, simplices_in
 from exactprob.weights.scalars.operations import divide, free_symbols, is_rational, total
+from exactprob.weights.scalars.rational_functions import common_denominator
 from exactprob.weights.scalars.signs import evident_sign
 
 
@@ -46,9 +47,7 @@ def power(chain: Chain, steps: object) -> tuple[Matrix, Conditions]:
         return _sequence(mode, n, wholes, reader)
 
     def entry(shares: Entries) -> Scalar:
-        below: Scalar = ONE
-        for w in shares.values():
-            below = below if is_rational(rest := w * below) else below * rest.bottom
+        below = common_denominator(shares.values())
         above = total([restored(w * below) * sequence(k) for k, w in shares.items()])
         return divide(above, divisor(below))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from flint import fmpq, fmpq_mat, fmpq_poly, nmod_mat, nmod_poly
 from sympy import Dummy, primerange
 
 from exactprob.errors import WeightError
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
+from exactprob.weights.linear.grids import sparse
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import MODULUS, ONE, ZERO, Scalar
 from exactprob.weights.scalars.expressions.root_powers import (
@@ -60,12 +62,14 @@ def decomposed(rows: list[Entries]) -> tuple[list[Mode], list[dict[int, Entries]
     limits.check("terms", len(rows) ** 2 * len(modes), _WHAT, _REMEDY)
     # As many first terms as there are modes determine a sequence with their recurrence.
     shares = _inverse([[mode.at(n) for n in range(len(modes))] for mode in modes])
+    times_shares = _multiplier(shares, all(is_rational(w) for row in rows for w in row.values()))
     powers, tally = list(islice(_powers(rows), len(modes))), Tally(_WHAT)
     found: list[dict[int, Entries]] = [{} for _ in rows]
-    for i, row in enumerate(found):
-        for j in sorted({j for power in powers for j in power[i]}):
-            row[j] = _times({n: p[i][j] for n, p in enumerate(powers) if j in p[i]}, shares)
-            tally.add(row[j].values())
+    for i, row in enumerate(progress(found, "rows")):
+        columns = sorted({j for power in powers for j in power[i]})
+        firsts = [{n: p[i][j] for n, p in enumerate(powers) if j in p[i]} for j in columns]
+        row.update(zip(columns, times_shares(firsts), strict=True))
+        tally.add(w for entry in row.values() for w in entry.values())
     return modes, found
 
 
@@ -75,6 +79,18 @@ def _times(row: Entries, matrix: list[Entries]) -> Entries:
         for j, b in matrix[i].items():
             sums[j] = sums.get(j, ZERO) + a * b
     return {j: w for j, w in sums.items() if w}
+
+
+def _multiplier(matrix: list[Entries], numeric: bool) -> Callable[[list[Entries]], list[Entries]]:
+    """What multiplies rows by a square matrix."""
+    if not numeric:
+        return lambda rows: [_times(row, matrix) for row in rows]
+    dense = _dense(matrix, len(matrix))
+    return lambda rows: list(map(sparse, (_dense(rows, len(matrix)) * dense).tolist()))
+
+
+def _dense(rows: list[Entries], width: int) -> fmpq_mat:
+    return fmpq_mat([[row.get(j, ZERO) for j in range(width)] for row in rows])
 
 
 def _powers(rows: list[Entries]) -> Iterator[list[Entries]]:
@@ -89,7 +105,7 @@ def _annulling(rows: list[Entries]) -> list[Scalar]:
     """The minimal polynomial, leading term first; with symbols, the characteristic one."""
     size = len(rows)
     if all(is_rational(w) for row in rows for w in row.values()):
-        dense = fmpq_mat(size, size, [row.get(j, ZERO) for row in rows for j in range(size)])
+        dense = _dense(rows, size)
         least = nmod_mat(dense.numer_denom()[0], MODULUS).minpoly().degree()  # far quicker
         limits.check("terms", size**2 * least, _WHAT, _REMEDY)
         return dense.minpoly().coeffs()[::-1]

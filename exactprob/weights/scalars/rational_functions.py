@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from flint import arb, fmpq
@@ -245,6 +245,15 @@ def polynomial_gcd(a: Scalar, b: Scalar) -> Scalar:
         return fmpq(1)
     ring, (p, _), (q, _) = a._meet(b)
     return polynomial(ring, gcd(p, q))
+
+
+def common_denominator(values: Iterable[Scalar]) -> Scalar:
+    """The least monic polynomial that makes polynomials of some rational functions."""
+    below: Scalar = fmpq(1)
+    for w in values:
+        if type(w) is RationalFunction and type(rest := w * below) is RationalFunction:
+            below *= rest.bottom
+    return below
 
 
 def _ball(p: Polynomial, point: list[arb]) -> arb:

@@ -90,13 +90,18 @@ def lift(polynomial: Polynomial, source: Ring, target: Ring) -> Polynomial:
 
 def multiply(a: Polynomial, b: Polynomial) -> Polynomial:
     """``a * b``, refused first if it is too large."""
+    check_product(a, b)
+    return a * b
+
+
+def check_product(a: Polynomial, b: Polynomial) -> None:
+    """Refuse a product that would be too large."""
     pairs = len(a) * len(b)
     degree = int(a.total_degree() + b.total_degree())
     if pairs > _UNCHECKED_PAIRS or degree > _UNCHECKED_PAIRS:
         terms = min(pairs, _monomials(degree, map(sum, zip(a.degrees(), b.degrees(), strict=True))))
         sparse_work = pairs // _WORK_PER_TERM if terms > degree + 1 else 0
         _check(max(terms, sparse_work), degree, height(a) + height(b), a)
-    return a * b
 
 
 def gcd(a: Polynomial, b: Polynomial) -> Polynomial:

@@ -13,7 +13,7 @@ from exactprob.weights.linear.grids import sparse
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars.operations import divide
-from exactprob.weights.solver.rows import WHAT, Equations, bits_in
+from exactprob.weights.solver.rows import WHAT, Equations, bits_in, knowns_in
 
 Table = list[list[Scalar]]
 
@@ -34,15 +34,13 @@ def work(size: int, knowns: int, bits: int, answer_bits: int) -> int:
 def is_small(equations: Equations) -> bool:
     """Whether flint solves equations as they stand sooner than they could be looked over."""
     return len(equations) <= SMALL and (
-        len(set().union(*equations.values())) <= 2 * SMALL
-        and sum(map(bits_in, equations.values())) <= _SMALL_BITS
+        len(knowns_in(equations)) <= SMALL and sum(map(bits_in, equations.values())) <= _SMALL_BITS
     )
 
 
 def solved_small(equations: Equations) -> Equations:
     """Each unknown as a combination of the knowns, for equations that are small."""
-    rows = equations.values()
-    knowns = sorted(set().union(*rows).difference(equations))
+    rows, knowns = equations.values(), knowns_in(equations)
     left = fmpq_mat([[row.get(j, ZERO) for j in equations] for row in rows])
     for k in range(len(rows)):
         left[k, k] -= 1
@@ -55,7 +53,7 @@ def solved_small(equations: Equations) -> Equations:
 
 def solved(equations: Equations) -> Equations:
     """Each unknown as a combination of the knowns."""
-    knowns = sorted(set().union(*equations.values()).difference(equations))
+    knowns = knowns_in(equations)
     size = len(equations)
     limits.check("entries", size * (size + len(knowns)), WHAT)
     scales = _column_scales(equations)

@@ -12,8 +12,8 @@ from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, Scalar, common_multiple, product
 from exactprob.weights.scalars.factorials import Tally
 from exactprob.weights.scalars.operations import reciprocal
-from exactprob.weights.solver import dense
-from exactprob.weights.solver.rows import WHAT, Equations, add_multiple, bits_in
+from exactprob.weights.solver import bareiss, dense
+from exactprob.weights.solver.rows import WHAT, Equations, add_multiple, bits_in, knowns_in
 
 _FEW = 8  # so few unknowns, or so few entries to change, are never worth a dense solve
 
@@ -25,8 +25,13 @@ class Eliminated:
     """
 
     def __init__(self, equations: Equations, numeric: bool) -> None:
-        system, pivots = _System(equations), []
         self._steps: dict[int, tuple[int, Entries]] = {}  # each in the unknowns that were left
+        self._tally, self._bits = Tally(WHAT), 0
+        if not numeric and bareiss.suits(equations):
+            self._solved, self.below = bareiss.solved(equations)
+            self.determinant = self.below
+            return
+        system, pivots = _System(equations), []
         for turn, i in enumerate(progress(system.order(numeric), "states eliminated")):
             row, pivot = system.eliminate(i)
             self._steps[i] = turn, row
@@ -38,7 +43,6 @@ class Eliminated:
             {w.denominator for row in last.values() for w in row.values() if numeric}
         )
         self._solved = {i: {j: w * self.below for j, w in row.items()} for i, row in last.items()}
-        self._tally, self._bits = Tally(WHAT), 0
 
     def __getitem__(self, i: int) -> Entries:
         needed, pending = dict[int, tuple[int, Entries]](), [i]
@@ -102,7 +106,7 @@ class _System:
 
     @cached_property
     def _knowns(self) -> int:
-        return len(set().union(*self._equations.values()) - self._equations.keys())
+        return len(knowns_in(self._equations))
 
     @cached_property
     def _length(self) -> int:

@@ -17,6 +17,11 @@ def is_numeric(equations: Equations) -> bool:
     return {type(w) for row in equations.values() for w in row.values()}.issubset(RATIONAL)
 
 
+def knowns_in(equations: Equations) -> list[int]:
+    """The indices that have no equation, in order."""
+    return sorted(set[int]().union(*equations.values()).difference(equations))
+
+
 def add_multiple(target: Entries, scale: Scalar, row: Entries) -> None:
     """Add a multiple of a row to another, in place."""
     for j, w in row.items():

@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from functools import cmp_to_key
 from typing import Any
 
-from sympy import Add, Basic, Expr, KroneckerDelta, Mul, Pow, S
+from sympy import Add, Basic, Expr, Integer, KroneckerDelta, Mul, Pow, S
+from sympy.core.basic import ordering_of_classes
 
-_CANONICAL = cmp_to_key(Basic.compare)
-_FEW_TERMS = 8
+from exactprob.weights.caches import cached
+
+_RANKS = {name: rank for rank, name in enumerate(ordering_of_classes)}
+
+
+@cached(4096)
+def sort_key(e: Basic) -> tuple[Any, ...]:
+    """A key for the order of ``Basic.compare``, which walks both trees at each comparison."""
+    name, parts = type(e).__name__, e._hashable_content()
+    keys = [sort_key(part) if isinstance(part, Basic) else part for part in parts]
+    return _RANKS.get(name, len(_RANKS)), name, len(keys), *keys
 
 
 def raised(base: Expr, k: Any) -> Expr:
     """``base ** k`` for an integer k."""
     if k == 1:
         return base
-    return Pow(base, k, evaluate=not (base.is_Add or base.is_Symbol) or k == 0)
+    if k == 0 or not (base.is_Add or base.is_Symbol):
+        return Pow(base, k)
+    power = Expr.__new__(Pow, base, Integer(k))
+    power.is_commutative = True
+    return power
 
 
 def multiplied(number: Expr, factors: list[Expr], distribute: bool) -> Expr:
@@ -26,7 +39,7 @@ def multiplied(number: Expr, factors: list[Expr], distribute: bool) -> Expr:
             number *= factors.pop(0)
     if distribute and len(factors) == 1 and factors[0].is_Add:
         return number * factors[0]
-    ordered = sorted(factors, key=_CANONICAL)
+    ordered = sorted(factors, key=sort_key)
     return Mul._from_args(ordered if number is S.One else [number, *ordered], True)
 
 
@@ -44,20 +57,13 @@ def _stay_apart(factors: list[Expr], terms: list[Expr]) -> bool:
 
 
 def added(terms: list[Expr]) -> Expr:
-    """The sum of terms that are not alike.
-
-    sympy's comparison of terms is slow, so many are first put in nearly its order; the sort with
-    the real comparison then has only to confirm each neighbour.
-    """
+    """The sum of terms that are not alike."""
     parts = {factor for term in terms for factor in Mul.make_args(term)}
-    if len(terms) > _FEW_TERMS:
-        ranks = {part: i for i, part in enumerate(sorted(parts, key=_CANONICAL))}
-        terms = sorted(terms, key=lambda t: (len(t.args), [ranks[f] for f in Mul.make_args(t)]))
     special = [p for p in parts if not p.is_Rational and not _is_plain(p)]
     if any(t.is_Add for t in terms) or (special and not _stay_apart(special, terms)):
         return Add(*terms)
     units = {p for p in special if p.is_Pow and p.base.p == 1}  # 5*(1/3)**n is 5/3**n to sympy
     terms = [Mul(*t.args) if t.is_Mul and units.intersection(t.args) else t for t in terms]
     constant = [term for term in terms if term.is_Rational]
-    others = sorted((term for term in terms if not term.is_Rational), key=_CANONICAL)
+    others = sorted((term for term in terms if not term.is_Rational), key=sort_key)
     return Add._from_args(constant + others, True)

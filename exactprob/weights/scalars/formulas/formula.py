@@ -188,8 +188,8 @@ def from_factors(coefficient: fmpq, parts: dict[Node, int]) -> Scalar:
     return Formula(coefficient, product_node(parts)) if parts else coefficient
 
 
-def multiply_all(values: Sequence[Scalar]) -> Scalar:
-    """The product of scalars that are not zero."""
+def multiply_all(values: Sequence[Scalar], powers: Iterable[tuple[Node, int]] = ()) -> Scalar:
+    """The product of scalars that are not zero, and of powers of sums or leaves."""
     coefficient, parts = _ONE, dict[Node, int]()
     for w in values:
         if isinstance(w, RATIONAL):
@@ -199,6 +199,8 @@ def multiply_all(values: Sequence[Scalar]) -> Scalar:
         coefficient *= w.coefficient
         for part, k in factors_of(w.node).items():
             parts[part] = parts.get(part, 0) + k
+    for part, k in powers:
+        parts[part] = parts.get(part, 0) + k
     return from_factors(coefficient, parts)
 
 

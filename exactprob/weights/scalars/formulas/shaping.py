@@ -216,8 +216,9 @@ class _Shaper:
     def _around(self, p: Polynomial, group: tuple[int, ...], extra: int) -> Scalar | None:
         """A sum of products of the group's generators and their complement, all of one degree."""
         coefficients = _homogeneous(p, group, extra)
-        chances = [self._atoms[i] for i in group]
-        chances.append(add_all([ONE, *(-chance for chance in chances)]))
+        if len({c > 0 for c in coefficients.values() if isinstance(c, RATIONAL)}) > 1:
+            return None
+        chances = _chances(tuple(self._ring.generators[i] for i in group))
         terms, signs = [], set()
         for exponents, c in coefficients.items():
             value: Scalar
@@ -233,10 +234,15 @@ class _Shaper:
             signs.add(value > 0 if isinstance(value, RATIONAL) else value.coefficient > 0)
             if len(signs) > 1:
                 return None
-            terms.append(
-                multiply_all([value, *(x**n for x, n in zip(chances, exponents, strict=True) if n)])
-            )
+            terms.append(multiply_all([value], zip(chances, exponents, strict=True)))
         return add_all(terms) if terms else None
+
+
+@cached(256)
+def _chances(group: tuple[Expr, ...]) -> list[Node]:
+    """Some generators and, last, their complement."""
+    atoms = list(map(atom, group))
+    return [w.node for w in [*atoms, add_all([ONE, *(-w for w in atoms)])]]
 
 
 def _homogeneous(
@@ -248,15 +254,20 @@ def _homogeneous(
     """
     layers: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
     for exponents, c in p.terms():
-        rest = tuple(0 if i in group else int(n) for i, n in enumerate(exponents))
-        layers[rest][tuple(int(exponents[i]) for i in group)] = c
+        rest = list(map(int, exponents))
+        own = tuple([rest[i] for i in group])
+        for i in group:
+            rest[i] = 0
+        layers[tuple(rest)][own] = c
     degree = extra + max(sum(own) for layer in layers.values() for own in layer)
     if len(layers) * comb(degree + len(group), len(group)) > _MOST_TERMS:
         return {}
+    if len(layers) == 1 and not any(rest):
+        return _raised_to(layers[tuple(rest)], degree)
     found: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
-    for rest, layer in layers.items():
+    for others, layer in layers.items():
         for own, c in _raised_to(layer, degree).items():
-            found[own][rest] = c
+            found[own][others] = c
     polynomials = {own: p.context().from_dict(terms) for own, terms in found.items()}
     return {
         own: q.leading_coefficient() if q.is_constant() else q for own, q in polynomials.items()
