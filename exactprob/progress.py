@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Collection, Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
 from typing import TypeVar
@@ -13,7 +13,6 @@ T = TypeVar("T")
 
 PATIENCE = 1.0  # seconds of work before a bar or a clock appears
 _TICK = 0.25
-_MANY = 500
 
 _bars: list[str] = []  # those on the screen, to which a clock gives way
 _clock = Lock()  # held by the outermost wait
@@ -32,11 +31,6 @@ def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterato
     if not _is_watched():
         return iter(items)
     return _watched(iter(items), what, len(items) if isinstance(items, Sized) else total)
-
-
-def progress_if_many(items: Collection[T], what: str) -> Iterable[T]:
-    """``progress`` for quick items, in a loop that mostly takes microseconds."""
-    return items if len(items) < _MANY else progress(items, what)
 
 
 def _watched(items: Iterator[T], what: str, total: int | None) -> Iterator[T]:

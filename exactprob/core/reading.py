@@ -11,6 +11,7 @@ from exactprob.display.text import expression_text, label_text
 from exactprob.errors import ParseError, WeightError
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.kets import KetReader, Pairs
+from exactprob.progress import progress
 from exactprob.spaces.inputs import (
     Kind,
     axes_in,
@@ -67,7 +68,7 @@ class Reader(WeightReader):
                 self.nonnegative,
             )
         entries: Entries = {}
-        for outcome, value in pairs:
+        for outcome, value in progress(pairs, "weights"):
             position, w = builder.add(outcome), read(value, "the weight of", outcome)
             entries[position] = entries[position] + w if position in entries else w
         return Vector.of(entries)

@@ -58,7 +58,7 @@ def read_rows(
     rows: list[Vector] = []
     needs: list[Conditions | None] = []
     pairs, axes = reader.pairs(source, labels, stochastic)
-    for x, row in pairs:
+    for x, row in progress(pairs, "rows"):
         if domain.add(x) < len(rows):
             raise SpaceError(f"there are two rows for {label_text(x, inner=True)}: keep one")
         needs.append(None if row is UNDEFINED else ALWAYS)

@@ -39,7 +39,7 @@ from exactprob.draws.enumeration import (
 from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.progress import progress, progress_if_many
+from exactprob.progress import progress
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
@@ -205,7 +205,7 @@ def _labels(space: Space, draws: list[Draw]) -> Space:
     return Space(
         tuple(
             internal.make_kets(Multiset, space, Vector({i: count(n) for i, n in draw}, ONE, True))
-            for draw in progress_if_many(draws, "outcomes")
+            for draw in progress(draws, "outcomes")
         )
     )
 

@@ -6,10 +6,12 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Hashable
+from itertools import count
 from typing import Any
 
 from exactprob.notation.expressions import WeightReader
 from exactprob.notation.scanner import Scanner
+from exactprob.progress import progress
 from exactprob.weights.numbers.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.numbers.integers import ONE, Scalar, parse_integer
 from exactprob.weights.numbers.literals import DECIMAL, plain_number
@@ -73,7 +75,7 @@ class KetReader:
 
     def _sum(self, scanner: Scanner) -> Pairs:
         pairs: Pairs = []
-        while True:
+        for _ in progress(count(), "kets"):
             if plain := scanner.match(_PLAIN_TERM):  # the usual term, read in one step
                 words = plain[2].split(",")
                 if not all(words):
@@ -81,11 +83,12 @@ class KetReader:
                 label = word_label(words[0]) if len(words) == 1 else tuple(map(word_label, words))
                 pairs.append((label, plain_number(plain[1])))
                 if scanner.done:
-                    return pairs
+                    break
                 continue
             pairs.append(self._term(scanner))
             if not (scanner.take("+") or scanner.sees("-", "−")):
-                return pairs
+                break
+        return pairs
 
     def _term(self, scanner: Scanner) -> tuple[Hashable, Scalar]:
         weight = ONE if scanner.sees("|") else self._weights.product(scanner)

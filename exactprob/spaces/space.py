@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from exactprob.display.ordering import in_number_order, sorted_positions
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
+from exactprob.progress import progress
 from exactprob.spaces.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
@@ -316,13 +317,14 @@ class Space(Set[Outcome]):
     ) -> VectorLike:
         """``f`` of each outcome, or only of those where some weights are not zero."""
         positions = range(len(self)) if where is None else where.listed().positions()
-        return Vector.of({i: f(self._outcomes[i]) for i in positions})
+        return Vector.of({i: f(self._outcomes[i]) for i in progress(positions, "outcomes")})
 
     def evaluated(
         self, f: Callable[[Outcome], Scalar], where: VectorLike
     ) -> Callable[[int], Scalar]:
         """``f`` by position, worked out once for each outcome at which some weights are not 0."""
-        return {i: f(self._outcomes[i]) for i in where.listed().positions()}.__getitem__
+        positions = progress(where.listed().positions(), "outcomes")
+        return {i: f(self._outcomes[i]) for i in positions}.__getitem__
 
     def weighted_sum(self, weights: VectorLike, term: Callable[[int], Scalar]) -> Scalar:
         """The sum of each weight times a term at its position."""
@@ -334,7 +336,7 @@ class Space(Set[Outcome]):
         Given some weights, the function need not have a value ``where`` they are zero.
         """
         builder, function, places = SpaceBuilder(), on_outcomes(f, self._axes), {}
-        for i, x in enumerate(self._outcomes):
+        for i, x in enumerate(progress(self._outcomes, "outcomes")):
             try:
                 places[i] = builder.add(function(x))
             except (LookupError, ArithmeticError, ValueError, TypeError):
