@@ -253,8 +253,10 @@ class Kernel(Value):
         """Each outcome of the domain that has a row, with that row."""
         if self._gaps is not NO_GAPS or self._row_needs is not None:
             return [(self._domain[i], self._row(i)) for i in self._rows().defined()]
-        make, row, codomain = self._row_type._make, self._matrix.row, self._codomain
-        return [(x, make(codomain, row(i), self._conditions)) for i, x in enumerate(self._domain)]
+        make, row, rows = self._row_type._make, self._matrix.row, []
+        for i, x in enumerate(self._domain):
+            rows.append((x, make(self._codomain, row(i), self._conditions)))
+        return rows
 
     def __iter__(self) -> Iterator[Outcome]:
         """The outcomes of the domain."""
@@ -295,6 +297,8 @@ class Kernel(Value):
 
     def _counts(self, data: Weighted) -> VectorLike:
         """Data on the codomain. A predicate as data must be known wherever a row has weight."""
+        if data._space is self._codomain:
+            return data._weights
         data._check_covers(self._codomain, self._reached)
         return data._on(self._codomain, _NOT_EMITTED)
 
@@ -311,7 +315,7 @@ class Kernel(Value):
         >>> Channel({0: "3/5|H> + 2/5|T>", 1: "1/2|H> + 1/2|T>"}) ** Multiset("2|H> + 1|T>")
         18/125|0> + 1/8|1>
         """
-        if kind_of(psi) is Kind.SINGLE:
+        if not isinstance(psi, Weighted) and kind_of(psi) is Kind.SINGLE:
             raise UsageError(
                 f"e ** psi is the likelihood of data, and {psi!r:.80} is not data: for n steps "
                 "write e.iterate(n), and for copies side by side write e @ e"
@@ -328,14 +332,14 @@ class Kernel(Value):
     def after(self, c: Kernel) -> Kernel: ...
     def after(self, c: Kernel) -> Kernel:
         """``d.after(c)``, the paper's d ∘ c: each row of c, pushed along d."""
-        _check_channel(c, "after")
+        kind = self._kind_with(c, "after")
         first = self._domain.adopt_columns(c._matrix, c._codomain, NO_ROW)
         conditions, gaps = c._conditions & self._conditions, c._gaps
         if self._gaps is not NO_GAPS:
             needs = (self._gaps.need(row) for row in first.listed().rows())
             gaps = Gaps.of(both(c._gaps.need((i,)), need) for i, need in enumerate(needs))
         matrix = first.then(self._matrix)
-        return self._kind_with(c)._make(c._domain, self._codomain, matrix, conditions, gaps)
+        return kind._make(c._domain, self._codomain, matrix, conditions, gaps)
 
     @overload
     def tensor(self: K, other: Channel) -> K: ...
@@ -343,16 +347,16 @@ class Kernel(Value):
     def tensor(self, other: Kernel) -> Kernel: ...
     def tensor(self, other: Kernel) -> Kernel:
         """``c @ d``: the two channels side by side, from pairs to pairs."""
-        _check_channel(other, "@")
+        kind = self._kind_with(other, "@")
         spaces = self._domain.product(other._domain), self._codomain.product(other._codomain)
         conditions, gaps = self._conditions & other._conditions, NO_GAPS
         if self._gaps is not NO_GAPS or other._gaps is not NO_GAPS:
             gaps = Gaps.of(both(a, b) for a in self._needs() for b in other._needs())
         matrix = self._matrix.outer(other._matrix)
-        return self._kind_with(other)._make(*spaces, matrix, conditions, gaps)
+        return kind._make(*spaces, matrix, conditions, gaps)
 
     def _pair(self, other: Kernel) -> Kernel:
-        _check_channel(other, "tupled")
+        kind = self._kind_with(other, "tupled")
         order = self._domain.order_in(other._domain)
         codomain = self._codomain.product(other._codomain)
         conditions, gaps = self._conditions & other._conditions, NO_GAPS
@@ -363,11 +367,14 @@ class Kernel(Value):
             )
         aligned = other._matrix.listed().reordered(order) if order else other._matrix
         matrix = self._matrix.paired(aligned)
-        return self._kind_with(other)._make(self._domain, codomain, matrix, conditions, gaps)
+        return kind._make(self._domain, codomain, matrix, conditions, gaps)
 
-    def _kind_with(self, other: Kernel) -> type[Kernel]:
-        """Channel where both are channels."""
-        return type(self) if isinstance(other, Channel) else Kernel
+    def _kind_with(self, other: object, operation: str) -> type[Kernel]:
+        """The kind of an operation's result: Channel where both are channels."""
+        if isinstance(other, Channel):
+            return type(self)
+        _check_channel(other, operation)
+        return Kernel
 
     def dagger(self, omega: Any) -> Channel:
         """``e†ω``, equation (14): at each observation y, the posterior ``ω | e << {y}``.
@@ -672,7 +679,8 @@ def prior_on(e: Kernel, prior: object) -> Distribution:
     if prior is None:
         return uniform(e._domain)
     omega = as_distribution(prior)
-    return Distribution._make(e._domain, omega._on(e._domain, NO_ROW), omega._conditions)
+    weights = e._domain.adopt(omega._weights, omega._space, NO_ROW)
+    return Distribution._make(e._domain, weights, omega._conditions)
 
 
 def data_on(e: Kernel, psi: object) -> Multiset:

@@ -80,8 +80,9 @@ class Predicate(Weighted):
         conditions: Conditions = ALWAYS,
         beyond: VectorLike | None = _NOTHING,
     ) -> Predicate:
-        value = super()._make(space, weights, conditions)
-        value._beyond = beyond
+        value = object.__new__(cls)
+        value._space, value._weights, value._conditions = space, weights, conditions
+        value._reader, value._beyond = None, beyond
         return value
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -226,7 +227,9 @@ def evidence(
     It has to be known ``where`` there is weight; ``reached`` finds those weights only if needed.
     """
     p = as_predicate(p, space, where)
-    if space is not p._space and isinstance(p, Predicate):
+    if space is p._space:
+        return p._weights, p._conditions
+    if isinstance(p, Predicate):
         space.check_nested(p._space)
         p._check_covers(space, reached or (space.ones if where is None else lambda: where))
     return p._on(space), p._conditions

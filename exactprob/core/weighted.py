@@ -96,7 +96,8 @@ class Weighted(Value):
 
     def _on(self, space: Space, complaint: str | None = None) -> VectorLike:
         """The weights, moved to another space by label."""
-        return space.adopt(self._weights, self._space, complaint)
+        own = self._space
+        return self._weights if space is own else space.adopt(self._weights, own, complaint)
 
     def _check_covers(self, space: Space, where: Callable[[], VectorLike]) -> None:
         """Raise if this has no known weight at an outcome that is in use. A multiset always has."""

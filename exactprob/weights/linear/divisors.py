@@ -5,26 +5,45 @@ Each fast path gives the same weights as the definition in ``matrices``, or None
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
+from math import lcm
+from operator import index
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpz, fmpz_mat
 
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.grids import Grid
+from exactprob.weights.linear.grids import Grid, Pairs, added_rows
+from exactprob.weights.linear.products import FlintRow, Sharing, ShortRow
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, common_multiple
+from exactprob.weights.numbers.integers import (
+    ONE,
+    ZERO,
+    Scalar,
+    common_multiple,
+    made_of,
+    primorial,
+    product,
+)
 from exactprob.weights.scalars.operations import reciprocal
 
 _CACHED_BITS = 2**28
-SHORT = fmpz(2) ** 64
+FEW = 24
+_DIAGONAL = 128  # rows; with more, the zeros of a diagonal matrix cost more than they save
+SHORT, _VERY_LONG = fmpz(2) ** 64, fmpz(2) ** 4096
 
 
 class Divisors:
     """The divisor of each row of a grid. If ``integral``, they and the grid are integers."""
 
-    def __init__(self, grid: Grid, divisors: list[Scalar], integral: bool) -> None:
+    def __init__(self, grid: Grid, divisors: list[Scalar], integral: bool, scaled: bool) -> None:
         self._grid, self._divisors, self._integral = grid, divisors, integral
-        self._most = len(divisors) / 2  # a vector with so many entries uses most rows
+        # A vector with so many entries goes over the denominator of all rows, which is kept. A
+        # grid with scaled columns is a dagger's, whose divisors are long and often used just once.
+        self._most = max(len(divisors), FEW) if scaled else len(divisors) / 2
+        alike = integral and divisors and divisors.count(divisors[0]) == len(divisors)
+        self._shared = divisors[0] if alike else ZERO
 
     def under(self, v: Vector) -> Vector:
         """Entry i of ``v`` over the divisor of row i."""
@@ -49,14 +68,64 @@ class Divisors:
         pairs = zip(v.entries.items(), divisors)  # noqa: B905
         return Vector({i: w * (common // d) for (i, w), d in pairs}, v.divisor * common, True)
 
-    def sum_by_column(self, v: Vector) -> Vector | None:
-        """``Σ_i v[i] · row i`` over a denominator for each column, where those are far shorter."""
-        pays = v.integral and v.divisor < SHORT and len(v.entries) >= self._most
-        if not (pays and self._by_column):
+    def sharing(self, sums: Vector, v: Vector, smooth: int) -> Vector:
+        """``sums`` is ``Σ_i v[i] · row i``. Tell it which primes can cancel when it is read.
+
+        ``smooth`` bounds the primes in the grid and in the column scales. If the rows are full, a
+        larger prime in just one divisor divides all terms of a sum but one, so it cannot cancel.
+        """
+        if not (smooth and sums.integral and v.integral and sums.divisor > _VERY_LONG):
+            return sums
+        used, divisor = list(map(self._divisors.__getitem__, v.entries)), sums.divisor
+        if min(used) < SHORT or any(len(self._grid.rows[i]) < self._grid.width for i in v.entries):
+            return sums
+
+        def shared() -> fmpz:
+            repeated = product(used) // common_multiple(used)
+            weights = product([v.divisor, *v.entries.values()])
+            return made_of(divisor, primorial(smooth) * repeated * weights)
+
+        return Sharing(sums, shared)
+
+    def quick_sum(self, v: Vector) -> Vector | None:
+        """``Σ_i v[i] · row i``, for integers that weigh most rows."""
+        if not (v.integral and (type(v) is FlintRow or len(v.entries) >= self._most)):
+            return None
+        if self._are_short:
+            grid, common, _ = self.over_common
+            return grid.combine(v, v.divisor * common)
+        if type(v) is FlintRow and self._diagonal and v.row.ncols() == len(self._divisors):
+            scales, common = self._diagonal
+            return self._grid.combine(FlintRow(v.row * scales, ONE), v.divisor * common)
+        if not (v.divisor < SHORT and self._by_column):
             return None
         grid, below = self._by_column
-        sums, over = grid.combine(v.entries, True, 0), v.divisor
+        sums, over = grid.combine(v, ONE).entries, v.divisor
         return Vector({j: fmpq(n, over * below[j]) for j, n in sums.items()}, ONE, False)
+
+    def short_sums(self, weights: Divisors) -> list[Vector]:
+        """``Σ_i v[i] · row i`` for each row v of another grid. Both have ``short_rows``."""
+        several: Iterable[Pairs] = weights._grid.native
+        if weights._grid.count > 10_000:
+            several = progress(several, "rows composed")
+        sums: list[Vector] = []
+        if self._are_short:
+            grid, common, _ = self.over_common
+            for k, v in enumerate(several):
+                sums.append(ShortRow(added_rows(grid.native, v), weights._divisors[k] * common))
+            return sums
+        below = list(map(index, self._divisors))
+        for k, v in enumerate(several):
+            common = lcm(*[below[i] for i, _ in v])
+            numbers = added_rows(self._grid.native, [(i, w * (common // below[i])) for i, w in v])
+            sums.append(ShortRow(numbers, weights._divisors[k] * common))
+        return sums
+
+    @cached_property
+    def short_rows(self) -> bool:
+        """Whether each row is a few integers over a divisor, which all fit a machine word."""
+        few = self._integral and max(map(len, self._grid.rows), default=0) <= FEW
+        return few and self.largest < SHORT
 
     @cached_property
     def largest(self) -> Scalar:
@@ -73,17 +142,19 @@ class Divisors:
         return self._grid.scaled(scales.entries), scales.divisor, largest.bit_length()
 
     @cached_property
-    def are_short(self) -> bool:
+    def _are_short(self) -> bool:
         """Whether the integers, and a common multiple of the divisors, each fit a machine word."""
         common = ONE
-        fits = all((common := common.lcm(d)) < SHORT for d in self._divisors)
+        fits = self._integral and all((common := common.lcm(d)) < SHORT for d in self._divisors)
         return fits and self.largest < SHORT and self._reciprocals is not None
 
     @cached_property
-    def _shared(self) -> Scalar:
-        """The divisor that all rows have, or else 0."""
-        first = self._divisors[0] if self._divisors else ZERO
-        return first if self._divisors.count(first) == len(self._divisors) else ZERO
+    def _diagonal(self) -> tuple[fmpz_mat, fmpz] | None:
+        """``_reciprocals`` as a flint matrix over a divisor, unless that is large."""
+        height = len(self._divisors)
+        if self._shared or height > _DIAGONAL or (scales := self._reciprocals) is None:
+            return None
+        return Grid([{i: s} for i, s in scales.entries.items()], height, True).dense, scales.divisor
 
     @cached_property
     def _reciprocals(self) -> Vector | None:
@@ -103,7 +174,8 @@ class Divisors:
         scales, grid, divisors = self._reciprocals, self._grid, self._divisors
         if scales is None or scales.divisor < SHORT:
             return None
-        if 3 * max(map(len, grid.transposed.rows)) > len(grid.rows):
+        longest = max(map(len, grid.transposed.rows))
+        if 3 * longest > len(grid.rows) and longest > 8:
             return None
         below = [common_multiple(map(divisors.__getitem__, c)) for c in grid.transposed.rows]
         pairs = zip(grid.rows, divisors, strict=True)

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
-from math import isqrt, prod
-from operator import itemgetter, mul
+from math import inf, isqrt, prod
+from operator import index, itemgetter, mul
 from typing import Any
 
 from flint import fmpz_mat
 
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.vectors import Entries
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, product
+from exactprob.weights.linear.products import FlintRow, sparse
+from exactprob.weights.linear.vectors import Entries, Vector
+from exactprob.weights.numbers.integers import ONE, Scalar, product
 from exactprob.weights.scalars.operations import total
 
-_DENSE_SHARE = 12  # flint multiplies about this many zeros in the time Python takes for an entry
+Pairs = Iterable[tuple[int, Scalar]]
+
+_DENSE_SHARE = 12  # with an entry in one of so many cells, a product of two grids fills most
+_ZEROS = 128  # flint multiplies so many zeros in the time that Python takes for an entry
+_SMALL_CELLS = 2**17  # a flint matrix of so many cells takes little room, however sparse it is
 _FEW = 12  # entries, which Python multiplies in the time it takes to make a flint matrix
 _UNINTERRUPTED = 10**9  # the work in one call to flint, which Ctrl-C has to wait for
 _SHORT_BITS = 1024
@@ -34,15 +40,26 @@ class Grid:
         return Grid, (self.rows, self.width, self.integral)
 
     @cached_property
-    def table(self) -> list[list[Scalar]]:
-        """The rows with their zeros."""
-        columns = range(self.width)
-        return [[row.get(j, ZERO) for j in columns] for row in self.rows]
-
-    @cached_property
     def dense(self) -> Any:
         """The flint matrix."""
-        return fmpz_mat(self.table)
+        return _flint_matrix(self.rows, self.width)
+
+    @cached_property
+    def native(self) -> list[Pairs]:
+        """The columns and entries of each integral row, in Python's own integers."""
+        return [list(zip(row, map(index, row.values()), strict=True)) for row in self.rows]
+
+    @cached_property
+    def _pairs(self) -> list[Pairs]:
+        return list(map(dict.items, self.rows))
+
+    @cached_property
+    def _flint_from(self) -> float:
+        """The number of weighted rows from which flint sums them faster than Python."""
+        height, cells = len(self.rows), len(self.rows) * self.width
+        if not (self.is_dense or cells <= _SMALL_CELLS):
+            return inf
+        return height * (cells / _ZEROS + 0.75 * (height + self.width)) / self.count
 
     @cached_property
     def largest(self) -> Scalar:
@@ -60,44 +77,40 @@ class Grid:
         flipped.transposed = self
         return flipped
 
-    def combine(self, weights: Entries, integral: bool, bits: int) -> Entries:
-        """The sum of the rows, each times its weight. Integer weights have about so many bits."""
+    def combine(self, v: Vector, divisor: Scalar) -> Vector:
+        """The sum of the rows, each times its numerator in ``v``, over a divisor."""
+        bits = divisor.bit_length() if v.integral else 0
         if bits > _SHORT_BITS:
             limits.check_bits(bits, "this result", min(self.width, self.count))
-        if (
-            self.is_dense
-            and integral
-            and (height := len(self.rows)) <= _DENSE_SHARE * len(weights)
-            and (bits <= _SHORT_BITS or self.count * self._cost(bits) <= _UNINTERRUPTED)
-        ):
-            row = fmpz_mat(1, height, list(map(weights.get, range(height), repeat(ZERO))))
-            return sparse((row * self.dense).entries())
-        if integral and self.integral:
-            sums: Entries = {}
-            for i, weight in weights.items():
+        if not (v.integral and self.integral):
+            columns: dict[int, list[Scalar]] = {}
+            for i, weight in v.entries.items():
                 for j, w in self.rows[i].items():
-                    sums[j] = sums[j] + weight * w if j in sums else weight * w
-            return sums
-        columns: dict[int, list[Scalar]] = {}
-        for i, weight in weights.items():
-            for j, w in self.rows[i].items():
-                columns.setdefault(j, []).append(weight * w)
-        return {j: whole for j, terms in columns.items() if (whole := total(terms))}
+                    columns.setdefault(j, []).append(weight * w)
+            return Vector.of({j: total(terms) for j, terms in columns.items()}, divisor)
+        if bits > _SHORT_BITS and self.count * self._cost(bits) > _UNINTERRUPTED:
+            weights = progress(v.entries.items(), "rows added")
+            return Vector(added_rows(self._pairs, weights), divisor, True)
+        if self.count > _FEW and (self.is_dense or bits <= _SHORT_BITS):
+            height = len(self.rows)
+            if type(v) is FlintRow and self._flint_from <= height == v.row.ncols():
+                return FlintRow(v.row * self.dense, divisor)
+            if self._flint_from <= len(v.entries):
+                row = fmpz_mat(1, height, list(map(v.entries.get, range(height), repeat(0))))
+                return FlintRow(row * self.dense, divisor)
+        return Vector(added_rows(self._pairs, v.entries.items()), divisor, True)
 
     def times(self, right: Grid, bits: int) -> Grid:
-        """This integral grid times another, whose entries have so many bits."""
+        """This dense grid times another, whose entries have so many bits."""
         width = right.width
-        if not (self.is_dense and right.is_dense):
-            return Grid([right.combine(row, True, 0) for row in self.rows], width, True)
         limits.check("entries", len(self.rows) * width, "the composite")
-        other = right.dense
-        step = max(_UNINTERRUPTED // (self.width * width * self._cost(bits)), 1)
+        step = max(_UNINTERRUPTED // (self.width * width * (self._cost(bits) + 1)), 1)
         if step >= len(self.rows):
-            rows = (self.dense * other).tolist()
-        else:
-            blocks = (fmpz_mat(self.table[i : i + step]) for i in range(0, len(self.rows), step))
-            rows = [row for block in blocks for row in (block * other).tolist()]
-        return Grid(list(map(sparse, rows)), width, True)
+            return Grid(list(map(sparse, (self.dense * right.dense).tolist())), width, True)
+        starts = progress(range(0, len(self.rows), step), "blocks of rows composed")
+        blocks = (_flint_matrix(self.rows[i : i + step], self.width) for i in starts)
+        listed = (row for block in blocks for row in (block * right.dense).tolist())
+        return Grid(list(map(sparse, listed)), width, True)
 
     def _cost(self, bits: int) -> int:
         """Roughly the nanoseconds to multiply an entry by a number of so many bits."""
@@ -106,9 +119,10 @@ class Grid:
 
     def scaled(self, scales: Entries) -> Grid:
         """This integral grid with each row times its scale."""
-        if set(map(int, scales.values())) == {1}:
+        if max(scales.values(), default=1) == 1:
             return self
-        rows = [{j: w * scales[i] for j, w in row.items()} for i, row in enumerate(self.rows)]
+        pairs = zip(self.rows, scales.values(), strict=True)
+        rows = [row if s == 1 else {j: w * s for j, w in row.items()} for row, s in pairs]
         return Grid(rows, self.width, True)
 
     def rows_with(self, columns: Collection[int]) -> Sequence[int]:
@@ -116,8 +130,7 @@ class Grid:
         if self.count == len(self.rows) * self.width or not columns:
             return range(len(self.rows))
         found = self.transposed.rows
-        shortest = min((found[j] for j in columns), key=len)
-        needed = set(columns)
+        shortest, needed = min(map(found.__getitem__, columns), key=len), set(columns)
         return [i for i in shortest if needed <= self.rows[i].keys()]
 
     def powers(self, rows: Sequence[int], counts: dict[int, int]) -> list[Scalar]:
@@ -127,9 +140,13 @@ class Grid:
         of all columns so far is raised to the gap to the next count.
         """
         if len(rows) * len(counts) <= 2 * _FEW:
-            return [
-                prod([self.rows[i][j] ** n for j, n in counts.items()], start=ONE) for i in rows
-            ]
+            products = []
+            for row in map(self.rows.__getitem__, rows):
+                whole = ONE
+                for j, n in counts.items():
+                    whole *= row[j] ** n
+                products.append(whole)
+            return products
         groups: dict[int, list[int]] = {}
         for j, n in counts.items():
             groups.setdefault(n, []).append(j)
@@ -138,7 +155,8 @@ class Grid:
         levels = sorted(groups, reverse=True)
         running: Any = None
         results: Any = None
-        for n, below in zip(levels, [*levels[1:], 0], strict=False):
+        steps = list(zip(levels, [*levels[1:], 0], strict=False))
+        for n, below in progress(steps, "counts") if self.count > 10_000 else steps:
             picked: Any = map(itemgetter(*groups[n]), chosen)
             factors = map(multiply, picked) if len(groups[n]) > 1 else picked
             running = list(factors if running is None else map(mul, running, factors))
@@ -147,6 +165,18 @@ class Grid:
         return results or [ONE] * len(chosen)
 
 
-def sparse(row: list[Scalar]) -> Entries:
-    """The non-zero entries of a list."""
-    return dict(enumerate(row)) if all(row) else {j: w for j, w in enumerate(row) if w}
+def added_rows(rows: Sequence[Pairs], weights: Pairs) -> Entries:
+    """The sum of some rows of integers, each times its weight."""
+    sums: Entries = {}
+    for i, weight in weights:
+        for j, w in rows[i]:
+            sums[j] = sums[j] + weight * w if j in sums else weight * w
+    return sums
+
+
+def _flint_matrix(rows: Sequence[Entries], width: int) -> fmpz_mat:
+    matrix = fmpz_mat(len(rows), width)
+    for i, row in enumerate(rows):
+        for j, w in row.items():
+            matrix[i, j] = w
+    return matrix

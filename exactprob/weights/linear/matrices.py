@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
+from operator import index
 from typing import Any
 
 from flint import fmpz
 
+from exactprob.progress import progress
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import digits_in, limits
-from exactprob.weights.linear.divisors import SHORT, Divisors
+from exactprob.weights.linear.divisors import FEW, Divisors
 from exactprob.weights.linear.grids import Grid
 from exactprob.weights.linear.row_powers import whole_powers
 from exactprob.weights.linear.vectors import SMOOTH, Entries, Places, Vector
@@ -26,9 +29,15 @@ class Matrix:
     Keeping the scales outside the grid lets a dagger share its channel's small integers.
     """
 
-    def __init__(self, grid: Grid, divisors: list[Scalar], columns: Vector | None = None) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        divisors: list[Scalar],
+        columns: Vector | None = None,
+        integral: bool = False,  # if that is known already
+    ) -> None:
         self.grid, self.divisors, self.columns = grid, divisors, columns
-        self.integral = (
+        self.integral = integral or (
             grid.integral
             and (columns is None or columns.integral)
             and _INTEGERS.issuperset(map(type, divisors))
@@ -92,38 +101,47 @@ class Matrix:
 
     def sum_of_rows(self, v: Vector) -> Vector:
         """``Σ_i v[i] · row i``."""
-        if self.columns is not None:
-            return _combine(self.grid, self._below.under(v)).times(self.columns)
-        return self._below.sum_by_column(v) or _combine(self.grid, self._below.under(v))
+        if self.columns is None and (quick := self._below.quick_sum(v)):
+            return quick
+        weights = self._below.under(v)
+        sums = self.grid.combine(weights, weights.divisor)
+        if self.columns is None:
+            return sums
+        return self._below.sharing(sums.times(self.columns), v, self.columns.smooth)
 
     def sum_of_columns(self, v: Vector) -> Vector:
         """``Σ_j v[j] · column j``."""
         scaled = v if self.columns is None else v.times(self.columns)
-        return self._below.under(_combine(self.grid.transposed, scaled))
+        return self._below.under(self.grid.transposed.combine(scaled, scaled.divisor))
 
     def product_of_columns(self, v: Vector, ledger: Ledger) -> Vector:
         """``Π_j (column j) ^ v[j]``, pointwise."""
-        plain = self._plain
+        plain = self if self.columns is None else self._unscaled
         return plain._whole_powers(v) or Vector.of(
-            {i: row.product_of_powers(v, ledger) for i, row in enumerate(plain.rows())}
+            {
+                i: row.product_of_powers(v, ledger)
+                for i, row in enumerate(progress(plain.rows(), "likelihoods"))
+            }
         )
 
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
-        first = self._plain
-        return first._quickly_then(other) or collected(
-            (other.sum_of_rows(row).reduced() for row in first.rows()), other.grid.width
-        )
+        first = self if self.columns is None else self._unscaled
+        if quick := first._quickly_then(other):
+            return quick
+        rows = progress(first.rows(), "rows composed")
+        return collected((other.sum_of_rows(row).reduced() for row in rows), other.grid.width)
 
     def weighted_transpose(self, v: Vector) -> Matrix:
         """The transpose of this matrix with row i times ``v[i]``."""
-        plain = self._plain
-        scales = plain._below.under(v)
+        plain = self if self.columns is None else self._unscaled
+        scales, integral = plain._below.under(v), plain.integral and v.integral
         columns = Vector(scales.entries, ONE, scales.integral)
-        if plain.integral and v.integral:
-            largest = max(plain._below.largest, max(v.entries.values(), default=ONE))
-            columns.smooth = int(largest) if largest < SMOOTH else 0
-        return Matrix(plain.grid.transposed, [scales.divisor] * plain.grid.width, columns)
+        if integral and v.entries:
+            largest = max(plain._below.largest, max(v.entries.values()))
+            columns.smooth = index(largest) if largest < SMOOTH else 0
+        divisors = [scales.divisor] * plain.grid.width
+        return Matrix(plain.grid.transposed, divisors, columns, integral and scales.integral)
 
     def normalised(self) -> tuple[Matrix, list[Scalar]]:
         """Each row over its total, and for each a scalar that is zero just where the total is."""
@@ -133,9 +151,11 @@ class Matrix:
         if self.columns is None:
             totals = [sum(row.values(), ZERO) for row in self.grid.rows]
         else:
-            sums = self.grid.transposed.combine(self.columns.entries, True, self.columns.bits())
-            totals = [sums.get(i, ZERO) for i in range(len(self.divisors))]
-        return Matrix(self.grid, [w or ONE for w in totals], self.columns), totals
+            longest = max(self.columns.entries.values(), default=ONE)
+            sums = self.grid.transposed.combine(self.columns, longest).entries
+            totals = list(map(sums.get, range(len(self.divisors)), repeat(ZERO)))
+        divisors = totals if all(totals) else [w or ONE for w in totals]
+        return Matrix(self.grid, divisors, self.columns, True), totals
 
     def outer(self, other: Matrix) -> Matrix:
         """The tensor product: a row for each pair of rows."""
@@ -153,16 +173,19 @@ class Matrix:
         return collected((a.outer(b, range(width)) for a, b in pairs), self.grid.width * width)
 
     @cached_property
-    def _plain(self) -> Matrix:
-        """The same matrix with no column scales."""
-        if self.columns is None:
-            return self
+    def _unscaled(self) -> Matrix:
+        """The same matrix, with its column scales multiplied in."""
+        assert self.columns is not None
         limits.check_bits(self.columns.bits(), "this channel, written out,", self.grid.count)
-        return Matrix.of([row.reduced() for row in self.rows()], self.grid.width)
+        return self._reduced()
+
+    def _reduced(self) -> Matrix:
+        places = progress(range(len(self.divisors)), "rows reduced")
+        return Matrix.of([self.row(i).reduced() for i in places], self.grid.width)
 
     @cached_property
     def _below(self) -> Divisors:
-        return Divisors(self.grid, self.divisors, self.integral)
+        return Divisors(self.grid, self.divisors, self.integral, self.columns is not None)
 
     # Fast paths, for a matrix with no column scales. Each gives None where it does not apply.
 
@@ -170,35 +193,39 @@ class Matrix:
         """Integers to whole counts."""
         if not (self.integral and v.integral):
             return None
-        if v.divisor != 1 and any(n % v.divisor for n in v.entries.values()):
+        if v.divisor != ONE and any(n % v.divisor for n in v.entries.values()):
             return None
-        counts = {j: int(n // v.divisor) for j, n in v.entries.items()}
+        counts = {j: index(n // v.divisor) for j, n in v.entries.items()}
         return whole_powers(self.grid, self.divisors, counts, self._below.largest)
 
     def _quickly_then(self, other: Matrix) -> Matrix | None:
-        """A function picks rows of the other; integers multiply over one denominator."""
-        if self.grid.count == len(self.divisors):
-            pairs = zip(self.grid.rows, self.divisors, strict=True)
+        """A function picks rows of the other; integers multiply by rows, or in flint."""
+        left, height = self.grid, len(self.divisors)
+        if left.count == height:
+            pairs = zip(left.rows, self.divisors, strict=True)
             places = [j for row, d in pairs if len(row) == 1 for j, w in row.items() if w == d]
-            if len(places) == len(self.divisors):
+            if len(places) == height:
                 return other.reordered(places)
         if not (self.integral and other.integral):
             return None
-        dense = self.grid.is_dense and other.grid.is_dense
+        right, mine, theirs = other.grid, self._below, other._below
+        dense, size = left.is_dense and right.is_dense, height * right.width
         if other.columns is not None:
             if dense:
                 self._check_then(other)
             return None
-        mine, theirs, size = self._below, other._below, len(self.divisors) * other.grid.width
-        if not (dense or (theirs.are_short and mine.largest < SHORT and size <= limits.entries)):
+        sparse = not dense or left.count * right.count <= 2 * size * left.width
+        fits = size <= FEW or min(size, FEW * left.count) <= limits.entries
+        if sparse and fits and mine.short_rows and theirs.short_rows:
+            return Stacked(theirs.short_sums(mine), right.width)
+        if not dense:
             return None
-        right, common, right_bits = theirs.over_common
-        bits = mine.largest.bit_length() + right_bits
+        scaled, common, scaled_bits = theirs.over_common
+        bits = mine.largest.bit_length() + scaled_bits
         limits.check_bits(bits, "the composite", size)
-        composite = Matrix(self.grid.times(right, right_bits), [d * common for d in self.divisors])
-        if bits <= _UNREDUCED_BITS:
-            return composite
-        return Matrix.of([row.reduced() for row in composite.rows()], other.grid.width)
+        divisors = [d * common for d in self.divisors]
+        composite = Matrix(left.times(scaled, scaled_bits), divisors, None, True)
+        return composite if bits <= _UNREDUCED_BITS else composite._reduced()
 
     def _check_then(self, other: Matrix) -> None:
         """Refuse a product that is too long, judging by the shortest of three of its rows."""
@@ -208,6 +235,26 @@ class Matrix:
             sizes.append(width * other._below.under(row).bits())
         remedy = "Push along one channel and then the other, as in d >> (e >> omega)"
         limits.check("total_digits", digits_in(min(sizes) * height), "the composite", remedy)
+
+
+class Stacked(Matrix):
+    """A matrix of integral rows, which are put in a grid only when something needs one."""
+
+    def __init__(self, rows: list[Vector], width: int) -> None:
+        self._rows, self._width, self.columns, self.integral = rows, width, None, True
+
+    @cached_property
+    def grid(self) -> Grid:  # type: ignore[override]
+        """The numerators."""
+        return Grid([row.entries for row in self._rows], self._width, True)
+
+    @cached_property
+    def divisors(self) -> list[Scalar]:  # type: ignore[override]
+        """The divisor of each row."""
+        return [row.divisor for row in self._rows]
+
+    def row(self, i: int) -> Vector:
+        return self._rows[i]
 
 
 def collected(rows: Iterable[Vector], width: int) -> Matrix:
@@ -221,10 +268,3 @@ def collected(rows: Iterable[Vector], width: int) -> Matrix:
             limits.check("entries", entries, "this channel")
             limits.check("total_digits", digits_in(bits), "this channel")
     return Matrix.of(kept, width)
-
-
-def _combine(grid: Grid, v: Vector) -> Vector:
-    entries = grid.combine(v.entries, v.integral, v.divisor.bit_length() if v.integral else 0)
-    if v.integral and grid.integral:
-        return Vector(entries, v.divisor, True)
-    return Vector.of(entries, v.divisor)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from operator import mul
+from operator import index, mul
 
 from flint import fmpq, fmpz
 
+from exactprob.progress import progress
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.grids import Grid
 from exactprob.weights.linear.vectors import SMOOTH, Vector
@@ -23,11 +24,11 @@ def whole_powers(
     """The products, written out if they fit. ``largest`` bounds the entries and the divisors."""
     size, rows = sum(counts.values()), grid.rows_with(counts)
     divisors = list(map(all_divisors.__getitem__, rows))
-    distinct = set(map(int, divisors))
+    distinct = set(divisors)
     row_bits = bits = size * largest.bit_length()
     common = ZERO
     if row_bits <= EXPANDED_BITS and len(distinct) < _COMMON_DIVISORS:
-        common = common_multiple(map(fmpz, distinct))
+        common = common_multiple(distinct)
         bits = max(bits, size * common.bit_length())
     # Written out, the numbers must leave room within the limits for the steps that follow.
     if (
@@ -40,7 +41,7 @@ def whole_powers(
             for i, d in zip(rows, divisors, strict=True)
         )
         return Vector.of(dict(zip(rows, powers, strict=True)))
-    products, smooth = grid.powers(rows, counts), int(largest) if largest < SMOOTH else 0
+    products, smooth = grid.powers(rows, counts), index(largest) if largest < SMOOTH else 0
     if not common:
         fractions = (fmpq(n, d**size) for n, d in zip(products, divisors, strict=True))
         return Vector.of(dict(zip(rows, fractions, strict=True)))
@@ -49,8 +50,8 @@ def whole_powers(
     else:
         whole = common**size
         if len(distinct) > 1:
-            scales = {d: whole // fmpz(d) ** size for d in distinct}
-            products = list(map(mul, products, map(scales.__getitem__, map(int, divisors))))
+            scales = {d: (common // d) ** size for d in distinct}
+            products = list(map(mul, products, map(scales.__getitem__, divisors)))
     return Vector(dict(zip(rows, products, strict=True)), whole, True, smooth)
 
 
@@ -65,4 +66,4 @@ def _cancelled(
     fractions = [fmpq(n, d**size) for n, d in zip(products, divisors, strict=True)]
     rests = (f.q // d.gcd(rough) ** size for f, d in zip(fractions, divisors, strict=True))
     whole = rough**size * common_multiple(rests)
-    return [f.p * (whole // f.q) for f in fractions], whole
+    return [f.p * (whole // f.q) for f in progress(fractions, "likelihoods")], whole

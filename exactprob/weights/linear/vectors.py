@@ -7,6 +7,7 @@ is ``integral``, and the same loops then run at flint's integer speed.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
+from operator import index
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
@@ -44,8 +45,7 @@ T = TypeVar("T")
 Entries = dict[int, Scalar]
 Places = Sequence[int] | Mapping[int, int]
 
-_CHEAP_BITS = 256  # below this nothing is reduced until it is read
-_LONG = fmpz(2) ** 2048
+_WORD, _CHEAP, _LONG = (fmpz(2) ** bits for bits in (64, 256, 2048))  # nothing cheap is reduced
 _COMMON_BITS = 2**26  # what a common denominator may add to a vector before any is asked for
 SMOOTH = 2**20
 
@@ -60,6 +60,9 @@ class Vector:
 
     def __init__(self, entries: Entries, divisor: Scalar, integral: bool, smooth: int = 0) -> None:
         self.entries, self.divisor, self.integral, self.smooth = entries, divisor, integral, smooth
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vector, (self.entries, self.divisor, self.integral, self.smooth)
 
     @staticmethod
     def of(entries: Entries, divisor: Scalar = ONE, common: bool = False) -> Vector:
@@ -156,9 +159,9 @@ class Vector:
             return Vector.of(entries, self.divisor * other.divisor)
         entries = {i: w * b[i] for i, w in a.items() if i in b}
         product = Vector(entries, self.divisor * other.divisor, True).checked()
-        if self.smooth > 1 or other.smooth > 1:
-            bounds = [v.smooth or max(v.entries.values(), default=1) for v in (self, other)]
-            product.smooth = int(max(bounds)) if max(bounds) < SMOOTH else 0
+        if (self.smooth > 1 or other.smooth > 1) and product.divisor > _WORD and entries:
+            bound = max(v.smooth or max(map(v.entries.__getitem__, entries)) for v in (self, other))
+            product.smooth = index(bound) if bound < SMOOTH else 0
         return product
 
     def scaled(self, r: Scalar) -> Vector:
@@ -264,17 +267,19 @@ class Vector:
 
     def checked(self) -> Vector:
         """This, once it is known to be within the limits."""
-        if self.divisor < _LONG and sum(self.entries.values()) < _LONG:
+        if self.divisor < _LONG and not (self.entries and max(self.entries.values()) > _LONG):
             return self
         vector = self.reduced() if self.bits() > limits.digits else self
         limits.check_bits(vector.bits(), "this result", len(vector.entries))
         return vector
 
     def reduced(self) -> Vector:
-        """An integral vector without the factor that long entries share with the divisor."""
-        if not self.integral or self.divisor.bit_length() <= _CHEAP_BITS:
+        """An integral vector without a long factor that all its entries share with the divisor."""
+        if not self.integral or self.divisor < _CHEAP:
             return self
         start = shared_with(self.divisor, (), self.smooth) if self.smooth else self.divisor
+        if 8 * start.bit_length() < self.divisor.bit_length():  # too little to gain
+            return self
         shared = common_factor(self.entries.values(), start)
         if shared == 1:
             return self
@@ -307,7 +312,9 @@ class Vector:
             return lowest_terms(labels, entries, self.divisor, self.smooth)
         if self.divisor is not ONE or not {fmpq}.issuperset(map(type, entries.values())):
             return None
-        return [(labels[i], coprime(int((w := entries[i]).p), int(w.q))) for i in sorted(entries)]
+        return [
+            (labels[i], coprime(index((w := entries[i]).p), index(w.q))) for i in sorted(entries)
+        ]
 
     def reader(self, display: bool = False) -> Callable[[int], Any]:
         """A function from a position with an entry to that entry as a sympy value."""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import reduce
 from operator import mul
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 
+from exactprob.progress import progress
 from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
 
@@ -23,7 +24,7 @@ ZERO, ONE = fmpz(0), fmpz(1)
 RATIONAL = (fmpz, fmpq, int)
 MODULUS = 2**61 - 1
 
-_SHORT = fmpz(2) ** 64
+_SHORT, _WATCHED = fmpz(2) ** 64, fmpz(2) ** 4096
 _FULLY_FACTORED_BITS = 100
 _PERFECT_POWER_BITS = 4096
 
@@ -73,9 +74,8 @@ def common_factor(values: Iterable[fmpz], start: fmpz = ZERO) -> fmpz:
 
 def common_multiple(values: Iterable[fmpz]) -> fmpz:
     """The least common multiple, refused before it passes the limit."""
-
     values = list(values)
-    if len(values) <= 64 and sum(values) < _SHORT:
+    if 0 < len(values) <= 64 and max(values) < _SHORT:
         return reduce(fmpz.lcm, values, ONE)
 
     def lcm(a: fmpz, b: fmpz) -> fmpz:
@@ -97,7 +97,7 @@ def prime_powers(n: int) -> tuple[tuple[int, int], ...]:
 @cached(8)  # a number is tested by this before it is factored
 def small_radical(n: int) -> fmpz:
     """The product of the primes below 2^16 that divide an integer."""
-    return fmpz(n).gcd(_primorial(2**16))
+    return fmpz(n).gcd(primorial(2**16))
 
 
 def small_primes(n: int) -> tuple[list[tuple[int, int]], fmpz]:
@@ -116,7 +116,8 @@ def small_primes(n: int) -> tuple[list[tuple[int, int]], fmpz]:
 
 
 @cached(32)
-def _primorial(n: int) -> fmpz:
+def primorial(n: int) -> fmpz:
+    """The product of the primes up to ``n``."""
     return fmpz.primorial_ui(fmpz(n))
 
 
@@ -133,18 +134,23 @@ def residue(r: Scalar) -> int:
     return int(r.numerator % MODULUS) * pow(int(r.denominator % MODULUS), -1, MODULUS) % MODULUS
 
 
-def shared_with(divisor: fmpz, values: Iterable[fmpz], smooth: int = 0) -> fmpz:
+def shared_with(divisor: fmpz, values: Collection[fmpz], smooth: int = 0) -> fmpz:
     """A factor of ``divisor``, usually short, that has the same gcd with each value.
 
     It costs one long gcd instead of one for each value, and none if ``smooth`` bounds the
     primes in the values.
     """
     if smooth:
-        shared = divisor.gcd(_primorial(smooth))
-        while (more := divisor.gcd(shared * shared)) != shared:
-            shared = more
-        return shared
+        return made_of(divisor, primorial(smooth))
     everything = ONE
-    for value in values:
+    for value in progress(values, "entries searched") if divisor > _WATCHED else values:
         everything = everything * value % divisor
     return divisor.gcd(everything)
+
+
+def made_of(n: fmpz, primes: fmpz) -> fmpz:
+    """The largest factor of ``n`` whose primes all divide another number."""
+    part = n.gcd(primes)
+    while (more := n.gcd(part * part)) != part:
+        part = more
+    return part
