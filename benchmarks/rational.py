@@ -1,5 +1,7 @@
 """Push, chains, composition, the dagger and the three learners, on rationals."""
 
+from math import inf
+
 from benchmarks.contestants import PEERS, EfProb, ExactProb, plain
 from benchmarks.inputs import Problem
 from benchmarks.timing import (
@@ -9,6 +11,7 @@ from benchmarks.timing import (
     deadline,
     figure,
     geometric_mean,
+    in_turns,
     once,
     row,
     table,
@@ -19,6 +22,7 @@ WORKLOADS = ["push", "chain", "compose", "dagger", "al", "ml", "bl"]
 KINDS = ["counts", "decimals", "sparse counts", "sparse decimals"]
 TARGET = 2
 PATIENCE = 90  # seconds for the first peer; the later ones get a multiple of the best so far
+BRIEF = 0.1  # seconds
 HOPELESS = 8  # a peer this many times slower than another is not run on larger inputs
 
 
@@ -81,4 +85,7 @@ def race(ours, peers, workload):
                 continue
             check(plain(answer) == expected, f"{type(peer).__name__} on {workload}")
             times[type(peer)] = best(getattr(peer, workload), first)
+    fastest = min(peers, key=lambda peer: times.get(type(peer), inf))
+    if times[type(fastest)] < BRIEF:  # a machine's speed drifts, so these two are timed in turns
+        own, times[type(fastest)] = in_turns(call, getattr(fastest, workload))
     return own, times

@@ -4,6 +4,7 @@ import gc
 import signal
 import statistics
 from contextlib import contextmanager
+from math import inf
 from time import perf_counter
 
 
@@ -43,6 +44,18 @@ def best(call, first=None, before=None, budget=0.15):
         if len(times) >= 2000:
             break
     return min(times)
+
+
+def in_turns(*calls, rounds=8):
+    """The least seconds of each call, over rounds in which each has a few repeats."""
+    least = [inf] * len(calls)
+    gc.collect()
+    for _ in range(rounds):
+        for k, call in enumerate(calls):
+            stop = perf_counter() + 0.01
+            while perf_counter() < stop:
+                least[k] = min(least[k], once(call)[0])
+    return least
 
 
 def check(agree, what):
