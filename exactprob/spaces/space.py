@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set, Sized
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar, cast
 
 from exactprob.display.ordering import in_number_order, sorted_positions
@@ -404,6 +404,16 @@ class SpaceBuilder:
         if position == size:
             self._outcomes.append(outcome if own else plain(outcome))
         return position
+
+    def add_columns(self, columns: Sequence[Sequence[Outcome]]) -> list[int]:
+        """``add`` for many outcomes, given as a column for each component."""
+        outcomes = columns[0] if len(columns) == 1 else zip(*columns, strict=True)
+        if not OWN_KEYS.issuperset(map(type, chain(*columns))):
+            return list(map(self.add, outcomes))
+        index = self._index
+        positions = [index.setdefault(x, len(index)) for x in outcomes]
+        self._outcomes += reversed([*islice(reversed(index), len(index) - len(self._outcomes))])
+        return positions
 
     def outcome(self, position: int) -> Outcome:
         """The outcome at a position."""

@@ -116,11 +116,12 @@ class Cells(Reader):
         spellings = self._spellings[name] = {}
 
         def label(cell: Any) -> Outcome:
-            if not (self.typed or self.labels) and cell.isascii():  # the two usual cases
-                if cell.isidentifier() and cell.lower() not in _TRUTHS:
-                    return cell
-                whole = cell.isdecimal() and cell[0] != "0" and len(cell) < 100
-                if whole and spellings.setdefault(number := int(cell), "") in ("", cell):
+            if not (self.typed or self.labels):  # the two usual cases
+                if cell[:1].isalpha() and (text := cell.rstrip()).lower() not in _TRUTHS:
+                    return text
+                digits = cell.removeprefix("-")
+                whole = digits.isdecimal() and cell.isascii() and digits[0] != "0"
+                if whole and len(cell) < 100 and not spellings.setdefault(number := int(cell), ""):
                     return number
             if is_blank(cell):
                 return self._blank(name)
@@ -133,8 +134,12 @@ class Cells(Reader):
         return label if self.typed else lru_cache(_REMEMBERED)(label)
 
     def as_text(self, name: str, labels: Iterable[Outcome]) -> dict[Hashable, str]:
-        """The fractions of a column that are text after all, as ``121/80`` is beside ``120/80``."""
+        """The fractions of a column that are text after all, as ``121/80`` is beside ``120/80``.
+
+        This ends the reading of the column.
+        """
         fractions = {key: text for key, text in self._spellings[name].items() if "/" in text}
+        self._spellings[name].clear()
         mixed = fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels)
         return fractions if mixed else {}
 

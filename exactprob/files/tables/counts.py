@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat, starmap
+from itertools import chain, islice, repeat, starmap
 from operator import eq, itemgetter
 from typing import Any
 
@@ -15,7 +15,7 @@ from exactprob.core.frames import Frame
 from exactprob.core.multisets import Multiset
 from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
-from exactprob.errors import ParseError, UsageError, located
+from exactprob.errors import ExactProbError, ParseError, UsageError, located
 from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, find_column, is_blank, is_total
 from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
 from exactprob.files.tables.headers import is_observation, maybe_data
@@ -28,7 +28,7 @@ from exactprob.weights.numbers.integers import ZERO, Scalar
 from exactprob.weights.scalars.operations import total
 
 _REMEMBERED_WEIGHTS = 10_000
-_SHARED_COUNTS = 256  # equal counts below this are one object
+_BLOCK = 64  # rows; more at once keep the cycle collector busy
 _COUNT_TITLES = (*COUNTED, "counts", "freq", "frequency")
 _SUMS = TOTALS | MARGINS
 _SPACES_AND_COLONS = repeat(" :")
@@ -116,25 +116,29 @@ class _Tally:
         self._roles = [f"the column {header[i]}" for i in self._columns]
         self._labels = list(map(cells.column, self._roles))
         self._count_role = f"the count in the column {count}"
+        self._written_amount = lru_cache(_REMEMBERED_WEIGHTS)(cells.amount)
         self._totals = totals and count is not None
         self._space, self._most = SpaceBuilder(), limits.outcomes
         self._weights: list[Any] = []
         self._margins: list[int] = []  # the outcomes that may be totals
         self._last = -1  # the outcome of the last row
+        self._gaps = 0  # the empty lines since that row, in a table of one column
 
     def multiset(self, named: bool) -> Multiset:
         labels, margin, weights = self._outcomes(), self._margin(), self._weights
         if margin is not None:
-            del labels[margin], weights[margin]
-        small = [ZERO + n for n in range(_SHARED_COUNTS)]
-        scalars = (small[w] if type(w) is int and w < _SHARED_COUNTS else ZERO + w for w in weights)
-        vector = Vector.of(dict(enumerate(scalars)))
-        space = Space(tuple(labels), self._axes if named else None)
+            labels = labels[:margin] + labels[margin + 1 :]
+            del weights[margin]
+        scalar = lru_cache(_REMEMBERED_WEIGHTS)(ZERO.__add__)  # equal counts are one object
+        for i, w in enumerate(weights):
+            weights[i] = scalar(w) if type(w) is int else w
+        vector = Vector.of(dict(enumerate(weights)))
+        space = Space(labels, self._axes if named else None)
         return internal.make_kets(Multiset, space, vector, self._cells.ledger.close())
 
-    def _outcomes(self) -> list[Outcome]:
+    def _outcomes(self) -> tuple[Outcome, ...]:
         """The outcomes in order. Their index, which takes as much room as they do, is let go."""
-        labels, self._space = list(self._space.space()), SpaceBuilder()
+        labels, self._space = self._space.space().labels, SpaceBuilder()
         texts = [
             self._cells.as_text(role, map(itemgetter(k), map(components, labels)))
             for k, role in enumerate(self._roles)
@@ -142,7 +146,7 @@ class _Tally:
         if not any(texts):
             return labels
         pairs = (zip(texts, components(outcome), strict=True) for outcome in labels)
-        return [bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs]
+        return tuple(bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs)
 
     def _margin(self) -> int | None:
         """The outcome named Sum or All that totals the others. Other totals are refused."""
@@ -181,16 +185,14 @@ class _Tally:
                     self._last = position
 
     def add_sheet(self, sheet: Sheet, header: bool | None, skip_blank_lines: bool) -> None:
-        """The loop that every line passes through. A spelling is examined until it is known."""
+        """The loop over the lines. A spelling is examined until it is known."""
         width, count, weights = len(sheet.header), self._count, self._weights
         spelling = itemgetter(*self._columns)
         positions: dict[Any, int] = {}
-        amount = lru_cache(_REMEMBERED_WEIGHTS)(self._cells.amount)
         unseen = self._totals and len(self._columns) + 1 < width  # a total in another column
         notable = {"", *_SUMS, *_words(sheet.header)}  # other words need no examining
-        gaps, position = 0, None
-        for row in sheet.rows:
-            fits = len(row) == width and not gaps
+        for row in chain.from_iterable(self._single_rows(sheet, notable)):
+            fits = len(row) == width and not self._gaps
             known = positions.get(spelling(row)) if fits else None
             if known is None and fits and notable.isdisjoint(_words(row)) and "`" not in row[0]:
                 known = self._position(row, self._columns, False)
@@ -198,29 +200,57 @@ class _Tally:
                     positions[spelling(row)] = known
             elif known is None or (unseen and not _TOTAL_CELLS.isdisjoint(row)):
                 if not sheet.holds_data(row):
-                    gaps += sheet.single and not skip_blank_lines
+                    self._gaps += sheet.single and not skip_blank_lines
                     continue
-                if gaps:
-                    self._add_gaps(sheet, gaps)
-                    gaps = 0
+                if self._gaps:
+                    self._add_gaps(sheet)
                 if self._totals and self._is_total(row):
-                    position = None
+                    self._last = -1
                     continue
                 if (known := positions.get(spelling(row))) is None:
                     _check_against_header(sheet, row, header)
                     known = self._position(row, self._columns)
                     if not all(is_blank(row[i]) for i in self._columns):  # or empty rows count
                         positions[spelling(row)] = known
-            position = known
-            if count is None:
-                weights[position] += 1
-            elif (text := row[count]).isdecimal() and len(text) < 100:
-                weights[position] += int(text)
-            else:
-                weights[position] += amount(text, self._count_role)
-        self._last = -1 if position is None else position
+            weights[known] += 1 if count is None else self._amount(row[count])
+            self._last = known
 
-    def _add_gaps(self, sheet: Sheet, gaps: int) -> None:
+    def _single_rows(self, sheet: Sheet, notable: set[str]) -> Iterator[Iterable[Row]]:
+        """The rows to take one by one. While many outcomes are new, whole blocks may be added."""
+        line, known = -1, 0
+        while line < (line := sheet.line_number()):
+            new, known = len(self._weights) - known, len(self._weights)
+            if 8 * new < _BLOCK or self._gaps or known + _BLOCK > self._most:
+                yield islice(sheet.rows, _BLOCK)
+                continue
+            rows, again = sheet.ahead(_BLOCK)
+            if set(map(len, rows)) != {len(sheet.header)} or not self._added(rows, notable):
+                yield again
+
+    def _added(self, rows: Sequence[Row], notable: set[str]) -> bool:
+        """Add rows column by column, unless one needs examining or has an error."""
+        columns, count, weights = list(zip(*rows, strict=True)), self._count, self._weights
+        if "`" in "".join(columns[0]) or not notable.isdisjoint(_words(chain(*columns))):
+            return False
+        try:
+            labels = [
+                [*map(f, columns[i])] for f, i in zip(self._labels, self._columns, strict=True)
+            ]
+            amounts = [1] * len(rows) if count is None else [*map(self._amount, columns[count])]
+        except ExactProbError:
+            return False
+        positions = self._space.add_columns(labels)
+        weights += [0] * (max(positions) + 1 - len(weights))
+        for i, amount in zip(positions, amounts, strict=True):
+            weights[i] = weights[i] + amount if weights[i] else amount
+        self._last = positions[-1]
+        return True
+
+    def _amount(self, text: str) -> Scalar:
+        whole = text.isdecimal() and len(text) < 100
+        return int(text) if whole else self._written_amount(text, self._count_role)
+
+    def _add_gaps(self, sheet: Sheet) -> None:
         """Count the empty lines above this row, in a table of one column."""
         if self._cells.missing is ...:
             sheet.line = sheet.line_number() - 1
@@ -228,7 +258,8 @@ class _Tally:
                 "in a table of one column, a blank line may be a missing value: say "
                 'skip_blank_lines=True to leave it out, or missing="unknown" to count it'
             )
-        self._weights[self._position([""], [0])] += gaps
+        self._weights[self._position([""], [0])] += self._gaps
+        self._gaps = 0
 
     def _is_total(self, row: Row) -> bool:
         """Whether a row is headed as the total of those above, which it then must be."""
@@ -245,7 +276,7 @@ class _Tally:
         return True
 
 
-def _words(row: Row) -> Iterator[str]:
+def _words(row: Iterable[str]) -> Iterator[str]:
     """The cells without their case, and without spaces and colons around them."""
     return map(str.casefold, map(str.strip, map(str.strip, row), _SPACES_AND_COLONS))
 

@@ -121,11 +121,12 @@ class Sheet:
         self.line: int | None = None  # set to speak of a line other than the one being read
         self.open_quote: int | None = None  # the line of a quotation mark that has no partner yet
         self._quoted = 0  # the last line with a quotation mark
+        self._again = 0  # where in the stream a row ends that is being gone over again
         self._above = 0  # the lines before the sample, and later those before the stream
 
     def line_number(self) -> int:
         """The line that is being read."""
-        return self._above + self.rows.line_num if self.rows else 0
+        return self._above + (self._again or self.rows.line_num) if self.rows else 0
 
     def place(self) -> str:
         """The file and the line, for a message."""
@@ -196,6 +197,18 @@ class Sheet:
         used = {j for line in table for j, cell in enumerate(line.cells) if cell}
         spacing = {b.number - a.number for a, b in pairwise(table)}
         self.single = len(used) == 1 and not (len(table) > 2 and spacing == {2})
+
+    def ahead(self, size: int) -> tuple[Sequence[Row], Iterator[Row]]:
+        """Some more rows at once, and the same rows as if they were being read one by one."""
+        stream = self.rows
+        read = [(row, stream.line_num, self._quoted) for row in islice(stream, size)]
+
+        def again() -> Iterator[Row]:
+            for row, self._again, self._quoted in read:
+                yield row
+            self._again = 0
+
+        return [row for row, _, _ in read], again()
 
     def holds_data(self, row: Row) -> bool:
         """Whether a row is not empty. One that does not fit the header is an error."""
