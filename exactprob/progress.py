@@ -6,16 +6,16 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
-from threading import Event, Lock, Thread
+from threading import Lock, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
+Wait = tuple[str, float]  # what is waited for, and since when
 
 PATIENCE = 1.0  # seconds of work before a bar or a clock appears
 _TICK = 0.25
 
-_bars: list[str] = []  # those on the screen, to which a clock gives way
-_clock = Lock()  # held by the outermost wait
+_bars: list[str] = []  # those on the screen, to which the clock gives way
 
 
 def _is_watched() -> bool:
@@ -48,32 +48,55 @@ def _watched(items: Iterator[T], what: str, total: int | None) -> Iterator[T]:
             return
 
 
+class _Clock:
+    """The seconds of the outermost wait. Its thread ends once nothing waits."""
+
+    def __init__(self) -> None:
+        self._lock, self._text = Lock(), ""
+        self._waits: list[Wait] = []
+        self._thread: Thread | None = None
+
+    def start(self, wait: Wait) -> None:
+        with self._lock:
+            self._waits.append(wait)
+            if self._thread is None or not self._thread.is_alive():  # as after a fork
+                self._thread = Thread(target=self._tick, daemon=True)
+                self._thread.start()
+
+    def stop(self, wait: Wait) -> None:
+        with self._lock:
+            self._waits = [other for other in self._waits if other is not wait]
+            if self._text and not self._waits:
+                self._show("")
+
+    def _tick(self) -> None:
+        while True:
+            time.sleep(_TICK)
+            with self._lock:
+                if not self._waits:
+                    self._thread = None
+                    return
+                what, start = self._waits[0]
+                if (seconds := time.monotonic() - start) >= PATIENCE and not _bars:
+                    self._show(f"{what}: {seconds:.0f} s")
+
+    def _show(self, text: str) -> None:
+        print(f"\r{' ' * len(self._text)}\r{text}", end="", file=sys.stderr, flush=True)
+        self._text = text
+
+
+_CLOCK = _Clock()
+
+
 @contextmanager
 def waiting(what: str) -> Iterator[None]:
-    """A clock on standard error, for work that has no steps to count. It can decorate a function.
-
-    At a terminal the outermost one starts a thread, which takes about 0.1 ms.
-    """
-    if not (_is_watched() and _clock.acquire(blocking=False)):
+    """A clock on standard error, for work with no steps to count. It can decorate a function."""
+    if not _is_watched():
         yield
         return
-    done = Event()
-    thread = Thread(target=_tick, args=(what, time.monotonic(), done), daemon=True)
+    wait = what, time.monotonic()
     try:
-        thread.start()
+        _CLOCK.start(wait)
         yield
     finally:
-        done.set()
-        _clock.release()
-        if thread.is_alive():
-            thread.join()
-
-
-def _tick(what: str, start: float, done: Event) -> None:
-    text = ""
-    while not done.wait(_TICK if text else PATIENCE):
-        if not _bars:
-            text = f"{what}: {time.monotonic() - start:.0f} s"
-            print(f"\r{text}", end="", file=sys.stderr, flush=True)
-    if text:
-        print(f"\r{' ' * len(text)}\r", end="", file=sys.stderr, flush=True)
+        _CLOCK.stop(wait)

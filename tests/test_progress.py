@@ -1,6 +1,5 @@
 import io
 import sys
-import threading
 import time
 
 import pytest
@@ -48,9 +47,8 @@ def test_the_outermost_clock_shows_and_is_wiped_after_an_interruption(monkeypatc
 def test_quick_work_shows_no_clock(monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     monkeypatch.setattr(progress, "PATIENCE", 99)
-    threads = threading.active_count()
     assert progress.waiting("adding")(sum)([1, 2]) == 3
-    assert (sys.stderr.getvalue(), threading.active_count()) == ("", threads)
+    assert sys.stderr.getvalue() == ""
 
 
 @pytest.mark.parametrize(
