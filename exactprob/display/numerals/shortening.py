@@ -31,6 +31,8 @@ def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
     """
     n, d = int(w.numerator), int(w.denominator)
     above, below = as_powers(n), as_powers(d)
+    if above is None and below is None:
+        return
     if above is not None and below is not None:
         yield _over(above, below)
     rest = as_powers(d - n) if 0 < n < d else None
