@@ -18,6 +18,7 @@ SUITES = [
     "growth",
     "startup",
     "breadth",
+    "interfaces",
 ]
 LIBRARIES = ["python-flint", "sympy", "efprob", "lea", "icepool", "problog", "pyagrum", "stormpy"]
 
