@@ -11,7 +11,8 @@ from functools import reduce
 from math import inf, prod
 from typing import Any, NamedTuple
 
-from exactprob.networks.orders import Scope, Step, order
+from exactprob.networks.orders import Scope, order
+from exactprob.networks.trees import GIVEN, Price, Step, in_turn, regrouped
 from exactprob.progress import progress
 from exactprob.weights.limits import limits
 
@@ -24,6 +25,7 @@ OBJECT = 10  # a symbol or a ball takes the room of so many integers
 FLOAT = 1 / 4  # with the copies that a product makes
 
 _SEARCH = 300_000  # nanoseconds that a factor must cost before another order is worth trying
+_REGROUPING = 15_000  # and before another grouping is
 _AT_ONCE = 2**15  # terms
 _MOST_TRIES = 30
 _MOST_SEARCHED = 1500  # factors in all the orders, before a refusal
@@ -58,15 +60,20 @@ def _matrix_products(x: Array, y: Array) -> Array:
 SUMS = Semiring(lambda x, axes: x.sum(axes, dtype=x.dtype, keepdims=True), _matrix_products)
 
 
-def _on_objects(steps: list[Step]) -> float:
-    return 500 * sum([step.terms for step in steps])
+def _on_objects(a: Step, b: Step, step: Step) -> float:
+    return 500 * step.terms
+
+
+def on_machine_numbers(a: Step, b: Step, step: Step) -> float:
+    """The price of a step on truth values or floats."""
+    return 2 * step.terms + 8 * step.size
 
 
 class Plan:
     """The order in which to multiply factors on ``scopes``, leaving the variables ``kept``.
 
-    ``sizes`` gives the number of states of each variable, and ``predict`` the nanoseconds that some
-    steps take. The steps of a hopeless order stop short, so call ``check_room`` before using them.
+    ``sizes`` gives the number of states of each variable, and ``bits`` the length of each factor's
+    entries. A hopeless order stops short, so call ``check_room`` before using the steps.
     """
 
     def __init__(
@@ -74,18 +81,30 @@ class Plan:
         scopes: Sequence[Scope],
         kept: Scope,
         sizes: Sequence[int],
-        predict: Callable[[list[Step]], float] = _on_objects,
+        price: Price = _on_objects,
+        bits: Sequence[float] = (),
     ) -> None:
-        self.scopes, self.kept, self._sizes, self._predict = scopes, kept, sizes, predict
-        self.cost, self.largest, self.steps = self._tried(0)
+        self.scopes, self.kept, self._sizes, self._price = scopes, kept, sizes, price
+        self._given = [
+            Step(GIVEN, GIVEN, k, set(scope), prod(map(sizes.__getitem__, scope)), 0, n)
+            for k, (scope, n) in enumerate(zip(scopes, bits or [1] * len(scopes), strict=True))
+        ]
+        self.cost, self.largest, self.tree, self.steps = self._tried(0)
 
-    def _tried(self, attempt: int) -> tuple[float, int, list[Step]]:
-        steps, largest, hopeless = [], 1, _HOPELESS * limits.entries
-        for step in order(self.scopes, self.kept, self._sizes, attempt):
-            steps.append(step)
-            if (largest := max(largest, step.size)) > hopeless:
-                return inf, largest, steps
-        return self._predict(steps), largest, steps
+    def _tried(self, attempt: int) -> tuple[float, int, list[Step], list[Step]]:
+        tree, hopeless = list(self._given), _HOPELESS * limits.entries
+        for step in order(self._given, self.kept, self._sizes, attempt):
+            if step.size > hopeless:
+                return inf, step.size, [], []
+            tree.append(step)
+        steps = tree[len(self._given) :]
+        if (cost := self._cost(tree, steps)) > _REGROUPING * len(tree):
+            steps = in_turn(tree := regrouped(tree, self._sizes, self._price))
+            cost = self._cost(tree, steps)
+        return cost, max([step.size for step in steps], default=1), tree, steps
+
+    def _cost(self, tree: list[Step], steps: list[Step]) -> float:
+        return sum([self._price(tree[step.left], tree[step.right], step) for step in steps])
 
     def improved(self) -> Plan:
         """This plan, once other orders have been tried for a small part of the time it takes."""
@@ -93,8 +112,8 @@ class Plan:
             searched, fits = tries * len(self.scopes), self.largest <= limits.entries
             if self.cost <= _SEARCH * searched or searched > _MOST_SEARCHED * (4 if fits else 1):
                 break
-            best = self.cost, self.largest, self.steps
-            self.cost, self.largest, self.steps = min(best, self._tried(tries))
+            if (tried := self._tried(tries))[:2] < (self.cost, self.largest):
+                self.cost, self.largest, self.tree, self.steps = tried
         return self
 
     def check_room(self, room: float) -> None:
@@ -113,18 +132,18 @@ class Plan:
         def times(a: Factor | None, b: Factor, keep: Scope) -> Factor:
             return _summed(b, keep, ring) if a is None else multiply(a, b, set(keep), ring)
 
-        inside = list(zip(self.scopes, arrays, strict=True))
+        inside = dict(enumerate(zip(self.scopes, arrays, strict=True)))
         for step in progress(self.steps, "products"):
-            inside.append(multiply(inside[step.left], inside[step.right], step.keep, ring))
+            inside[step.result] = multiply(inside[step.left], inside[step.right], step.keep, ring)
         outside: dict[int, Factor | None] = {len(inside) - 1: None}
         for step in progress(self.steps[::-1], "products"):
             above = outside.pop(step.result)
-            inside.pop()
+            del inside[step.result]
             for mine, other in (step.left, step.right), (step.right, step.left):
                 outside[mine] = times(above, inside[other], inside[mine][0])
         return [
             arranged(times(outside[i], factor, factor[0]), factor[0])
-            for i, factor in enumerate(inside)
+            for i, factor in inside.items()
         ]
 
 
@@ -151,15 +170,23 @@ def arranged(factor: Factor, order: Scope, ring: Semiring = SUMS) -> Array:
 
 def multiply(a: Factor, b: Factor, keep: set[int], ring: Semiring) -> Factor:
     """The product summed onto ``keep``, as a stack of matrix products."""
-    (left, x), (right, y) = _summed(a, keep.union(b[0]), ring), _summed(b, keep.union(a[0]), ring)
-    if x.size < y.size:  # the larger is then copied less often
-        left, x, right, y = right, y, left, x
-    stack = [v for v in left if v in right and v in keep]
-    inner = [v for v in left if v not in keep]
-    rows, columns = [v for v in left if v not in right], [v for v in right if v not in left]
-    x = x.transpose([left.index(v) for v in stack + rows + inner])
-    y = y.transpose([right.index(v) for v in stack + inner + columns])
-    front, back = x.shape[: len(stack) + len(rows)], y.shape[len(stack) + len(inner) :]
-    depth, length = prod(front[: len(stack)]), prod(x.shape[len(front) :])
+    (left, x), (right, y) = (a, b) if a[1].size <= b[1].size else (b, a)  # long rows are quickest
+    stack, inner, rows, columns = [], [], [v for v in left if v not in right], []
+    depth = length = 1
+    for v, size in zip(right, y.shape, strict=True):
+        if v not in left:
+            columns.append(v)
+        elif v in keep:
+            stack.append(v)
+            depth *= size
+        else:
+            inner.append(v)
+            length *= size
+    if not keep.issuperset(rows + columns):
+        needed = keep.union(inner)
+        return multiply(_summed(a, needed, ring), _summed(b, needed, ring), keep, ring)
+    x = x.transpose([*map(left.index, stack + rows + inner)])
+    y = y.transpose([*map(right.index, stack + inner + columns)])
+    shape = x.shape[: x.ndim - len(inner)] + y.shape[y.ndim - len(columns) :]
     result = ring.product(x.reshape(depth, -1, length), y.reshape(depth, length, -1))
-    return (*stack, *rows, *columns), result.reshape(front + back)
+    return (*stack, *rows, *columns), result.reshape(shape)

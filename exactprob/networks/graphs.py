@@ -63,6 +63,8 @@ class Graph:
 
     def sliced(self, v: int, array: Array, observed: Observed) -> Array:
         """The part of an array in the shape of a table that agrees with what is observed."""
+        if observed.keys().isdisjoint(self.families[v]):
+            return array
         return array[(*[observed.get(u, _ALL) for u in self.families[v]], ...)]
 
 

@@ -9,11 +9,20 @@ from typing import Any
 
 from exactprob.core import internal
 from exactprob.errors import ZeroProbabilityError
-from exactprob.networks.elimination import FLOAT, OBJECT, REMEDY, WHAT, Factor, Plan
+from exactprob.networks.elimination import (
+    FLOAT,
+    OBJECT,
+    REMEDY,
+    WHAT,
+    Factor,
+    Plan,
+    on_machine_numbers,
+)
 from exactprob.networks.evidence import Evidence, read_evidence
 from exactprob.networks.graphs import Graph
 from exactprob.networks.integer_sums import integer_sums
-from exactprob.networks.orders import Scope, Step
+from exactprob.networks.orders import Scope
+from exactprob.networks.witnesses import finds_world
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions, join_all
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
@@ -125,13 +134,11 @@ class Factors:
         zeros = [
             (scope, s) for scope, array in self.listed() if not (s := array.astype(bool)).all()
         ]
-        plan = Plan([scope for scope, _ in zeros], (), self.sizes, _on_truths).improved()
+        if finds_world(zeros, self.sizes):
+            return True
+        plan = Plan([scope for scope, _ in zeros], (), self.sizes, on_machine_numbers).improved()
         plan.check_room(FLOAT / 8)
         return bool(plan.contract([support for _, support in zeros])[0])
-
-
-def _on_truths(steps: list[Step]) -> float:
-    return sum(step.work for step in steps)
 
 
 def rows_needed(
@@ -146,7 +153,7 @@ def rows_needed(
     if not any(gap.undefined or gap.guards for gap in gaps):
         return ALWAYS
     factors, observed = Factors(graph, tables, evidence), evidence.observed
-    plan = Plan(factors.scopes, (), graph.sizes, _on_truths).improved()
+    plan = Plan(factors.scopes, (), graph.sizes, on_machine_numbers).improved()
     plan.check_room(FLOAT)
 
     def reached(unknown: Sequence[Collection[int]]) -> Iterable[tuple[int, int]]:

@@ -17,6 +17,7 @@ from exactprob.networks.elimination import (
     Plan,
     Semiring,
     arranged,
+    on_machine_numbers,
     term_by_term,
 )
 from exactprob.networks.evidence import read_evidence
@@ -112,7 +113,7 @@ def _rivals(factors: list[Factor], sizes: list[int]) -> States:
     if 0 in (sizes := narrowed_sizes(sizes, states)):
         return anywhere
     scopes, arrays = zip(*(narrowed(factor, states) for factor in factors), strict=True)
-    plan = Plan(scopes, (), sizes, lambda steps: 10 * sum(step.work for step in steps)).improved()
+    plan = Plan(scopes, (), sizes, on_machine_numbers).improved()
     plan.check_room(FLOAT)
     limits.check("entries", sum(step.size for step in plan.steps) * FLOAT / 4, WHAT, REMEDY)
     logs = [numpy.reshape([log(int(w)) if w else -inf for w in x.flat], x.shape) for x in arrays]

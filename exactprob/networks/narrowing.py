@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from exactprob.networks.elimination import Array, Factor, arranged
+from exactprob.networks.elimination import Array, Factor
 from exactprob.networks.orders import Scope
 
 States = dict[int, Array]  # for some variables, whether each state stays
@@ -15,6 +15,8 @@ def possible_states(factors: Sequence[Factor], kept: Scope) -> States:
 
     A state that goes may rule out others in turn.
     """
+    from numpy import count_nonzero
+
     supports = {k: array.astype(bool) for k, (scope, array) in enumerate(factors) if scope}
     supports = {k: support for k, support in supports.items() if not support.all()}
     users: dict[int, list[int]] = {}
@@ -22,17 +24,17 @@ def possible_states(factors: Sequence[Factor], kept: Scope) -> States:
         for v in factors[k][0]:
             users.setdefault(v, []).append(k)
     states: States = {}
-    waiting = set(supports)
+    waiting, sizes = set(supports), dict[int, int]()
     while waiting:
         k = waiting.pop()
         scope, support = factors[k][0], supports[k]
         for axis, v in enumerate(reversed(scope)):
             if v in states:
                 support = support & states[v].reshape(-1, *[1] * axis)
-        for v in scope:
-            left = arranged((scope, support), (v,))
-            if v not in kept and left.sum() < (states[v].sum() if v in states else len(left)):
-                states[v] = left
+        for axis, v in enumerate(scope):
+            left = support.any((*range(axis), *range(axis + 1, len(scope))))
+            if v not in kept and count_nonzero(left) < sizes.get(v, len(left)):
+                states[v], sizes[v] = left, int(left.sum())
                 waiting.update(other for other in users[v] if other != k)
     return states
 

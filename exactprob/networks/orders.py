@@ -4,41 +4,25 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import chain
 from math import inf, prod
 from random import Random
-from typing import NamedTuple
+
+from exactprob.networks.trees import Step
 
 Scope = tuple[int, ...]
 Rank = tuple[float, ...]  # that ends in its variable
 
 _MOST_NEIGHBOURS = 40  # a variable with more is not worth measuring
-_LOAD_BITS = 4096
+_ANSWER = -1  # as a user of the variables that are kept
 _PARTNERS = 6  # that are considered for the smallest factor
 
 
-class Step(NamedTuple):
-    """The numbers of two factors and of their product, which keeps some variables."""
-
-    left: int
-    right: int
-    result: int
-    keep: set[int]
-    size: int  # the entries of the product
-    terms: int  # in all of them
-
-    @property
-    def work(self) -> int:
-        """The terms, and what storing the entries costs in terms."""
-        return self.terms + 8 * self.size
-
-
-def order(
-    scopes: Sequence[Scope], kept: Scope, sizes: Sequence[int], attempt: int
-) -> Iterator[Step]:
+def order(given: Sequence[Step], kept: Scope, sizes: Sequence[int], attempt: int) -> Iterator[Step]:
     """Weighted min-fill at attempt 0, and others after it. None is the best for every network."""
-    graph = _Graph([*scopes, kept], sizes)
+    graph = _Graph([*[factor.keep for factor in given], set(kept)], sizes)
     if attempt == 0:
         variables = graph.eliminated(kept, graph.fill, by_fill=True)
     elif attempt == 2:
@@ -47,30 +31,25 @@ def order(
         noise = Random(attempt).uniform
         measure: Callable[[int], float] = [
             lambda v: graph.fill(v) * graph.size(v) ** 0.5 * noise(1, 1.5),
-            lambda v: graph.size(v) * (graph.load[v].bit_count() + 10) * noise(1, 1.5),
+            lambda v: graph.size(v) * noise(1, 1.5),
             lambda v: graph.fill(v) * noise(1, 2),
         ][attempt % 3]
         variables = graph.eliminated(kept, measure, by_fill=attempt % 3 != 1)
-    return _steps(variables, scopes, kept, sizes)
+    return _steps(variables, given, kept, sizes)
 
 
 class _Graph:
-    """For each variable, itself and those that share a factor with it, and its ``load``.
+    """For each variable, itself and those that share a factor with it."""
 
-    That has a bit for each of the first factors that eliminating the variable would bring
-    together. The more there are, the longer the numbers.
-    """
-
-    def __init__(self, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
-        self.sizes, self.near, self.load = sizes, dict[int, set[int]](), dict[int, int]()
-        for k, scope in enumerate(scopes):
+    def __init__(self, scopes: Sequence[set[int]], sizes: Sequence[int]) -> None:
+        self.sizes, self.near = sizes, dict[int, set[int]]()
+        for scope in scopes:
             for v in scope:
                 self.near.setdefault(v, set()).update(scope)
-                self.load[v] = self.load.get(v, 0) | 1 << k % _LOAD_BITS
 
     def size(self, v: int) -> int:
         """The terms that eliminating a variable takes."""
-        return prod([self.sizes[u] for u in self.near[v]])
+        return prod(map(self.sizes.__getitem__, self.near[v]))
 
     def fill(self, v: int) -> int:
         """The size of the pairs of a variable's neighbours that share no factor yet."""
@@ -106,7 +85,7 @@ class _Graph:
         while left:
             if unseen:
                 v = unseen.popleft()
-                if v not in left or not all(near[v] <= near[u] for u in near[v]):
+                if v not in left or not all(map(near[v].issubset, map(near.__getitem__, near[v]))):
                     continue
             else:
                 for u in unranked & left:
@@ -123,7 +102,6 @@ class _Graph:
             unranked |= around
             for u in around:
                 near[u].remove(v)
-                self.load[u] |= self.load[v]
                 for w in around - near[u] if by_fill else ():
                     unranked |= near[u] & near[w]
                 near[u] |= around
@@ -131,39 +109,34 @@ class _Graph:
 
 
 def _steps(
-    order: Iterator[int], scopes: Sequence[Scope], kept: Scope, sizes: Sequence[int]
+    order: Iterator[int], given: Sequence[Step], kept: Scope, sizes: Sequence[int]
 ) -> Iterator[Step]:
     """For each variable, the products that join its factors, smallest first; then the rest."""
-    held = [set(scope) for scope in scopes]
-    live = {k: prod([sizes[v] for v in scope]) for k, scope in enumerate(scopes)}
-    users: dict[int, set[int]] = {v: set() for scope in scopes for v in scope}
-    for k, scope in enumerate(scopes):
-        for v in scope:
-            users[v].add(k)
+    tree, size_of, live = list(given), sizes.__getitem__, set(range(len(given)))
+    users: dict[int, set[int]] = {v: {_ANSWER} for v in kept}
+    for factor in given:
+        for v in factor.keep:
+            users.setdefault(v, set()).add(factor.result)
 
-    def joined(factors: Iterable[int]) -> Iterator[Step]:
-        waiting = sorted([(live[k], k) for k in factors])
+    for factors in chain(map(users.__getitem__, order), [live]):
+        if len(factors) < 2:
+            continue
+        waiting = sorted([(tree[k].size, k) for k in factors])
         while len(waiting) > 1:
-            (_, i), at = waiting.pop(0), 0
+            a, at = tree[waiting.pop(0)[1]], 0
             if len(waiting) > 1:
-                joint = [
-                    prod([sizes[v] for v in held[i] | held[k]]) for _, k in waiting[:_PARTNERS]
-                ]
+                joint = [prod(map(size_of, a.keep | tree[k].keep)) for _, k in waiting[:_PARTNERS]]
                 at = joint.index(min(joint))
-            (_, j), new = waiting.pop(at), len(held)
-            touched, keep = held[i] | held[j], set()
-            for v in touched:
-                users[v] -= {i, j}
-                if users[v] or v in kept:
+            b, new = tree[waiting.pop(at)[1]], len(tree)
+            pair, keep, size, terms = {a.result, b.result}, set(), 1, 1
+            for v in a.keep | b.keep:
+                terms *= sizes[v]
+                users[v] -= pair
+                if users[v]:
                     users[v].add(new)
                     keep.add(v)
-            held.append(keep)
-            del live[i], live[j]
-            live[new] = prod([sizes[v] for v in keep])
-            insort(waiting, (live[new], new))
-            yield Step(i, j, new, keep, live[new], prod([sizes[v] for v in touched]))
-
-    for v in order:
-        if len(users[v]) > 1:
-            yield from joined(users[v])
-    yield from joined(live)
+                    size *= sizes[v]
+            live ^= {*pair, new}
+            insort(waiting, (size, new))
+            tree.append(Step(a.result, b.result, new, keep, size, terms, a.bits + b.bits))
+            yield tree[new]

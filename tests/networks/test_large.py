@@ -19,7 +19,7 @@ from random_networks import network, tables, worlds
 from exactprob import Network, TooLargeError, ZeroProbabilityError, flip, limits
 from exactprob.networks import integer_sums, likeliest
 from exactprob.networks.elimination import SUMS
-from exactprob.weights.numbers.residues import Limbs, Moduli, primes_for, reconstructed
+from exactprob.weights.numbers.residues import Limbs, Moduli, Remainders, prime_width, primes_for
 
 
 def grid(side, states, top, zeros=0.0, seed=0):
@@ -65,14 +65,15 @@ def test_residues_give_the_exact_sums(top, zeros, monkeypatch):
 
 @given(st.integers(0, 3000), st.sampled_from([1, 31, 32, 5000]), st.booleans(), st.randoms())
 def test_a_sum_of_products_survives_its_residues(bits, terms, alike, rng):
-    primes = primes_for(2 * bits + terms.bit_length(), terms)
+    length = 2 * bits + terms.bit_length()
+    primes = primes_for(length, prime_width(length, terms))
     worst = primes[0] // 2 if bits > 25 else 0
     xs = [worst if alike else rng.getrandbits(bits) for _ in range(min(terms, 8))]
     limbs = Limbs(numpy.resize(numpy.array(xs, dtype=object), terms))
     moduli = Moduli(primes)
-    [x] = moduli.residues([limbs])
-    found = reconstructed(moduli.reduced(x[:, None, :] @ x[:, :, None])[:, 0], primes)
-    assert found == [sum(xs[k % len(xs)] ** 2 for k in range(terms))]
+    x = limbs.residues(moduli)
+    found = Remainders([moduli.reduced(x[:, None, :] @ x[:, :, None])], primes).integers()
+    assert found.tolist() == [[sum(xs[k % len(xs)] ** 2 for k in range(terms))]]
 
 
 @pytest.mark.parametrize("seed", range(8))
