@@ -274,3 +274,17 @@ def test_wiring():
 def test_mistakes(request_, error, message):
     with pytest.raises(error, match=message):
         request_()
+
+
+_SHORT = st.dictionaries(st.integers(-2, 6), st.integers(10**99, 10**100), min_size=1, max_size=3)
+
+
+@given(st.lists(_SHORT, min_size=2, max_size=3), st.integers(1, 8))
+def test_a_sum_of_short_distributions_with_long_weights(parts, times):
+    """These are multiplied by a recurrence."""
+    expected = Counter({0: 1})
+    for part in parts * times:
+        before, expected = expected, Counter()
+        for (x, v), (y, w) in product(before.items(), part.items()):
+            expected[x + y] += v * w
+    assert convolve(*map(flrn, parts), times=times) == flrn(dict(expected))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from operator import mul
+from operator import add, mul
 
 from flint import fmpz_poly
 
+from exactprob.progress import progress, waiting
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, fold, product
@@ -15,12 +16,14 @@ from exactprob.weights.scalars.factorials import multichoose, terms_in, whole_po
 from exactprob.weights.scalars.operations import total
 
 _DENSE_SHARE = 8  # flint's dense product wins while one coefficient in this many is not zero
+_BITS_PER_STEP = 200  # flint multiplies so many bits of a polynomial while Python takes one step
 _STEPS_PER_ENTRY = 10
 _SYMBOLIC_STEP = 40  # the cost of a symbolic step, in integer steps
 
 Factors = Sequence[tuple[Vector, int]]
 
 
+@waiting("multiplying")
 def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
     """The product of non-zero vectors, each to a power. ``most`` bounds the number of entries."""
     factors = [(Vector.of(v.entries, v.divisor, common=True), n) for v, n in factors if n]
@@ -44,7 +47,7 @@ def convolution(factors: Factors, what: str, most: float = math.inf) -> Vector:
     steps = sum(n for entries, n in shifted if len(entries) > 1)
     room = min(max(_DENSE_SHARE, steps) * size, limits.entries)
     if integral and span <= room and span * bits <= 4 * limits.total_digits:
-        entries = _dense(shifted)
+        entries = _dense(shifted, bits)
     else:
         cost = 1 if integral else _SYMBOLIC_STEP
         limits.check("entries", steps * size * cost // _STEPS_PER_ENTRY, what)
@@ -66,13 +69,28 @@ def composition(coefficients: Sequence[Scalar], inner: Entries, dense: bool) -> 
     return result
 
 
-def _dense(factors: list[tuple[Entries, int]]) -> Entries:
-    powers = [
-        fmpz_poly([entries.get(i, ZERO) for i in range(max(entries) + 1)]) ** n
-        for entries, n in factors
-        if entries != {0: ONE}
-    ]
-    return dict(enumerate(fold(mul, powers).coeffs())) if powers else {0: ONE}
+def _dense(factors: list[tuple[Entries, int]], bits: int) -> Entries:
+    """A product of integer polynomials, whose coefficients have about so many bits."""
+    factors = [(entries, n) for entries, n in factors if entries != {0: ONE}]
+    bases = [(fmpz_poly([e.get(i, ZERO) for i in range(max(e) + 1)]), n) for e, n in factors]
+    terms = min(math.prod(len(e) for e, _ in factors), sum(len(f) for f, _ in bases))
+    if len(bases) > 1 and terms * _BITS_PER_STEP < bits:
+        return dict(enumerate(_by_recurrence(bases)))
+    return dict(enumerate(fold(mul, [f**n for f, n in bases]).coeffs())) if bases else {0: ONE}
+
+
+def _by_recurrence(bases: list[tuple[fmpz_poly, int]]) -> list[Scalar]:
+    """The coefficients of ``P = Π f ** n``, where no f(0) is 0, with no product of long numbers.
+
+    ``P' / P = Σ n f' / f = R / Q``, and ``Q P' = R P`` gives each from a few before it.
+    """
+    q = fold(mul, [f for f, _ in bases])
+    r = fold(add, [n * f.derivative() * (q // f) for f, n in bases])
+    steps = [(j, r[j - 1] + j * q[j], q[j]) for j in range(1, len(q)) if q[j] or r[j - 1]]
+    found = [product([f[0] ** n for f, n in bases])]
+    for k in progress(range(1, sum(f.degree() * n for f, n in bases) + 1), "terms"):
+        found.append(sum((a - k * b) * found[-j] for j, a, b in steps if j <= k) // (k * q[0]))
+    return found
 
 
 def _sparse(factors: list[tuple[Entries, int]], cost: int, what: str) -> Entries:
