@@ -11,7 +11,7 @@ from sympy import Dummy, Expr
 from exactprob.chains.markov import Chain
 from exactprob.errors import SpaceError, UsageError
 from exactprob.notation.expressions import WeightReader
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.weights.conditions.ledger import NONNEGATIVE, Conditions, Ledger
 from exactprob.weights.conditions.substitution import assume_nonnegative
 from exactprob.weights.linear.matrices import Matrix, collected
@@ -31,6 +31,7 @@ def is_symbolic(n: object) -> bool:
     return isinstance(n, (str, Expr)) and bool(free_symbols(WeightReader().weight(n)))
 
 
+@waiting("finding eigenvalues")
 def power(chain: Chain, steps: object) -> tuple[Matrix, Conditions]:
     """The weights after some steps, and what they assume."""
     if not chain.steps:

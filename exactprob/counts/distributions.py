@@ -159,6 +159,7 @@ class CountDistribution(Blend):
     def _law(self) -> Law:
         return self._shares[0][1]
 
+    @waiting("summing")
     def _on(self, counts: Iterable[int]) -> Multiset:
         space = Space.of(counts)
         weights = Vector.of(dict(enumerate(self._law.entries(space.labels))))
@@ -187,6 +188,7 @@ class CountDistribution(Blend):
             )
         return guarded(formula, reader.ledger.close())
 
+    @waiting("summing")
     def __getitem__(self, k: object) -> Expr:
         """``omega[k]``: the probability of a count. A symbol stands for any integer."""
         if isinstance(k, Expr) and k.free_symbols:
@@ -231,6 +233,7 @@ class CountDistribution(Blend):
         k = int(floor(bound))
         return guarded(self._law.cdf(k) if k >= 0 else ZERO, reader.ledger.close())
 
+    @waiting("summing")
     def pgf(self, z: object) -> Expr:
         """The generating function: the mean of z to the power of the count.
 
@@ -298,6 +301,7 @@ class CountDistribution(Blend):
 
     # Statistics
 
+    @waiting("summing")
     def _moment(self, k: object, central: bool) -> Scalar:
         n = whole_number(k, "the order of a moment")
         limits.check("degree", 20 * n, "this moment")

@@ -14,6 +14,7 @@ from exactprob.counts.combinations import geometric
 from exactprob.counts.laws import Finite, Law, Pairs, Z, check_weights, pairs
 from exactprob.counts.ratios import Rational, fraction_of, reduced
 from exactprob.errors import SpaceError, WeightError
+from exactprob.progress import progress
 from exactprob.weights import series
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
 from exactprob.weights.limits import limits
@@ -72,7 +73,7 @@ class Wait(Rational):
         """Where the chain is after 0, 1, ... steps, without what ended earlier: n of them."""
         matrix = Matrix.of(list(map(Vector.of, self._rows)), len(self.steps))
         state, work = Vector.of(dict(self.start)), 0
-        for left in range(n, 0, -1):
+        for left in progress(range(n, 0, -1), "steps"):
             yield state
             work += len(state.entries)
             steps = work + left * len(state.entries) // 2  # so far, and a guess at those to come

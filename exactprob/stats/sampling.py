@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from exactprob.errors import UsageError
+from exactprob.progress import progress
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import in_order
 from exactprob.spaces.states import State
@@ -34,7 +35,7 @@ def sampler_for(state: State) -> Sampler:
     def sample(n: object, seed: object) -> list[Outcome]:
         count, source = whole_number(n, "the size of a sample"), source_of(seed)
         limits.check("entries", count, "this sample")
-        return [outcomes[draw(source)] for _ in range(count)]
+        return [outcomes[draw(source)] for _ in progress(range(count), "draws")]
 
     return sample
 

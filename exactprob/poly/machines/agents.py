@@ -18,6 +18,7 @@ from exactprob.poly.machines.beliefs import as_belief, as_channel, landing_in, p
 from exactprob.poly.machines.machines import Machine, update
 from exactprob.poly.machines.traces import HELL, Hell
 from exactprob.poly.monads.monads import maybe
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import join_all
@@ -58,6 +59,7 @@ class Agent(Machine):
         result = self.run(prior, [datum])
         return result if isinstance(result, Hell) else Decision(result.actions[0], result.belief)
 
+    @waiting("updating")
     def run(self, prior: object, data: object) -> Decisions | Hell:  # type: ignore[override]
         """The actions for a sequence of data and the last belief, or HELL."""
         state = start = self._start(prior)

@@ -27,7 +27,7 @@ from exactprob.poly.machines.streams import observations
 from exactprob.poly.machines.traces import HELL, Hell, Trace
 from exactprob.poly.monads.matching import equation_1
 from exactprob.poly.monads.monads import ERROR, maybe
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import ALWAYS, Conditions
 from exactprob.weights.limits import digits_in, limits
@@ -87,6 +87,7 @@ class Machine(Displayable):
         """The belief after one datum, or HELL if the prior makes that datum impossible."""
         return Machine.run(self, prior, [datum])
 
+    @waiting("updating")
     def run(self, prior: object, data: object) -> Distribution | Hell:
         """The belief after all the data, or HELL. The data are a list, an iterator or counts."""
         state = start = self._start(prior)
@@ -98,6 +99,7 @@ class Machine(Displayable):
         """The belief after each datum as it comes, for a stream that need not end."""
         return (self._belief(state) for _, _, state in self._moves(self._start(prior), data))
 
+    @waiting("updating")
     def trace(self, prior: Any, data: Any) -> Trace:
         """Every belief on the way, and the datum that failed if one did."""
         start = self._start(prior)

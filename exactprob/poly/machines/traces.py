@@ -16,6 +16,7 @@ from exactprob.display.elements.kets import kept, left_out
 from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.views import Label, View, Words
 from exactprob.errors import UsageError, ZeroProbabilityError
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
 from exactprob.spaces.values import Value
@@ -164,6 +165,7 @@ class Trace(Value):
         datum = Label(self._data[k - 1]) if k else Words("prior")
         return [Words(str(k)), datum, *([action] if self._actions else [])]
 
+    @waiting("writing")
     def _written(self, write: Callable[[Any], str], most: int | None = None) -> str:
         steps, skipped = kept(range(len(self._data) + 1), most)
         rows = [[stub.text(BOUNDED) for stub in self._stubs(k)] for k in steps]

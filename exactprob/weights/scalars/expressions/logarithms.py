@@ -11,6 +11,7 @@ from flint import fmpq, fmpz
 from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
+from exactprob.progress import waiting
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
@@ -113,6 +114,7 @@ class LogRatio(_Logarithm):
         return sympy.log(self.args[0] / self.args[1])
 
 
+@waiting("adding logarithms")
 def log_sum(
     terms: Iterable[Term], base: Scalar | None, finite: bool = True, over: Scalar = ONE
 ) -> Expr:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from weakref import WeakKeyDictionary
 
 import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
 
+from exactprob.progress import waiting
 from exactprob.weights.balls.special import Special
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_text
@@ -23,7 +25,7 @@ from exactprob.weights.scalars.formulas.nodes import (
     simplices_of,
 )
 from exactprob.weights.scalars.formulas.shaping import shape_of
-from exactprob.weights.scalars.formulas.shortening import has_fractions, shortest
+from exactprob.weights.scalars.formulas.shortening import has_fractions, shortest, sprawls
 from exactprob.weights.scalars.kinds import AbstractScalar
 from exactprob.weights.scalars.monomials import (
     EULER,
@@ -75,7 +77,8 @@ class Writer:
 
     def scalar(self, w: Scalar) -> Expr:
         """One scalar."""
-        written = self._scalar(w)
+        with waiting("writing") if type(w) is Formula and sprawls(w.node) else nullcontext():
+            written = self._scalar(w)
         return written if self.display else printable(written)
 
     def _scalar(self, w: Scalar) -> Expr:
