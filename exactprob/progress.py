@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from threading import Lock, Thread
 from typing import TypeVar
@@ -15,7 +15,7 @@ Wait = tuple[str, float]  # what is waited for, and since when
 PATIENCE = 1.0  # seconds of work before a bar or a clock appears
 _TICK = 0.25
 
-_bars: list[str] = []  # those on the screen, to which the clock gives way
+_bars: dict[int, Callable[[], None]] = {}  # how to close each on the screen; the clock gives way
 
 
 def _is_watched() -> bool:
@@ -40,12 +40,19 @@ def _watched(items: Iterator[T], what: str, total: int | None) -> Iterator[T]:
         if time.monotonic() >= deadline:
             from tqdm import tqdm
 
-            _bars.append(what)
+            bar = tqdm(items, desc=what, total=total, initial=done, leave=False)
+            _bars[id(bar)] = bar.close
             try:
-                yield from tqdm(items, desc=what, total=total, initial=done, leave=False)
+                yield from bar
             finally:
-                _bars.pop()
+                _bars.pop(id(bar), None)
             return
+
+
+def close_bars() -> None:
+    """Wipe the bars of interrupted loops, which a traceback would keep on the screen."""
+    while _bars:
+        _bars.popitem()[1]()
 
 
 class _Clock:

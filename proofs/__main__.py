@@ -135,6 +135,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(selected(options.names), options)
     except (ExactProbError, OSError) as error:
         parser.error(str(error))
+    except KeyboardInterrupt:
+        parser.exit(130, "interrupted\n")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from exactprob import __version__
 from exactprob.display.style import PAPER
 from exactprob.display.whole_files import file_at
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
-from exactprob.progress import waiting
+from exactprob.progress import close_bars, waiting
 from exactprob.shell import dialect
 from exactprob.shell.commands import COMMANDS
 from exactprob.shell.mistakes import keep_lines, print_error
@@ -63,6 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(formatted(value, options))
         sys.stdout.flush()
     except KeyboardInterrupt:
+        close_bars()
         print("interrupted", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:  # the reader, such as head, has had enough

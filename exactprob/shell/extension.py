@@ -11,6 +11,7 @@ from sympy import Basic, Rational
 from exactprob.display.style import BOUNDED
 from exactprob.display.views import Weight
 from exactprob.errors import ExactProbError, UsageError
+from exactprob.progress import close_bars
 from exactprob.shell.dialect import exact
 from exactprob.shell.mistakes import error_text, is_in_function, tidy
 from exactprob.shell.names import HIDDEN, public_names
@@ -27,6 +28,7 @@ def load(ipython: Any) -> None:
         return
     ipython.input_transformers_post.append(_respell)
     ipython.ast_transformers.append(_Transformer(ipython))
+    ipython.events.register("post_execute", close_bars)
     ipython.set_custom_exc((Exception, *ipython.custom_exceptions), _handler(ipython))
 
     # IPython asks whether a block is finished before it respells, and <<< would end it early.

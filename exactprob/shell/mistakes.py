@@ -11,6 +11,7 @@ from pathlib import Path
 from types import TracebackType
 
 from exactprob.errors import ExactProbError, UsageError, did_you_mean
+from exactprob.progress import close_bars
 from exactprob.shell.spelling import as_typed
 
 _PACKAGE = Path(__file__).parents[1]
@@ -117,6 +118,7 @@ def is_in_function(error: BaseException) -> bool:
 
 def print_error(error: BaseException, script: str | None = None) -> None:
     """Our own error as a message, with the user's line if that says more; any other in full."""
+    close_bars()
     tidy(error)
     report = traceback.TracebackException.from_exception(error)
     # Plain lines, since columns do not survive the respelling of the dialect.

@@ -276,12 +276,13 @@ def test_mistakes(request_, error, message):
         request_()
 
 
-_SHORT = st.dictionaries(st.integers(-2, 6), st.integers(10**99, 10**100), min_size=1, max_size=3)
+_SHORT = st.dictionaries(st.integers(-2, 3), st.integers(0, 999), min_size=1, max_size=3)
 
 
-@given(st.lists(_SHORT, min_size=2, max_size=3), st.integers(1, 8))
+@given(st.lists(_SHORT, min_size=2, max_size=3), st.integers(1, 4))
 def test_a_sum_of_short_distributions_with_long_weights(parts, times):
     """These are multiplied by a recurrence."""
+    parts = [{x: (w + 2) ** 400 + x for x, w in part.items()} for part in parts]
     expected = Counter({0: 1})
     for part in parts * times:
         before, expected = expected, Counter()

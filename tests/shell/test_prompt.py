@@ -95,6 +95,13 @@ def test_a_session(open_prompt):
     prompt.child.sendintr()
     assert "KeyboardInterrupt" in prompt.output()
 
+    slow = "(time.sleep(0.01) for _ in exactprob.progress.progress(range(10**6), 'naps'))"
+    prompt.child.send(f"import time; any({slow})\r")
+    prompt.child.expect("naps: ")
+    prompt.child.sendintr()
+    assert "KeyboardInterrupt" in prompt.output()
+    assert "bars: 0" in prompt.ask("print('bars:', len(exactprob.progress._bars))")
+
     prompt.child.send("disinteg\t")
     prompt.child.expect("rate")
     prompt.child.send("\x15")
