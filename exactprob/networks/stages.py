@@ -103,7 +103,7 @@ def _forms(plan: Plan, longest: float) -> dict[int, Form]:
             fixed, per_prime, entering[k] = fixed + way.fixed, per_prime + way.per_prime, way.form
         last = fixed + _STAGE + primes * (3000 + per_prime + 4 * step.size)
         last = last if step is root or primes * step.size <= limits.entries else inf
-        rebuilt = last + 400 * primes * step.size
+        rebuilt = last + primes * step.size * (100 + step.bits / 12)
         whole[step.result] = (plain, "integers") if plain <= rebuilt else (rebuilt, "last")
         each = (step.size + 1.5 * primes) * (3 + primes / 12)  # for each prime that it lacks
         extended = _Way(last - primes * each, each, "last")

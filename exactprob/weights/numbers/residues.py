@@ -12,7 +12,7 @@ from itertools import chain, islice
 from math import log2, prod
 from typing import Any
 
-from flint import fmpz, fmpz_mat
+from flint import fmpz
 
 from exactprob.weights.caches import cached
 
@@ -124,17 +124,16 @@ class Remainders:
         import numpy
 
         whole, moduli = prod(primes), Moduli(primes)
-        self.shape, self._units = parts[0].shape[1:], [*[whole // p for p in primes], whole]
+        self.shape, units = parts[0].shape[1:], [whole // p for p in primes]
+        self._units = numpy.array([*units, whole], dtype=object)
         self.digits = numpy.concatenate([*parts, parts[0][:1]]).reshape(len(primes) + 1, -1)
         self._known, ds = dict(zip(primes, chain(*parts), strict=True)), self.digits[:-1]
-        ds *= numpy.array([[pow(u, -1, p)] for u, p in zip(self._units, primes, strict=False)])
+        ds *= numpy.array([[pow(u, -1, p)] for u, p in zip(units, primes, strict=True)])
         self.digits[-1] = -(moduli.inverses.T @ moduli.reduced(ds)).round()
 
     @cached_property
     def _cut_units(self) -> Limbs:
-        import numpy
-
-        return Limbs(numpy.array(self._units, dtype=object))
+        return Limbs(self._units)
 
     def residues(self, moduli: Moduli) -> Array:
         """The residues of the entries, modulo a run of the primes of the same width."""
@@ -153,7 +152,7 @@ class Remainders:
         """The entries."""
         import numpy
 
-        row, few = fmpz_mat([self._units]), _CACHED // len(self._units) + 1
+        few = _CACHED // len(self._units) + 1
         parts = (self.digits[:, i : i + few] for i in range(0, prod(self.shape), few))
-        rows = (row * fmpz_mat(part.astype("int64").tolist()) for part in parts)
-        return numpy.array([int(n) for r in rows for n in r.entries()], object).reshape(self.shape)
+        sums = [self._units.dot(part.astype("int64").astype(object)) for part in parts]
+        return numpy.concatenate(sums).reshape(self.shape)
