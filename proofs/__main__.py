@@ -116,7 +116,8 @@ def _run(chosen: list[Section], options: argparse.Namespace) -> int:
 
 
 def _write_certificates(verdicts: list[Verdict], path: Path) -> None:
-    exported = list(filter(_has_certificate, verdicts))
+    shown = tqdm(verdicts, "writing certificates", leave=False, disable=None)
+    exported = list(filter(_has_certificate, shown))
     if not exported:
         verdicts[0].certificate()  # says why there is none
     path.write_text(coq_file(exported), encoding="utf-8")
