@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 from exactprob.core import internal
@@ -22,7 +23,7 @@ from exactprob.networks.variables import (
 from exactprob.progress import progress
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, is_row, kind_of, pairs_in
-from exactprob.spaces.outcomes import Outcome, bare, components, key_of
+from exactprob.spaces.outcomes import OWN_KEYS, Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Vector
@@ -36,16 +37,18 @@ def as_table(data: Any) -> Multiset:
         records = list(data)
         if records and all(isinstance(record, Mapping) for record in records):
             axes = names_of(dict.fromkeys(name for record in records for name in record))
-            rows = ([None if _is_nan(x) else x for x in map(r.get, axes)] for r in records)
-            return Multiset.count((bare(tuple(row)) for row in rows), axes=axes)
+            return Multiset.count((_outcome(record, axes) for record in records), axes=axes)
     raise UsageError(
         f"the data of a network are counts with named axes, not this {type(data).__name__}: give "
         "read_counts(file_or_frame), Multiset(..., axes=[...]) or a list of dicts"
     )
 
 
-def _is_nan(x: Outcome) -> bool:
-    return isinstance(x, float) and x != x
+def _outcome(record: Mapping[str, Outcome], axes: tuple[str, ...]) -> Outcome:
+    row = tuple(map(record.get, axes))
+    if OWN_KEYS.issuperset(map(type, row)):
+        return bare(row)
+    return bare(tuple([None if isinstance(x, float) and x != x else x for x in row]))
 
 
 def columns(table: Multiset) -> dict[str, tuple[Outcome, ...]]:
@@ -70,9 +73,9 @@ def learned(
             error = unknown_variable(name, cells, "the table of data")
             raise SpaceError(f"{error} For a hidden variable use em(data, network)")
         states[name] = _states(name, cells[name], known.get(name))
-        places[name] = {
-            i: state_position(states[name], name, cells[name][i]) for i in weights.entries
-        }
+        position = lru_cache(None, typed=True)(partial(state_position, states[name], name))
+        column = cells[name]
+        places[name] = {i: position(column[i]) for i in weights.entries}
     variables, symbols = [], table.free_symbols
     for name, its in progress(parents.items(), "tables"):
         width = len(states[name])
@@ -135,7 +138,7 @@ def _is_by_row(given: Any, domain: Space, states: Space) -> bool:
 
 
 def _states(name: str, column: tuple[Outcome, ...], known: Space | None) -> Space:
-    if any(key_of(x) is None for x in column) and (known is None or None not in known):
+    if type(None) in map(type, column) and (known is None or None not in known):
         raise SpaceError(
             f"some values of {label_text(name)} are missing (None), so counting cannot learn "
             "its table: fit the network with em(data, network)"
