@@ -28,6 +28,7 @@ from exactprob.spaces.values import Value
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.operations import free_symbols
 
 Values = dict[Symbol, Any]
@@ -71,9 +72,9 @@ class ShownKets(NamedTuple):
 
     def decimal(self, places: int) -> str:
         """Ket text with each weight rounded."""
-        if isinstance(places, int):
-            limits.check("total_digits", places * len(self._positions()), "these decimals")
-        return self._written(lambda i: decimal_text(self.state.weights.at(i), places))
+        places = whole_number(places, "the number of places")
+        limits.check("total_digits", places * len(self._positions()), "these decimals")
+        return self._written(lambda i: decimal_text(self.state.weights.near(i, places), places))
 
     def kets(self, bounded: bool = False) -> Kets:
         """The formal sum. If it is to be ``bounded``, a long draw need not be listed."""

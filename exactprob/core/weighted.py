@@ -18,6 +18,7 @@ from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import View
 from exactprob.errors import UsageError
+from exactprob.progress import progress
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.inputs import Kind, declare, kind_of, misplaced
@@ -135,8 +136,8 @@ class Weighted(Value):
             return written
         read = self._read()
         if zeros:
-            return [(x, read(i)) for i, x in enumerate(labels)]
-        return [(labels[i], read(i)) for i in sorted(weights.entries)]
+            return [(x, read(i)) for i, x in enumerate(progress(labels, "entries"))]
+        return [(labels[i], read(i)) for i in progress(sorted(weights.entries), "entries")]
 
     def keys(self) -> Space:
         """The support, so that ``dict(value)`` works."""

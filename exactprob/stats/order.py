@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cmp_to_key
 from itertools import accumulate
 from typing import Any
@@ -14,13 +15,14 @@ from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.stats.variables import number, variable
+from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.linear.terms import Terms
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
-from exactprob.weights.scalars.operations import divide, is_rational
+from exactprob.weights.scalars.operations import divide, is_constant, is_rational, total
 
 
 def modes(state: State) -> Space:
@@ -82,10 +84,20 @@ def quantile(state: State, q: object) -> Outcome:
         raise WeightError(f"a quantile is taken at a level above 0 and at most 1, not {q}")
     if isinstance(state.weights, Terms) and state.weights.integral and is_rational(level):
         return state.space[state.weights.first_reaching(_by_size(state.space, reader), level)]
-    return next(
+    weights = state.weights
+    if all(map(is_constant, [level, weights.divisor, *weights.entries.values()])):
+        used = [i for i in _by_size(state.space, reader) if i in weights.entries]
+        entries, goal = [weights.entries[i] for i in used], level * weights.divisor
+        short = -sign(weights.divisor)  # the sign of a sum that falls short of the goal
+
+        def reaches(k: int) -> bool:
+            return sign(total(entries[: k + 1]) - goal) != short
+
+        return state.space[used[bisect_left(range(len(used)), True, key=reaches)]]
+    return next(  # with symbols, the sums after the answer may not compare with the level
         state.space[i]
         for i, below in zip(*_running(state, reader), strict=True)
-        if _compare(divide(below, state.weights.divisor), level, reader, what) >= 0
+        if _compare(divide(below, weights.divisor), level, reader, what) >= 0
     )
 
 

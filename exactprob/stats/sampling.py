@@ -27,10 +27,10 @@ Sampler = Callable[[object, object], list[Outcome]]
 def sampler_for(state: State) -> Sampler:
     """The function from n and a seed to n draws, which are the same for equal distributions."""
     outcomes = in_order(state.space.support(state.weights))
-    weights = [state.weights.at(state.space.position(x)) for x in outcomes]
-    if not all(map(is_constant, weights)):
-        raise depends("a sample", weights)
-    draw = sampler(weights)
+    weights, positions = state.weights, list(map(state.space.position, outcomes))
+    if not weights.integral and not all(map(is_constant, weights.scalars().values())):
+        raise depends("a sample", weights.scalars().values())
+    draw = sampler(lambda places: (weights.near(i, places) for i in positions), len(positions))
 
     def sample(n: object, seed: object) -> list[Outcome]:
         count, source = whole_number(n, "the size of a sample"), source_of(seed)

@@ -111,6 +111,15 @@ class Vector:
         """``at``, for a caller that wants few entries: a long draw then lists no others."""
         return self.at(position)
 
+    def near(self, position: int, places: int) -> Scalar:
+        """An entry, or a short fraction that rounds like it to so many places, for less work."""
+        if not (self.integral and self.divisor > _LONG and position in self.entries):
+            return self.at(position)
+        limits.check("digits", places, "this decimal")
+        halves = 2 * fmpz(10) ** places
+        below, rest = divmod(self.entries[position] * halves, self.divisor)
+        return fmpq(2 * below + bool(rest), 2 * halves)
+
     def scalars(self) -> Entries:
         """Every non-zero entry, in lowest terms."""
         if self.integral and self.divisor > _LONG:

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
+from operator import mul
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -23,6 +24,7 @@ from exactprob.weights.numbers.integers import (
     RATIONAL,
     Scalar,
     bit_size,
+    fold,
     is_integer,
     product,
     small_primes,
@@ -127,18 +129,38 @@ def is_short(wholes: dict[Base, int], more_bits: int = 0) -> bool:
     return bits <= _WRITTEN_BITS + more_bits and terms <= _WRITTEN_TERMS
 
 
-def write_out(wholes: dict[Base, int], remedy: str = "") -> Scalar:
-    """Multiply out a product of integer powers, refused first if it is too large."""
-    numbers = [(fmpz(base), n) for base, n in wholes.items() if type(base) is int]
-    above = [(base, n) for base, n in numbers if n > 0]
-    below = [(base, -n) for base, n in numbers if n < 0]
-    for side in above, below:
+def check_length(wholes: dict[Base, int], remedy: str = "") -> None:
+    """Refuse a product of integer powers whose numerator or denominator would be too long."""
+    numbers = [(base, n) for base, n in wholes.items() if type(base) is int]
+    for side in [(b, n) for b, n in numbers if n > 0], [(b, -n) for b, n in numbers if n < 0]:
         bits = sum(n * (base**16).bit_length() // 16 for base, n in side if base < 2**64)
         bits += sum(n * base.bit_length() for base, n in side if base >= 2**64)
         limits.check_bits(bits, "the expanded fraction", remedy=remedy)
-    top, bottom = (product([base**n for base, n in side]) for side in (above, below))
+
+
+def write_out(wholes: dict[Base, int]) -> Scalar:
+    """Multiply out a product of integer powers, refused first if it is too large."""
+    check_length(wholes)
+    numbers = [(fmpz(base), n) for base, n in wholes.items() if type(base) is int]
+    top = fold(mul, [ONE, *(base**n for base, n in numbers if n > 0)])
+    bottom = fold(mul, [ONE, *(base**-n for base, n in numbers if n < 0)])
     rest = [base**n for base, n in wholes.items() if type(base) is not int]
     return product([*rest, fmpq(top, bottom)])
+
+
+Multiple = tuple[Scalar, dict[Base, int]]  # a coefficient, and integer powers to multiply it by
+
+
+def write_out_sum(multiples: list[Multiple]) -> Scalar:
+    """Multiply out a sum by halves. The powers that two halves share wait for the level above."""
+
+    def added(a: Multiple, b: Multiple) -> Multiple:
+        (x, p), (y, q) = a, b
+        least = {base: n for base in p | q if (n := min(p.get(base, 0), q.get(base, 0)))}
+        return x * write_out(_ratio(p, least)) + y * write_out(_ratio(q, least)), least
+
+    coefficient, wholes = fold(added, multiples)
+    return coefficient * write_out(wholes)
 
 
 def term(coefficient: Scalar, powers: Powers) -> tuple[Monomial, Scalar]:
@@ -255,15 +277,15 @@ def _cancels(group: Terms) -> bool:
         pass  # no fingerprint here; the exact test below needs none
     clusters: Terms = {}
     room = 2 * max(bit_size(c) if isinstance(c, RATIONAL) else 0 for c in group.values())
-    for monomial, coefficient in group.items():
-        near = next((m for m in clusters if is_short(_ratio(monomial, m), room)), monomial)
-        clusters[near] = clusters.get(near, 0) + coefficient * write_out(_ratio(monomial, near))
+    for m, coefficient in group.items():
+        near = next((n for n in clusters if is_short(_ratio(m.wholes, n.wholes), room)), m)
+        ratio = write_out(_ratio(m.wholes, near.wholes))
+        clusters[near] = clusters.get(near, 0) + coefficient * ratio
     left = {m: c for m, c in clusters.items() if c}
     bases = {base for m in left for base in m.wholes}
-    least = Monomial({}, {base: min(m.wholes.get(base, 0) for m in left) for base in bases})
-    return not sum(c * write_out(_ratio(m, least)) for m, c in left.items())
+    least = {base: min(m.wholes.get(base, 0) for m in left) for base in bases}
+    return not sum(c * write_out(_ratio(m.wholes, least)) for m, c in left.items())
 
 
-def _ratio(a: Monomial, b: Monomial) -> dict[Base, int]:
-    gaps = {base: a.wholes.get(base, 0) - b.wholes.get(base, 0) for base in a.wholes | b.wholes}
-    return {base: n for base, n in gaps.items() if n}
+def _ratio(a: dict[Base, int], b: dict[Base, int]) -> dict[Base, int]:
+    return {base: n for base in a | b if (n := a.get(base, 0) - b.get(base, 0))}

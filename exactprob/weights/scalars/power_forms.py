@@ -9,6 +9,7 @@ from flint import arb, ctx, fmpq
 from sympy import Expr
 
 from exactprob.errors import SymbolClashError, TooLargeError
+from exactprob.progress import waiting
 from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import MODULUS, ONE, RATIONAL, Scalar, bit_size, product
@@ -19,10 +20,12 @@ from exactprob.weights.scalars.monomials import (
     UNIT,
     Base,
     Monomial,
+    Multiple,
     Powers,
     Terms,
     Vanishing,
     by_fractional_part,
+    check_length,
     collect,
     constant_part,
     multiply_sums,
@@ -30,6 +33,7 @@ from exactprob.weights.scalars.monomials import (
     sum_fingerprint,
     term,
     write_out,
+    write_out_sum,
 )
 from exactprob.weights.scalars.rational_functions import RationalFunction
 
@@ -114,12 +118,9 @@ class PowerForm(Symbolic):
         return sum_fingerprint(self.num) * below % MODULUS
 
     def generators(self) -> Iterator[Expr]:
-        for terms in self.num, self.den or {}:
-            for monomial, coefficient in terms.items():
-                for part in (coefficient, *monomial.symbolic):
-                    inner = part.exponent if type(part) is Vanishing else part
-                    if isinstance(inner, Symbolic):
-                        yield from inner.generators()
+        yield from _generators(self.num)
+        if self.den is not None:
+            yield from _denominator_generators(_Shared(self.den))
 
     def ball(self, at: Point) -> arb:
         below = 1 if self.den is None else _denominator_ball(_Shared(self.den), at, ctx.prec)
@@ -182,17 +183,21 @@ def written_out(w: Scalar, remedy: str = "") -> Scalar:
     """The same scalar with every whole power of a number multiplied out."""
     if type(w) is not PowerForm or not any(_numbers(m) for m in w.monomials()):
         return w
-
-    def expand(terms: Terms) -> Terms:
+    for terms in w.num, w.den or {}:
         for m in terms:
             bits = sum(abs(n) * (base.bit_length() - 1) for base, n in _numbers(m).items())
             limits.check_bits(bits // 2, "the expanded fraction", len(terms), remedy)
-        return collect(
-            shifted(m, c * write_out(_numbers(m), remedy), {b: -n for b, n in _numbers(m).items()})
-            for m, c in terms.items()
-        )
+            check_length(_numbers(m), remedy)
+    with waiting("multiplying out"):
+        return quotient(_expanded(w.num), w.den and _denominator_expanded(_Shared(w.den)))
 
-    return quotient(expand(w.num), w.den and expand(w.den))
+
+def _expanded(terms: Terms) -> Terms:
+    groups: dict[Monomial, list[Multiple]] = {}
+    for m, c in terms.items():
+        rest, coefficient = shifted(m, c, {base: -n for base, n in _numbers(m).items()})
+        groups.setdefault(rest, []).append((coefficient, _numbers(m)))
+    return collect((rest, write_out_sum(multiples)) for rest, multiples in groups.items())
 
 
 def long_powers(w: Scalar) -> int:
@@ -218,6 +223,24 @@ def _denominator_ball(shared: _Shared, at: Point, bits: int) -> arb:
     return _ball(shared.terms, at)
 
 
+@cached(8)
+def _denominator_generators(shared: _Shared) -> tuple[Expr, ...]:
+    return tuple(dict.fromkeys(_generators(shared.terms)))
+
+
+@cached(2)
+def _denominator_expanded(shared: _Shared) -> Terms:
+    return _expanded(shared.terms)
+
+
+def _generators(terms: Terms) -> Iterator[Expr]:
+    for monomial, coefficient in terms.items():
+        for part in (coefficient, *monomial.symbolic):
+            inner = part.exponent if type(part) is Vanishing else part
+            if isinstance(inner, Symbolic):
+                yield from inner.generators()
+
+
 def _ball(terms: Terms, at: Point) -> arb:
     products = (
         product([ball_at(c, at), *(_power_ball(base, e, at) for base, e in m.powers.items())])
@@ -236,7 +259,7 @@ def _power_ball(base: Base, exponent: Scalar, at: Point) -> arb:
     return times.exp() if base is EULER else ball_at(base, at) ** times
 
 
-def _numbers(monomial: Monomial) -> dict[int, int]:
+def _numbers(monomial: Monomial) -> dict[Base, int]:
     return {base: n for base, n in monomial.wholes.items() if type(base) is int}
 
 
