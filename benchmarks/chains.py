@@ -2,7 +2,8 @@
 
 Storm builds each chain from a PRISM program, and exactprob reads Storm's matrix. That is not timed.
 Each side is timed from its built chain to its exact answer for the first state, which for exactprob
-is a sympy value. Storm's time includes bisimulation where a mode uses it.
+is a sympy value. Storm's time includes bisimulation where a mode uses it. Each answer is also
+compared with Storm's in floats, since its exact modes may not end.
 """
 
 import gc
@@ -13,6 +14,7 @@ import sys
 from fractions import Fraction
 from functools import cache, partial
 from itertools import product
+from math import isclose
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from time import thread_time
@@ -52,7 +54,7 @@ def ruin(size, chance):
     moves = {"(x'=x+1)": chance, "(x'=x-1)": f"1-{chance}"}
     variables, symbols = f"x : [0..{size}] init {size // 3};", "p" * (chance == "p")
     program = walk(variables, moves, f"x>0 & x<{size}", f"x={size}", symbols)
-    return Case("ruin, symbolic" if symbols else "ruin", program)
+    return Case({"p": "ruin, symbolic", "1/2": "fair ruin"}.get(chance, "ruin"), program)
 
 
 def grid(size, counts):
@@ -93,6 +95,7 @@ def cases(rng):
 
     return [
         ruin(near(1000), f"{rng.randint(35, 49)}/100"),
+        ruin(near(1000), "1/2"),
         ruin(near(100), "p"),
         grid(near(30), [1] * 4),
         grid(near(30), rng.sample(range(1, 10), 4)),
@@ -106,14 +109,15 @@ def cases(rng):
     ]
 
 
-def built(case, merging=False):
-    """Storm's chain, which stays put at the goal, and the question. It merges only functions."""
+def built(case, kind=None):
+    """Storm's chain, which stays put at the goal, and the question."""
     with NamedTemporaryFile("w", suffix=".pm") as file:
         print(case.program, file=file, flush=True)
         program = stormpy.parse_prism_program(file.name)
     [question] = stormpy.parse_properties(f'{"R" if case.steps else "P"}=? [F "goal"]', program)
-    functions = merging or "const double" in case.program
-    kind = stormpy.RationalFunction if functions else stormpy.Rational
+    kind = kind or (
+        stormpy.RationalFunction if "const double" in case.program else stormpy.Rational
+    )
     return stormpy.build_model[kind](program, question), question
 
 
@@ -134,7 +138,7 @@ def ours(case):
 
 
 def storm(case, solver, merging):
-    model, question = built(case, merging)
+    model, question = built(case, merging and stormpy.RationalFunction)  # it merges no other kind
     environment = exact()
     environment.solver().set_linear_equation_solver_type(getattr(EquationSolverType, solver))
 
@@ -144,6 +148,20 @@ def storm(case, solver, merging):
         return stormpy.model_checking(chain, question, **options).get_value(chain.initial_states[0])
 
     return call
+
+
+def floating(case, point):
+    """Storm's answer in floats, with numbers for the symbols. It is a direct solve."""
+    numbers = case._replace(
+        program=re.sub(
+            r"const double (\w+);", lambda m: f"{m[0][:-1]} = {point[m[1]]};", case.program
+        )
+    )
+    model, question = built(numbers, float)
+    environment = stormpy.environments.Environment()
+    environment.solver().set_linear_equation_solver_type(EquationSolverType.ELIMINATION)
+    result = stormpy.model_checking(model, question, environment=environment)
+    return result.get_value(model.initial_states[0])
 
 
 def value(answer, point):
@@ -197,6 +215,7 @@ def run(rng, options):
         point = {s: Fraction(rng.randint(1, 96), 97) for s in ("p", "pK", "pL", "PF", "badC")}
         mine = timed(partial(ours, case), point, 10 * PATIENCE)
         check(mine is not None, f"exactprob has none for {case.name}")
+        check(isclose(mine[1], floating(case, point), rel_tol=1e-9), f"{case.name}, in floats")
         theirs, mode = PATIENCE, "none ends"
         for merging, solver in product((True, False), SOLVERS):
             if found := timed(partial(storm, case, solver, merging), point, theirs + 0.01):

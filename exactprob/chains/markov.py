@@ -18,17 +18,20 @@ from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import NONZERO, Conditions, Ledger
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.deferred import Deferred
-from exactprob.weights.linear.matrices import Matrix, collected
+from exactprob.weights.linear.deferred import Deferred, DeferredMatrix
+from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.solving import Solution, cancelled_product
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.operations import divide, is_constant, is_rational
+from exactprob.weights.solver.rows import Equations, is_numeric
 
 Needs = Callable[[int], Conditions]  # what the result for each state assumes
 
 _CLASSES_SHOWN = 20
+_MANY_ENDS = 4
+_SINGLE_ROWS = 8
 _SETTLED_BITS = 1024  # shorter numbers may be growing only because they are not reduced
 _REDUCED = ONE << 1024  # the entries of a row with a larger divisor are too slow to reduce
 _UNIT = -1  # the index of the constant 1 in an equation
@@ -96,9 +99,32 @@ def absorption(chain: Chain) -> tuple[Space, Matrix, Needs | None]:
     """The states of the closed classes, and from each state the chance of entering at each."""
     ends = {i: place for place, i in enumerate(_recurrent(chain))}
     equations = {i: row for i, row in enumerate(chain.rows) if i not in ends}
-    solution, needs = _solved(equations, chain.ledger)
-    rows = (solution.vector(i, ends) for i in progress(range(len(chain.rows)), "rows"))
-    return chain.states.subset(ends), collected(rows, len(ends)), needs
+    solved: Callable[[], Solution]
+    alone = min(len(ends) // _MANY_ENDS, _SINGLE_ROWS)  # rows that are found sooner one by one
+    if alone and is_numeric(equations):
+        solved, needs, spare = cache(lambda: Solution(equations)), None, iter(range(alone))
+    else:
+        solution, needs = _solved(equations, chain.ledger)
+        solved, spare = lambda: solution, iter(range(0))
+
+    def mixture(start: Vector) -> Vector | None:
+        if start.integral and next(spare, None) is not None:
+            return _entered(equations, start, ends)
+        return None
+
+    shape = len(chain.rows), len(ends)
+    matrix = DeferredMatrix(lambda i: solved().vector(i, ends), mixture, shape)
+    return chain.states.subset(ends), matrix, needs
+
+
+def _entered(equations: Equations, start: Vector, ends: dict[int, int]) -> Vector:
+    """The weight that arrives at each end, from the equations for the visits to each state."""
+    steps = defaultdict(dict, equations)
+    visits = _arrivals(steps, sorted(reach(steps, start.entries, set())))
+    for i, w in start.scalars().items():
+        visits[i][_UNIT] = w
+    solution = Solution(visits)
+    return Vector.of({place: solution[i][_UNIT] for i, place in ends.items() if i in visits})
 
 
 def absorption_time(chain: Chain) -> tuple[Vector, Needs | None]:
@@ -144,7 +170,7 @@ def check_growth(matrix: Matrix, before: int, times: int) -> int:
     return bits
 
 
-def _solved(equations: dict[int, Entries], ledger: Ledger) -> tuple[Solution, Needs | None]:
+def _solved(equations: Equations, ledger: Ledger) -> tuple[Solution, Needs | None]:
     """The solution, assuming that the chain is sure to leave the states that have equations.
 
     With symbols comes what each state assumes, which concerns only the states that it leads to.
@@ -167,7 +193,7 @@ def _solved(equations: dict[int, Entries], ledger: Ledger) -> tuple[Solution, Ne
     return solution, needs
 
 
-def _for_each_state(equations: dict[int, Entries], ledger: Ledger) -> tuple[Vector, Needs | None]:
+def _for_each_state(equations: Equations, ledger: Ledger) -> tuple[Vector, Needs | None]:
     """A number for each state, from equations whose only known is the constant 1."""
     solution, needs = _solved(equations, ledger)
     weights = Deferred(
@@ -176,16 +202,22 @@ def _for_each_state(equations: dict[int, Entries], ledger: Ledger) -> tuple[Vect
     return weights, needs
 
 
+def _arrivals(steps: list[Entries] | Equations, states: Iterable[int]) -> Equations:
+    """The chance of the step into each of some states from each, which lead to no others."""
+    arrivals: Equations = {i: {} for i in states}
+    for i in arrivals:
+        for j, w in steps[i].items():
+            arrivals[j][i] = w
+    return arrivals
+
+
 def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Entries:
     """Stationary weights on states that all lead to the root and to no other states.
 
     With symbols, they are scaled as in the Markov chain tree theorem: a weight vanishes just
     where some state does not lead to its own, and all vanish where there are two closed classes.
     """
-    arrivals: dict[int, Entries] = {i: {} for i in states}
-    for i in arrivals:
-        for j, w in steps[i].items():
-            arrivals[j][i] = w
+    arrivals = _arrivals(steps, states)
     del arrivals[root]
     solution = Solution(arrivals, whole=True)
     scale = cancelled_product(list(solution.determinants.values()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from sys import getsizeof
@@ -17,6 +17,7 @@ from exactprob.core.reading import Reader, ReadKets
 from exactprob.core.weighted import Weighted
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, located
+from exactprob.notation.kets import plain_kets
 from exactprob.progress import progress
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.inputs import (
@@ -93,6 +94,16 @@ def reached_rows(
     return states, states, Matrix.of(rows, len(states)), reader.ledger.close()
 
 
+def _pattern(row: Any) -> tuple[Hashable, Collection[Outcome]]:
+    """What a row shares with those of the same weights, and its outcomes, if that is plain."""
+    if type(row) is str:
+        weights, labels = plain_kets(row)
+        return tuple(weights), labels
+    if type(row) is dict and all(isinstance(w, _PLAIN) for w in row.values()):
+        return (*row.values(), *map(type, row.values())), row
+    return None, ()
+
+
 def _row_name(x: Outcome) -> str:
     return f"in the row for {label_text(x, inner=True)}"
 
@@ -116,7 +127,7 @@ class _RowReader(Reader):
         self._given = codomain if isinstance(codomain, (set, frozenset)) else self._declared
         self._named_space = self._declared if self._declared and self._declared.axes else None
         self.targets, self._entries = SpaceBuilder(), 0
-        self._steps: dict[tuple[Any, ...], Vector] = {}
+        self._steps: dict[Hashable, Vector] = {}
         self._last: tuple[Space | None, Places] = (None, ())
         for y in self._declared or ():
             self.targets.add(y)
@@ -200,15 +211,14 @@ class _RowReader(Reader):
 
     def step(self, source: Any, stochastic: bool) -> Vector:
         """A row of a chain, which mostly has the weights of an earlier one on other states."""
-        plain = type(source) is dict and all(isinstance(w, _PLAIN) for w in source.values())
-        if not plain or len(source) > _REMEMBERED:
+        key, labels = _pattern(source)
+        if not 0 < len(labels) <= _REMEMBERED:
             return self.row(source, stochastic)
-        key = *source.values(), *map(type, source.values())
         known = self._steps.get(key)
-        places = dict.fromkeys(map(self.targets.add, source))
-        if known is None or len(places) < len(source):
+        places = dict.fromkeys(map(self.targets.add, labels))
+        if known is None or len(places) < len(labels):
             row = self.row(source, stochastic)
-            if len(row.entries) == len(source):
+            if len(row.entries) == len(labels):
                 self._steps[key] = row
             return row
         self._entries += len(places)

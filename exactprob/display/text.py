@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
-from sympy import Expr, Rational, S
+from sympy import Add, Expr, Mul, Pow, Rational, S, default_sort_key
+from sympy.core.exprtools import decompose_power
 from sympy.core.function import AppliedUndef
 from sympy.printing.str import StrPrinter
 
@@ -20,15 +21,33 @@ from exactprob.weights.numbers.integers import Scalar, integer_text
 from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
 
+_as_power = cached(1024)(decompose_power)
+
 
 @cached(256)
 def ordered_terms(expr: Expr) -> list[Expr]:
     """The terms of a sum in sympy's order, but the subtracted ones last, so that it is 1 - p."""
     try:
-        terms = expr.as_ordered_terms()
+        terms = _by_powers(expr) or expr.as_ordered_terms()
     except (ValueError, OverflowError):  # that order cannot take very long integers
         terms = expr.args
-    return sorted(terms, key=lambda term: bool(term.as_coeff_Mul()[0].is_negative))
+    return sorted(terms, key=lambda term: _is_negative(term.as_coeff_Mul()[0]))
+
+
+def _by_powers(expr: Expr) -> list[Expr] | None:
+    """sympy's order of three or more terms, where that needs no float of any number in them."""
+    terms = Add.make_args(expr)
+    factors = [[f for f in Mul.make_args(term) if not f.is_Rational] for term in terms]
+    if len(terms) < 3 or any(f.is_number for own in factors for f in own):
+        return None
+    powers = [dict(map(_as_power, own)) for own in factors]
+    bases = sorted({base for own in powers for base in own}, key=default_sort_key)
+    keys = [[-own.get(base, 0) for base in bases] for own in powers]
+    return [terms[i] for i in sorted(range(len(terms)), key=keys.__getitem__)]
+
+
+def _is_negative(number: Expr) -> bool:
+    return bool(number.p < 0 if number.is_Rational else number.is_negative)
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]
@@ -43,6 +62,8 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _print_Mul(self, expr: Expr) -> str:
         """A number and one factor are in order already, and the key to sort a long sum is slow."""
         plain = len(expr.args) == 2 and expr.args[0].is_Rational and not expr.args[1].is_Number
+        if plain and expr.args[0] is not S.One and (sides := _sides(expr.args[1])):
+            return _scaled_text(expr.args[0], *sides)
         self._settings["order"] = "none" if plain else None
         return str(super()._print_Mul(expr))
 
@@ -77,7 +98,30 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
 @cached(1024)  # the entries of a distribution repeat their denominator
 def _sum_text(expression: Expr) -> str:
-    return str(StrPrinter._print_Add(_Printer(), expression))
+    write, terms = _Printer()._print, ordered_terms(expression)
+    first, *others = (f"({write(term)})" if term.is_Add else write(term) for term in terms)
+    return " ".join([first, *(f"- {t[1:]}" if t[0] == "-" else f"+ {t}" for t in others)])
+
+
+@cached(1024)
+def _sides(factor: Expr) -> tuple[str, str] | None:
+    """What a sum, or a power such as (2/3)**n, puts above and below the line of a product."""
+    if factor.is_Add:
+        return f"({_sum_text(factor)})", ""
+    if not (factor.is_Pow and factor.base.is_Rational and factor.base.p != 1):
+        return None
+    if factor.exp.is_Symbol:
+        return expression_text(factor), ""
+    turned = Pow(factor.base, -factor.exp, evaluate=False)
+    return ("", expression_text(turned)) if turned.exp.is_Symbol else None
+
+
+def _scaled_text(number: Rational, above: str, below: str) -> str:
+    """A product as sympy writes it, without asking its slow logic for the sign of the number."""
+    top, bottom = (_fraction(n, 1) if n > 1 else "" for n in (abs(number.p), number.q))
+    text = "-" * (number.p < 0) + ("*".join(filter(None, [top, above])) or "1")
+    under = f"({bottom}*{below})" if bottom and below else bottom or below
+    return f"{text}/{under}" if under else text
 
 
 def _backticked(name: str) -> str:

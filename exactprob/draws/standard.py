@@ -45,10 +45,11 @@ def flip(p: Any = "1/2", outcomes: Any = TRUTHS) -> Distribution:
         return internal.make_kets(Distribution, _TRUTHS, weights)
     reader = Reader()
     chance = reader.nonnegative(p, "the probability")
-    if not assume_nonnegative(ONE - chance, reader.ledger):
+    if not assume_nonnegative(rest := ONE - chance, reader.ledger):
         raise WeightError(f"the probability is {short_text(chance)}: it cannot be more than 1")
-    top, whole = (chance.numerator, chance.denominator) if is_rational(chance) else (chance, ONE)
-    weights = Vector.of({0: top, 1: whole - top}, whole)
+    whole = chance.denominator if is_rational(chance) else ONE
+    shares = (chance.numerator, rest.numerator) if is_rational(chance) else (chance, rest)
+    weights = Vector.of(dict(enumerate(shares)), whole)
     space = _TRUTHS if outcomes is TRUTHS else two_outcomes(outcomes)
     return internal.make_kets(Distribution, space, weights, reader.ledger.close())
 

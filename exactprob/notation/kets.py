@@ -23,7 +23,10 @@ KEYWORDS = {"True": True, "False": False, "None": None}
 _CLOSE = (">", "⟩", "〉")
 _BARE = r"""[^|>⟩〉,(){}'"]+"""
 _WORD = re.compile(_BARE)
-_PLAIN_TERM = re.compile(rf"({DECIMAL}(?:/[1-9][0-9]*)?)\s*\|([\w,]*\w)[>⟩]\s*(?:\+(?!\s*\Z)|\Z)")
+_PLAIN_KET = re.compile(r"\|(-?\w+(?:,-?\w+)*)[>⟩]")
+_PLAIN_TERM = re.compile(
+    rf"({DECIMAL}(?:/[1-9][0-9]*)?)\s*{_PLAIN_KET.pattern}\s*(?:\+(?!\s*\Z)|\Z)"
+)
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _QUOTED = re.compile(rf"b?(?:{_STRING})")
 _ARROW = re.compile(rf"""((?:{_STRING}|[^'"])*?)(?:->|↦|→)""")
@@ -43,6 +46,21 @@ def word_label(word: str) -> Hashable:
     if _POINTED.fullmatch(word) or _FRACTION.fullmatch(word):
         return ExactFloat(word)
     return word
+
+
+def plain_kets(text: str) -> tuple[list[str], list[Hashable]]:
+    """The texts around some kets, and their labels. There are none unless all labels are words.
+
+    >>> plain_kets("p|-1,a> + (1-p)|2>")
+    (['p', ' + (1-p)', ''], [(-1, 'a'), 2])
+    """
+    parts = _PLAIN_KET.split(text)
+    plain = text.count("|") == len(parts) // 2
+    return (parts[::2], list(map(_words_label, parts[1::2]))) if plain else ([], [])
+
+
+def _words_label(text: str) -> Hashable:
+    return tuple(map(word_label, text.split(","))) if "," in text else word_label(text)
 
 
 class KetReader:
@@ -77,11 +95,7 @@ class KetReader:
         pairs: Pairs = []
         for _ in progress(count(), "kets"):
             if plain := scanner.match(_PLAIN_TERM):  # the usual term, read in one step
-                words = plain[2].split(",")
-                if not all(words):
-                    raise scanner.error("a label has an empty part")
-                label = word_label(words[0]) if len(words) == 1 else tuple(map(word_label, words))
-                pairs.append((label, plain_number(plain[1])))
+                pairs.append((_words_label(plain[2]), plain_number(plain[1])))
                 if scanner.done:
                     break
                 continue

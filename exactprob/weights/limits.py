@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import ParamSpec, TypeVar
 
 from exactprob.errors import TooLargeError
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 BITS_PER_DIGIT = math.log2(10)
 
@@ -107,6 +111,17 @@ class Limits:
             yield
         finally:
             _LOCAL.reset(token)
+
+
+def under_present_limits(work: Callable[P, T]) -> Callable[P, T]:
+    """Work that is put off, but keeps the limits of the ``with`` block that asked for it."""
+    sizes = _LOCAL.get()
+
+    def later(*args: P.args, **options: P.kwargs) -> T:
+        with limits.set(**{**sizes, **_LOCAL.get()}):
+            return work(*args, **options)
+
+    return later if sizes else work
 
 
 def digits_in(bits: int) -> int:

@@ -9,6 +9,7 @@ from sympy import Rational
 
 from exactprob import (
     Channel,
+    Distribution,
     Kernel,
     Multiset,
     TooLargeError,
@@ -83,3 +84,26 @@ def test_rows_with_the_weights_of_earlier_ones():
     assert found.hitting({4})[0] == found.iterate(4)(0)[4] == Fraction(1, 256)
     with pytest.raises(WeightError):
         Channel.from_function(lambda n: {n + 1: True if n else 1}, start=0)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda a, b: f"1/3|{a}> + 2/3|{b}>",
+        lambda a, b: f"p|{a}> + (1-p)|{b}⟩",
+        lambda a, b: f"0|{a}> + |{b}>",
+        lambda a, b: f"1/4|{a}> + 1/4|{b}> + 1/2|{a}>",
+        lambda a, b: f"1/2|{a}> + 1/2| {b} >",
+    ],
+)
+def test_rows_of_text_that_repeat_their_weights(row):
+    def step(n):
+        return row(min(n + 1, 4), max(-abs(n) - 1, -4) if n < 4 else 4)
+
+    e = Channel.from_function(step, start=0)
+    assert all(e(n) == Distribution(step(n)) for n in e)
+
+
+def test_kets_inside_a_label_are_not_states():
+    e = Channel.from_function(lambda x: f"|'|{min(len(x), 4) * 'a'}>'>", start="")
+    assert list(e.domain) == ["", "|>", "|aa>", "|aaaa>"]

@@ -116,11 +116,7 @@ def test_a_long_series_of_stages_is_a_power():
 
 
 def test_a_grid_solves_its_equations():
-    def step(x, y):
-        moves = {(x + 1, y): "1/10", (x - 1, y): "2/10", (x, y + 1): "3/10", (x, y - 1): "4/10"}
-        return moves if 0 < x < 19 and 0 < y < 19 else (x, y)
-
-    e = Channel.from_function(step, start=(9, 9))
+    e = walk_in_a_square(19)
     ends, left = e.absorption(), {x for x in e.domain if x[0] == 0}
     assert ends >> e == ends
     assert ends << left == e.hitting(left)
@@ -130,6 +126,7 @@ def test_a_grid_solves_its_equations():
 def test_digit_by_digit_in_tiles(monkeypatch, denominator):
     monkeypatch.setattr(dense, "_UNINTERRUPTED", 0)
     monkeypatch.setattr(dense, "_TILE", 5)
+    monkeypatch.setattr(dense, "SMALL", 0)
     rng, size = random.Random(0), 13
     table = [[fmpq(rng.randint(1, 60), 1000) for _ in range(size + 2)] for _ in range(size)]
     table[0] = [fmpq(1, denominator)] * (size + 2)
@@ -168,3 +165,62 @@ def test_a_composite_is_refused_before_it_is_made():
     back, e, _ = there_and_back(30)
     with limits.set(total_digits=10**6), pytest.raises(TooLargeError, match="the composite"):
         back >> e
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_dense_symbolic_chains_agree_with_numbers(seed):
+    """Two dense components in a row, so that quotients of the later stand in the earlier."""
+    rng, rows = random.Random(seed), {0: {0: 1}, 1: {1: 1}}
+    split = [p * q, p * (1 - q), (1 - p) / 2, (1 - p) / 3, (1 - p) / 6]
+    for i in range(2, 11):
+        inside = range(2, 6) if i < 6 else rng.sample(range(6, 11), 4)
+        targets = [*inside, rng.randrange(2 if i < 6 else 6)]
+        rows[i] = dict(zip(targets, rng.sample(split, 5), strict=True))
+    point = {p: THIRD, q: Rational(2, 7)}
+    chances = Channel(rows).hitting({0}).subs(point)
+    assert [chances[i] for i in rows] == hitting_by_inverse(rows, {0}, point)
+
+
+def test_a_dense_symbolic_chain_assumes_that_it_is_left():
+    rows = {i: {j: p * (i + j) / (4 * i + 6) for j in range(4)} | {4: 1 - p} for i in range(4)}
+    chance = Channel(rows | {4: {4: 1}}).hitting({4})[0]
+    assert chance.subs(p, HALF) == 1
+    assert not chance.subs(p, 1).is_finite
+
+
+def test_a_line_is_read_in_any_order():
+    e = Channel.from_function(lambda n: {n + 1: "2/5", n - 1: "3/5"} if n % 200 else n, range(201))
+    wins, odds = e.hitting({200}), Rational(3, 2)
+    for n in random.Random(0).sample(range(201), 201):
+        assert wins[n] == (odds**n - 1) / (odds**200 - 1)
+
+
+def walk_in_a_square(size):
+    def step(x, y):
+        moves = {(x + 1, y): "1/10", (x - 1, y): "2/10", (x, y + 1): "3/10", (x, y - 1): "4/10"}
+        return moves if 0 < x < size and 0 < y < size else (x, y)
+
+    return Channel.from_function(step, start=(1, 1))
+
+
+def test_single_rows_of_absorption_are_those_of_the_whole():
+    e = walk_in_a_square(7)
+    whole = pickle.loads(pickle.dumps(e.absorption()))
+    assert whole >> e == whole
+    for x in (1, 1), (3, 5), (0, 2):
+        assert e.absorption()(x) == whole(x)
+    start = flrn({(2, 2): 1, (7, 3): 2, (6, 1): 4})
+    assert e.absorption() >> start == whole >> start
+    assert e.absorption() >> flrn({(2, 2): p, (6, 1): 1}) == whole >> flrn({(2, 2): p, (6, 1): 1})
+    assert e.absorption().items() == whole.items()
+
+
+def test_one_row_of_absorption_is_read_where_all_are_refused():
+    e = walk_in_a_square(12)
+    with limits.set(total_digits=60_000):
+        ends = e.absorption()
+    assert ends((5, 5))[0, 5] == e.hitting({(0, 5)})[5, 5]
+    with pytest.raises(TooLargeError):
+        ends.to_dict()
+    with limits.set(total_digits=10**8):
+        assert len(ends.to_dict()) == len(e.domain)

@@ -62,10 +62,10 @@ class Solution:
         self._met: dict[Hashable, list[int]] = {}
         self._determinants: Entries = {}
         for members in progress(components(equations), "components solved"):
-            if len(members) > 1 or members[0] in equations[members[0]]:
+            if len(members) > 1 or (i := members[0]) in (row := equations[i]):
                 self._cycle(members)
-            else:
-                self._step(members[0])
+            elif not self._passes_on(i, row):
+                self._step(i, row)
 
     def __getitem__(self, i: int) -> Entries:
         """One unknown, in the form that is predicted to be shortest."""
@@ -77,7 +77,8 @@ class Solution:
 
     def vector(self, i: int, places: Places) -> Vector:
         """One unknown with its knowns at other places. Long numbers are not reduced."""
-        if not self.numeric or (source := self._unread.get(i := self._same.get(i, i))) is None:
+        source = self._unread.get(i := self._same.get(i, i))
+        if source is None or not self.numeric:
             return Vector.of({places[j]: w for j, w in self[i].items()})
         row = Vector.of({places[j]: w for j, w in source[i].items()}, common=True)
         return Vector(row.entries, row.divisor * source.below, True)
@@ -123,18 +124,25 @@ class Solution:
 
     def _merged(self, row: Entries) -> Entries:
         """A row of shared weights, on the indices that stand for its own."""
-        same, one, merged = self._same, self._shared.one, dict[int, Scalar]()
+        same, one = self._same, self._shared.one
+        merged: Entries = {}
         for j, w in row.items():
             j = same.get(j, j)
             merged[j] = self._shared.sum(merged[j], one(w)) if j in merged else one(w)
         return merged
 
-    def _step(self, i: int) -> None:
+    def _passes_on(self, i: int, row: Entries) -> bool:
+        """Let an unknown stand for another index, if its row is a single 1."""
+        if len(row) == 1:
+            for j, w in row.items():
+                if isinstance(w, RATIONAL) and w == 1:
+                    self._same[i] = self._same.get(j, j)
+                    return True
+        return False
+
+    def _step(self, i: int, row: Entries) -> None:
         """Solve an unknown that does not lead back to itself."""
-        row = self._equations[i]
-        if _is_certain(row) or _is_certain(row := self._merged(row)):
-            [j] = row
-            self._same[i] = self._same.get(j, j)
+        if self._passes_on(i, row := self._merged(row)):
             return
         [first] = self._met.setdefault(frozenset(zip(row, map(id, row.values()), strict=True)), [i])
         if first == i:
@@ -182,12 +190,12 @@ class Solution:
 
     def _substituted(self, rows: Equations) -> Equations:
         """Rows with the values of the solved unknowns put in."""
-        used = set[int]().union(*rows.values())
-        for j in self._unread.keys() & used:
-            self._read(j)
+        if self._unread:
+            for j in self._unread.keys() & set[int]().union(*rows.values()):
+                self._read(j)
         if not self.numeric:
             return self._stages.substituted(rows)
-        if self._numbers.keys().isdisjoint(used):
+        if not self._numbers:
             return rows
         found = {}
         for i, row in rows.items():
@@ -204,11 +212,3 @@ class Solution:
         else:
             for i, row in solved.items():
                 self._stages.add(i, row)
-
-
-def _is_certain(row: Entries) -> bool:
-    """Whether a row is a single 1."""
-    if len(row) != 1:
-        return False
-    [w] = row.values()
-    return isinstance(w, RATIONAL) and w == 1

@@ -70,6 +70,8 @@ class RationalFunction(Symbolic):
                 return polynomial(ring, a + c)
             if b is None or d is None:
                 return RationalFunction(ring, _times(a, d) + _times(c, b), d if b is None else b)
+            if b == d:
+                return _monic(ring, *_cancel(a + c, b))
             shared = gcd(b, d)
             b, d = b / shared, d / shared
             num, rest = _cancel(multiply(a, d) + multiply(c, b), shared)

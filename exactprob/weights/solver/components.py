@@ -36,9 +36,11 @@ def components(edges: Mapping[int, Iterable[int]]) -> list[list[int]]:
                 path.pop()
                 if low[i] < place:
                     low[path[-1][0]] = min(low[path[-1][0]], low[i])
-                    continue
-                found.append(sorted(waiting[place:]))
-                del waiting[place:]
-                for j in found[-1]:
-                    low[j] = maxsize
+                elif waiting[-1] == i:
+                    found.append([waiting.pop()])
+                    low[i] = maxsize
+                else:
+                    found.append(sorted(waiting[place:]))
+                    del waiting[place:]
+                    low.update(dict.fromkeys(found[-1], maxsize))
     return found

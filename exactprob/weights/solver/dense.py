@@ -1,7 +1,8 @@
-"""Solve dense rational equations: in one call to flint, or if that is long, digit by digit."""
+"""Solve dense equations. Rational ones take one call to flint, or if long, go digit by digit."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
@@ -12,6 +13,7 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.grids import sparse
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.scalars import bareiss
 from exactprob.weights.scalars.operations import divide
 from exactprob.weights.solver.rows import WHAT, Equations, bits_in, knowns_in
 
@@ -20,6 +22,7 @@ Table = list[list[Scalar]]
 _UNINTERRUPTED = 10**9  # the nanoseconds in one call to flint, which Ctrl-C has to wait for
 _TILE = 400
 _SAMPLE = 8
+_SPARSE = 3  # entries in a row
 SMALL = 16  # unknowns
 _SMALL_BITS = 4096
 _DIGIT = 62  # the bits of a prime
@@ -40,15 +43,32 @@ def is_small(equations: Equations) -> bool:
 
 def solved_small(equations: Equations) -> Equations:
     """Each unknown as a combination of the knowns, for equations that are small."""
+    left, right, knowns = _sides(equations)
+    return _labelled(fmpq_mat(left).solve(fmpq_mat(right)).tolist(), equations, knowns)
+
+
+def solved_in_polynomials(equations: Equations) -> tuple[Equations, Scalar] | None:
+    """Each unknown times det(1 - A), and that; None unless A is dense and has polynomials."""
+    size, count = len(equations), sum(j in equations for row in equations.values() for j in row)
+    if count <= size * max(_SPARSE, size // 3):
+        return None
+    left, right, knowns = _sides(equations)
+    found = bareiss.solution(left, right, WHAT)
+    return found and (_labelled(found[0], equations, knowns), found[1])
+
+
+def _sides(equations: Equations) -> tuple[Table, Table, list[int]]:
+    """1 - A, the coefficients of the knowns, and those knowns."""
     rows, knowns = equations.values(), knowns_in(equations)
-    left = fmpq_mat([[row.get(j, ZERO) for j in equations] for row in rows])
-    for k in range(len(rows)):
-        left[k, k] -= 1
-    right = fmpq_mat([[row.get(j, ZERO) for j in knowns] for row in rows])
-    return {
-        i: {j: w for j, w in zip(knowns, values, strict=True) if w}
-        for i, values in zip(equations, left.solve(-right).tolist(), strict=True)
-    }
+    left = [[-row.get(j, ZERO) for j in equations] for row in rows]
+    for k, row in enumerate(left):
+        row[k] += ONE
+    return left, [[row.get(j, ZERO) for j in knowns] for row in rows], knowns
+
+
+def _labelled(table: Table, unknowns: Iterable[int], knowns: list[int]) -> Equations:
+    rows = ({j: w for j, w in zip(knowns, row, strict=True) if w} for row in table)
+    return dict(zip(unknowns, rows, strict=True))
 
 
 def solved(equations: Equations) -> Equations:

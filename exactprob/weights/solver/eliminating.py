@@ -12,7 +12,7 @@ from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import ONE, Scalar, common_multiple, product
 from exactprob.weights.scalars.factorials import Tally
 from exactprob.weights.scalars.operations import reciprocal
-from exactprob.weights.solver import bareiss, dense
+from exactprob.weights.solver import dense
 from exactprob.weights.solver.rows import WHAT, Equations, add_multiple, bits_in, knowns_in
 
 _FEW = 8  # so few unknowns, or so few entries to change, are never worth a dense solve
@@ -27,8 +27,8 @@ class Eliminated:
     def __init__(self, equations: Equations, numeric: bool) -> None:
         self._steps: dict[int, tuple[int, Entries]] = {}  # each in the unknowns that were left
         self._tally, self._bits = Tally(WHAT), 0
-        if not numeric and bareiss.suits(equations):
-            self._solved, self.below = bareiss.solved(equations)
+        if not numeric and (found := dense.solved_in_polynomials(equations)):
+            self._solved, self.below = found
             self.determinant = self.below
             return
         system, pivots = _System(equations), []

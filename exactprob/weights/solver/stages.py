@@ -10,7 +10,7 @@ from collections.abc import Container
 
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Entries
-from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
+from exactprob.weights.numbers.integers import ONE, ZERO
 from exactprob.weights.scalars.factorials import Tally
 from exactprob.weights.scalars.formulas.formula import shaped
 from exactprob.weights.scalars.formulas.nesting import unnested
@@ -65,13 +65,16 @@ class Stages:
         return None
 
     def _until(self, i: int, last: int) -> Entries:
-        row = {i: ONE}
+        if i == last:
+            return {i: ONE}
+        row, i = self._rows[i], self._next.get(i, last)
         while i != last:
             row, i = self._put(row, {i: self._rows[i]}), self._next.get(i, last)
         return row
 
     def _put(self, row: Entries, values: Equations) -> Entries:
-        plus, times, found = self._shared.plus, self._shared.times, dict[int, Scalar]()
+        plus, times = self._shared.plus, self._shared.times
+        found: Entries = {}
         for j, w in row.items():
             for k, v in values[j].items() if j in values else ((j, ONE),):
                 term = w if v is ONE else v if w is ONE else times(w, v)

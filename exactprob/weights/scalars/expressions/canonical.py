@@ -12,12 +12,18 @@ from exactprob.weights.caches import cached
 _RANKS = {name: rank for rank, name in enumerate(ordering_of_classes)}
 
 
-@cached(4096)
 def sort_key(e: Basic) -> tuple[Any, ...]:
     """A key for the order of ``Basic.compare``, which walks both trees at each comparison."""
+    return _known_key(e) if e.is_Add or e.is_Pow else _key(e)
+
+
+def _key(e: Basic) -> tuple[Any, ...]:
     name, parts = type(e).__name__, e._hashable_content()
     keys = [sort_key(part) if isinstance(part, Basic) else part for part in parts]
     return _RANKS.get(name, len(_RANKS)), name, len(keys), *keys
+
+
+_known_key = cached(4096)(_key)
 
 
 def raised(base: Expr, k: Any) -> Expr:
@@ -56,14 +62,23 @@ def _stay_apart(factors: list[Expr], terms: list[Expr]) -> bool:
     return exponential and len({term.as_coeff_Mul()[1] for term in terms}) == len(terms)
 
 
+def _turned(term: Expr) -> Expr:
+    """A product with a power such as (1/3)**n, as sympy has it. The number takes no part."""
+    number, *factors = term.args
+    if len(factors) > 1 or not number.is_Rational:
+        return Mul(*term.args)
+    return Mul._from_args([number, *Mul(2, *factors).args[1:]], True)
+
+
 def added(terms: list[Expr]) -> Expr:
     """The sum of terms that are not alike."""
-    parts = {factor for term in terms for factor in Mul.make_args(term)}
-    special = [p for p in parts if not p.is_Rational and not _is_plain(p)]
+    parts = {factor for term in terms for factor in Mul.make_args(term) if not factor.is_Rational}
+    special = [p for p in parts if not _is_plain(p)]
     if any(t.is_Add for t in terms) or (special and not _stay_apart(special, terms)):
         return Add(*terms)
     units = {p for p in special if p.is_Pow and p.base.p == 1}  # 5*(1/3)**n is 5/3**n to sympy
-    terms = [Mul(*t.args) if t.is_Mul and units.intersection(t.args) else t for t in terms]
+    if units:
+        terms = [_turned(t) if t.is_Mul and units.intersection(t.args) else t for t in terms]
     constant = [term for term in terms if term.is_Rational]
     others = sorted((term for term in terms if not term.is_Rational), key=sort_key)
     return Add._from_args(constant + others, True)

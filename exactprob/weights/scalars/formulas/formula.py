@@ -12,7 +12,7 @@ from sympy import Expr
 from exactprob.errors import SymbolClashError
 from exactprob.weights.caches import cached
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import MODULUS, RATIONAL, ZERO, Scalar, residue
+from exactprob.weights.numbers.integers import MODULUS, ONE, RATIONAL, ZERO, Scalar, residue
 from exactprob.weights.scalars.formulas.nodes import (
     NO_SIMPLICES,
     UNIT,
@@ -68,6 +68,11 @@ class Formula(Symbolic):
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+    def __rsub__(self, other: Scalar) -> Scalar:
+        if self.node.op is Op.ATOM and other is ONE and self.coefficient == 1:
+            return _complement(self.node)
+        return -self + other
 
     def __neg__(self) -> Formula:
         return Formula(-self.coefficient, self.node)
@@ -136,6 +141,11 @@ def atom(g: Expr) -> Formula:
     return shaped(generator(g))  # type: ignore[no-any-return]
 
 
+@cached(4096)
+def _complement(node: Node) -> Scalar:
+    return add_all([Formula(-_ONE, node), _ONE])
+
+
 def shaped(w: Scalar, simplices: Simplices = NO_SIMPLICES) -> Scalar:
     """A normal form as a formula, to be written around the complements of some ``simplices``."""
     if type(w) is Formula or isinstance(w, RATIONAL):
@@ -190,7 +200,8 @@ def from_factors(coefficient: fmpq, parts: dict[Node, int]) -> Scalar:
 
 def multiply_all(values: Sequence[Scalar], powers: Iterable[tuple[Node, int]] = ()) -> Scalar:
     """The product of scalars that are not zero, and of powers of sums or leaves."""
-    coefficient, parts = _ONE, dict[Node, int]()
+    coefficient = _ONE
+    parts: dict[Node, int] = {}
     for w in values:
         if isinstance(w, RATIONAL):
             coefficient *= w

@@ -7,7 +7,7 @@ degree in p and 1 - p, a probability mostly has no negative term: (1 - p)Â³ + pÂ
 from __future__ import annotations
 
 from collections import defaultdict
-from math import comb
+from math import comb, inf
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
@@ -62,14 +62,17 @@ def size_of(w: Scalar) -> int:
     return w.size if type(w) is Formula else 0
 
 
-def shape_of(w: Scalar, simplices: Simplices) -> Shape:
-    """A short formula for a normal form, around the complements of some simplices."""
+def shape_of(w: Scalar, simplices: Simplices, most: float = inf) -> Shape:
+    """A short formula for a normal form, around the complements of some simplices.
+
+    The search for a safe sum ends once that takes more than ``most`` operations.
+    """
     if type(w) is not RationalFunction:
         return Shape(shaped(w, simplices), True)
-    above = _of_polynomial(w.ring, w.num, simplices)
+    above = _of_polynomial(w.ring, w.num, simplices, most)
     if w.den is None:
         return above
-    below = _of_polynomial(w.ring, w.den, simplices)
+    below = _of_polynomial(w.ring, w.den, simplices, most)
     whole = above.value * below.value**-1
     if len(w.den) == 1 and len(w.num) <= _FEW_TERMS and len({c > 0 for c in w.num.coeffs()}) == 1:
         terms = _terms(w.num, [atom(g).node for g in w.ring.generators])
@@ -77,17 +80,17 @@ def shape_of(w: Scalar, simplices: Simplices) -> Shape:
     return Shape(whole, above.safe and below.safe)
 
 
-def _of_polynomial(ring: Ring, p: Polynomial, simplices: Simplices) -> Shape:
+def _of_polynomial(ring: Ring, p: Polynomial, simplices: Simplices, most: float) -> Shape:
     if p.is_constant():
         return Shape(p.leading_coefficient(), True)
     scale, whole = primitive(p)
-    value, safe = _of_primitive(RationalFunction(ring, whole), simplices)
+    value, safe = _of_primitive(RationalFunction(ring, whole), simplices, most)
     return Shape(value * scale, safe)
 
 
 @cached(256)  # the entries of a distribution repeat their denominator
-def _of_primitive(w: RationalFunction, simplices: Simplices) -> Shape:
-    return _Shaper(w.ring, simplices).polynomial(w.num)
+def _of_primitive(w: RationalFunction, simplices: Simplices, most: float) -> Shape:
+    return _Shaper(w.ring, simplices).polynomial(w.num, most)
 
 
 def in_pieces(root: Node, terms: int) -> Scalar | None:
@@ -157,7 +160,7 @@ def _is_chance(p: Polynomial) -> bool:
 
 
 class _Shaper:
-    """Shapes the polynomials of one ring."""
+    """Shapes the polynomials of one ring. No safe sum is sought past ``most`` operations."""
 
     def __init__(self, ring: Ring, simplices: Simplices) -> None:
         self._ring, self._atoms = ring, [atom(g) for g in ring.generators]
@@ -172,23 +175,24 @@ class _Shaper:
         """Term by term."""
         return _expanded(p, [each.node for each in self._atoms])
 
-    def polynomial(self, p: Polynomial) -> Shape:
+    def polynomial(self, p: Polynomial, most: float) -> Shape:
         """The shortest safe form of those found, or else the factored one."""
         if len(p) == 1 or p.total_degree() == 1:
             return Shape(self.expanded(p), True)
         scale, factors = factor(p)
-        safe = [self._safely(f) for f, _ in factors]
+        safe = [self._safely(f, most) for f, _ in factors]
         values = [s or self.expanded(f) for s, (f, _) in zip(safe, factors, strict=True)]
         for v, (f, _) in zip(values, factors, strict=True):
             v.node.normal = v.node.normal or RationalFunction(self._ring, f / v.coefficient)
         factored = multiply_all([scale, *(v**k for v, (_, k) in zip(values, factors, strict=True))])
         if factors[1:] or factors[0][1] > 1:
-            whole = self._safely(p) if len(p) < factored.size or not all(safe) else None
+            most = min(most, factored.size) if all(safe) else most
+            whole = self._safely(p, most) if len(p) < factored.size or not all(safe) else None
             if whole and (not all(safe) or whole.size < factored.size):
                 return Shape(whole, True)
         return Shape(factored, all(safe))
 
-    def _safely(self, p: Polynomial) -> Scalar | None:
+    def _safely(self, p: Polynomial, most: float) -> Scalar | None:
         """A form whose terms have one sign, or that is linear."""
         if p.total_degree() <= 1 or len({c > 0 for c in p.coeffs()}) == 1:
             return self.expanded(p)
@@ -197,11 +201,16 @@ class _Shaper:
         group = next((g for g in self._groups if not used.isdisjoint(g)), None)
         if group is None:
             return None
+        other = self._beside_constant(p)
+        most = min(most, other.size) if other else most
         for extra in _EXTRA_DEGREES if used <= set(group) else (0,):
-            found = self._around(p, group, extra)
-            if found is not None:
-                return min(filter(None, [found, self._beside_constant(p)]), key=size_of)
-        return None
+            coefficients = _homogeneous(p, group, extra)
+            room = most + 1 - sum(min(n, 2) for exponents in coefficients for n in exponents)
+            if room < 0:
+                break
+            if found := self._around(coefficients, group, room):
+                return min(filter(None, [found, other]), key=size_of)
+        return other
 
     def _beside_constant(self, p: Polynomial) -> Scalar | None:
         """A short polynomial as a constant plus a product of chances, as 1 + 4p(1 - p) is."""
@@ -213,9 +222,10 @@ class _Shaper:
         chances = all(not n.parts or simplices_of(n) for n in factors_of(rest.node))
         return constant + rest if chances and rest.coefficient * constant > 0 else None
 
-    def _around(self, p: Polynomial, group: tuple[int, ...], extra: int) -> Scalar | None:
-        """A sum of products of the group's generators and their complement, all of one degree."""
-        coefficients = _homogeneous(p, group, extra)
+    def _around(
+        self, coefficients: dict[tuple[int, ...], Scalar], group: tuple[int, ...], room: float
+    ) -> Scalar | None:
+        """The sum that ``_homogeneous`` gave, if its coefficients are safe and fit in the room."""
         if len({c > 0 for c in coefficients.values() if isinstance(c, RATIONAL)}) > 1:
             return None
         chances = _chances(tuple(self._ring.generators[i] for i in group))
@@ -225,14 +235,15 @@ class _Shaper:
             if isinstance(c, RATIONAL):
                 value = c
             elif len(coefficients) > _FACTORED_PARTS:
-                value = self._safely(c)
+                value = self._safely(c, room)
             else:
-                value, safe = self.polynomial(c)
+                value, safe = self.polynomial(c, room)
                 value = value if safe else None
             if value is None:
                 return None
             signs.add(value > 0 if isinstance(value, RATIONAL) else value.coefficient > 0)
-            if len(signs) > 1:
+            room -= 0 if isinstance(value, RATIONAL) else value.node.size
+            if len(signs) > 1 or room < 0:
                 return None
             terms.append(multiply_all([value], zip(chances, exponents, strict=True)))
         return add_all(terms) if terms else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import prod
+from math import inf, prod
 
 from flint import fmpq
 
@@ -40,6 +40,7 @@ _SHALLOW = 6
 _SPRAWLING = 600
 _UNWIELDY = 20_000
 _DEEP = 50
+_SPARE = 30
 _FEW_GENERATORS = 2
 _FEW_TERMS = 400
 _COMMON_DENOMINATOR_TERMS = 64
@@ -182,7 +183,8 @@ def _better(own: Formula, found: Scalar, node: Node) -> Scalar:
     if not promising or not _has_cancelled(own.node, found):
         return own
     simplices = simplices_of(node)
-    value, safe = shape_of(found, simplices)
+    only_if_safe = not risky and type(found) is RationalFunction and found.degree > 4
+    value, safe = shape_of(found, simplices, own.size + _SPARE if only_if_safe else inf)
     size = size_of(value)
     if own.node.op is Op.SUM and len({sums_below(term) for term in own.node.parts}) > 1:
         size *= 2  # a sum of fractions says more than one fraction does
