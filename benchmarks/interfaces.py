@@ -163,6 +163,7 @@ def run(rng, options):
             return times(names, console, f"FILE = {file!r}", line, arguments)
 
         for name, n, line in LINES:
+            exec(f"n = {n}; {line}", names)  # which imports what the line needs
             row(name, f"{n:,}", *map(duration, as_code(line, n) + as_code(line, 10 * n)))
         for words, n, *job in COMMANDS:
             seconds = as_command(words, *job, n) + as_command(words, *job, 10 * n)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import gcd
+from math import gcd, log10
 
 from sympy import Add, Expr, Integer, Mul, Pow, S
 
@@ -11,7 +11,7 @@ from exactprob.errors import TooLargeError
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar, integer_text, prime_powers, small_radical
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
-from exactprob.weights.scalars.operations import is_rational
+from exactprob.weights.scalars.operations import is_rational, rational
 from exactprob.weights.scalars.power_forms import long_powers, written_out
 
 _SHORT_BITS = 64
@@ -30,12 +30,12 @@ def shorter_forms(w: Scalar, parts: Sequence[Scalar] = ()) -> Iterator[Expr]:
     1 - 1/10**5000
     """
     n, d = int(w.numerator), int(w.denominator)
-    above, below = as_powers(n), as_powers(d)
-    if above is None and below is None:
-        return
+    below, rest = as_powers(d), as_powers(d - n) if 0 < n < d else None
+    if below is None and rest is None and not parts:
+        return  # before the numerator is factored, which is slow just where it succeeds
+    above = as_powers(n)
     if above is not None and below is not None:
         yield _over(above, below)
-    rest = as_powers(d - n) if 0 < n < d else None
     if rest is not None and below is not None:
         yield Add(S.One, -_over(rest, below), evaluate=False)
     if rest is not None and above is not None:
@@ -60,7 +60,11 @@ def digit_count(w: Scalar) -> int | None:
             w = written_out(w)
     except TooLargeError:
         return None
-    return len(integer_text(max(abs(w.numerator), w.denominator))) if is_rational(w) else None
+    if not is_rational(w):
+        return None
+    longer = max(abs(w.numerator), w.denominator)
+    least = int((longer.bit_length() - 1) * log10(2)) + 1
+    return least + int(longer >= rational(10) ** least)
 
 
 def _over(above: Expr, below: Expr) -> Expr:
