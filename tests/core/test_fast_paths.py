@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from reference import nonzero, plain
 
 from exactprob import Channel, Distribution, Multiset, al, bl, ml
+from exactprob.weights.linear import grids
 
 SIZES = st.sampled_from([1, 2, 5, 14, 27])
 SEEDS = st.integers(0, 2**32).map(random.Random)
@@ -56,6 +57,17 @@ def test_the_rows_of_a_composite(rng, height, middle, width):
     assert pickle.loads(pickle.dumps(composite)) == composite == Channel(expected)
     q = {y: rng.randint(0, 3) for y in range(width)}
     assert plain(composite << Multiset(q)) == nonzero(ref.pull(expected, q))
+
+
+def test_long_products_are_cut_into_pieces(monkeypatch):
+    monkeypatch.setattr(grids, "_UNINTERRUPTED", 2000)
+    rng = random.Random(0)
+    c, d = ({x: random_row(rng, n, n, 10**25) for x in range(m)} for m, n in [(11, 13), (13, 9)])
+    expected = {x: ref.push(d, c[x]) for x in c}
+    assert {x: plain(row) for x, row in Channel(d).after(Channel(c)).items()} == expected
+    assert plain(Channel(d) >> Channel(c)(0)) == expected[0]
+    monkeypatch.setattr(grids, "_UNINTERRUPTED", 10_000)
+    assert plain(Channel(d).after(Channel(c))(10)) == expected[10]
 
 
 @given(SEEDS, SIZES, SIZES, st.sampled_from([al, ml, bl]))

@@ -102,15 +102,24 @@ class Grid:
 
     def times(self, right: Grid, bits: int) -> Grid:
         """This dense grid times another, whose entries have so many bits."""
-        width = right.width
-        limits.check("entries", len(self.rows) * width, "the composite")
-        step = max(_UNINTERRUPTED // (self.width * width * (self._cost(bits) + 1)), 1)
-        if step >= len(self.rows):
+        height, width = len(self.rows), right.width
+        limits.check("entries", height * width, "the composite")
+        cells = _UNINTERRUPTED // (2 * self.width * self._cost(bits))  # in a tile
+        if height * width <= 3 * cells:  # a few tiles would cost far more than the whole
             return Grid(list(map(sparse, (self.dense * right.dense).tolist())), width, True)
-        starts = progress(range(0, len(self.rows), step), "blocks of rows composed")
-        blocks = (_flint_matrix(self.rows[i : i + step], self.width) for i in starts)
-        listed = (row for block in blocks for row in (block * right.dense).tolist())
-        return Grid(list(map(sparse, listed)), width, True)
+        side = isqrt(cells) + 1
+        lefts, rights = self._blocks(side), [b.transpose() for b in right.transposed._blocks(side)]
+        rows: list[list[Scalar]] = [[] for _ in range(height)]
+        tiles = [(k * side, a, b) for k, a in enumerate(lefts) for b in rights]
+        for first, a, b in progress(tiles, "tiles composed"):
+            for i, part in enumerate((a * b).tolist(), first):
+                rows[i] += part
+        return Grid(list(map(sparse, rows)), width, True)
+
+    def _blocks(self, most: int) -> list[fmpz_mat]:
+        """Flint matrices of so many rows at a time."""
+        starts = range(0, len(self.rows), most)
+        return [_flint_matrix(self.rows[i : i + most], self.width) for i in starts]
 
     def _cost(self, bits: int) -> int:
         """Roughly the nanoseconds to multiply an entry by a number of so many bits."""
