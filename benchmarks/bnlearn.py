@@ -43,12 +43,12 @@ def drawn(rng, net):
     return rng.choice([name for name in net if name not in seen]), {v: world[v] for v in seen}
 
 
-def least(call, clock=process_time):
-    """The least processor time over a few calls, and the result."""
+def least(call):
+    """The least processor time over a few calls, and the result. Both sides use one thread."""
     times = []
     while sum(times) < 0.05 and len(times) < 10:
-        start, result = clock(), call()
-        times.append(clock() - start)
+        start, result = thread_time(), call()
+        times.append(thread_time() - start)
     return min(times), result
 
 
@@ -65,7 +65,7 @@ def within(seconds, call):
 
     def child():
         signal.setitimer(signal.ITIMER_PROF, seconds)
-        sender.send(least(call, thread_time))  # the timer makes process_time coarse
+        sender.send(least(call))
 
     receiver, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=child)
@@ -93,8 +93,10 @@ def race(rng, file):
     start, net = process_time(), read_network(file)
     reading, bn = process_time() - start, floats(net)
     times, ratios, digits, refused = [], [], 0, 0
-    for target, seen in [drawn(rng, net) for _ in range(QUERIES)]:
-        if (peer := theirs(bn, target, seen)) is None:
+    queries = [drawn(rng, net) for _ in range(QUERIES)]
+    peers = [theirs(bn, *query) for query in queries]  # first, since a fork slows the next call
+    for (target, seen), peer in zip(queries, peers, strict=True):
+        if peer is None:
             continue
         try:
             own, answer = least(partial(ours, net, target, seen))

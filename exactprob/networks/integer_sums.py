@@ -21,7 +21,7 @@ from exactprob.networks.elimination import (
     carry_out,
     multiply,
 )
-from exactprob.networks.narrowing import narrowed, narrowed_sizes, possible_states
+from exactprob.networks.narrowing import narrowed, narrowed_sizes, possible_states, without_idle
 from exactprob.networks.orders import Scope
 from exactprob.networks.stages import is_short, price, stages
 from exactprob.networks.trees import Step
@@ -32,7 +32,7 @@ from exactprob.weights.numbers.residues import Limbs, Moduli, Remainders
 
 _PRIME = -1  # the variable whose states are the primes
 _AT_ONCE = 2**17  # residues in the largest factor, if it has fewer entries
-_CONVERTED = 2**21  # residues of the given factors
+_CONVERTED = 2**19  # residues of the given factors
 _NARROWING = 100_000  # nanoseconds that a factor must cost before its zeros are worth a look
 
 
@@ -48,13 +48,13 @@ def integer_sums(
         states = possible_states(factors, kept)
         if 0 in (sizes := narrowed_sizes(sizes, states)):
             return [0] * count
-        factors = [narrowed(factor, states) for factor in factors]
+        factors = list(without_idle([narrowed(factor, states) for factor in factors]))
         for k, (scope, array) in enumerate(factors):
             if (shared := gcd(*array.flat)) > 1:
                 factors[k] = scope, (array[None] // shared)[0, ...]
                 bits[k], common = bits[k] - log2(shared), common * shared
-        if states or common > 1:
-            plan = Plan([scope for scope, _ in factors], kept, sizes, price, bits)
+        if (scopes := [scope for scope, _ in factors]) != plan.scopes or states or common > 1:
+            plan = Plan(scopes, kept, sizes, price, bits)
     plan.improved().check_room(FLOAT)
     return [common * n for n in _contracted(plan, factors)]
 

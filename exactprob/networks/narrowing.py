@@ -1,8 +1,9 @@
-"""Take out of some factors the states that play no part."""
+"""Take out of some factors the states and the variables that play no part."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import eq
 
 from exactprob.networks.elimination import Array, Factor
 from exactprob.networks.orders import Scope
@@ -47,6 +48,20 @@ def narrowed(factor: Factor, states: States) -> Factor:
             array = array.compress(states[v], axis)
     single = tuple([axis for axis, v in enumerate(scope) if v in states and array.shape[axis] == 1])
     return tuple([v for axis, v in enumerate(scope) if axis not in single]), array.squeeze(single)
+
+
+def without_idle(factors: Sequence[Factor]) -> Iterator[Factor]:
+    """Each table without the parents that it does not depend on.
+
+    A last axis stays, so no variable is lost, and each is still summed with its own table.
+    """
+    last = {v for scope, _ in factors for v in scope[-1:]}
+    for scope, array in factors:
+        for axis in reversed(range(len(scope) - 1)):
+            first, *others = array.swapaxes(0, axis)
+            if scope[axis] in last and all(all(map(eq, first.flat, x.flat)) for x in others):
+                scope, array = scope[:axis] + scope[axis + 1 :], array.take(0, axis)
+        yield scope, array
 
 
 def narrowed_sizes(sizes: Sequence[int], states: States) -> list[int]:

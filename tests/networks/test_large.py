@@ -89,6 +89,20 @@ def test_narrowing_keeps_the_sums(seed, monkeypatch):
         assert net.query("1,1", seen)[0] == weights[0] / weights.total()
 
 
+@pytest.mark.parametrize("target", ["0,1", "1,0", "3,2"])
+def test_parents_that_make_no_difference_are_left_out(target, monkeypatch):
+    monkeypatch.setattr(integer_sums, "_NARROWING", -1)
+    made, seen, top = grid(4, 4, 10**9), {"3,3": 2}, 10**9
+    for name in "1,1", "0,2", "2,0", "2,2", "3,3":  # the first parent is idle
+        rows = made[name][1]
+        rows |= {x: rows[(0, *x[1:])] for x in rows}
+    made["1,2"][1].update(dict.fromkeys(made["1,2"][1], [Fraction(1, 4)] * 4))
+    expected = swept(made, seen, target, 4, top)
+    found = network(made).probability(seen | {target: {0: 6, 1: 9}})
+    assert found == 6 * expected[0] + 9 * expected[1]
+    assert network(made).query(target, seen)[0] == expected[0] / sum(expected.values())
+
+
 @pytest.mark.parametrize("top", [2, 5, 1000])
 def test_machine_integers_and_common_factors_lose_nothing(top, monkeypatch):
     monkeypatch.setattr(integer_sums, "_NARROWING", -1)
