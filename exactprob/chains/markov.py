@@ -220,11 +220,11 @@ def _tree_weights(steps: list[Entries], states: Iterable[int], root: int) -> Ent
     arrivals = _arrivals(steps, states)
     del arrivals[root]
     solution = Solution(arrivals, whole=True)
+    weights = {root: ONE} | {i: solution.expanded(i).get(root, ZERO) for i in arrivals}
+    if solution.numeric:
+        return weights
     scale = cancelled_product(list(solution.determinants.values()))
-    weights = {i: solution.expanded(i).get(root, ZERO) for i in arrivals}
-    if not solution.numeric:
-        weights = {i: cancelled_product([w, scale]) for i, w in weights.items()}
-    return {root: scale} | weights
+    return {i: cancelled_product([w, scale]) for i, w in weights.items()}
 
 
 def _recurrent(chain: Chain) -> list[int]:
