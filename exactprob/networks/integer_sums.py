@@ -95,8 +95,9 @@ def _by_residues(steps: Sequence[Step], primes: list[int], live: dict[int, Facto
     scopes = {k: (_PRIME, *live[k][0]) for step in steps for k in step[:2] if k in live}
     given = {k: x if isinstance(x := live.pop(k)[1], Remainders) else Limbs(x) for k in scopes}
     room = max(_CONVERTED, sum([x.digits.size for x in given.values()]))
-    few = _AT_ONCE // max([step.size for step in steps]) + 1
-    more = few * (room // (few * sum([prod(x.shape) for x in given.values()])) + 1)
+    entries = sum([prod(x.shape) for x in given.values()])
+    few = min(_AT_ONCE // max([step.size for step in steps]), limits.entries // entries) + 1
+    more = few * (room // (few * entries) + 1)  # primes whose given residues are found at once
     steps = [step._replace(keep={_PRIME, *step.keep}) for step in steps]
     runs = range(0, len(primes), few)
     coming = progress(chain.from_iterable(steps for _ in runs), "products", len(steps) * len(runs))

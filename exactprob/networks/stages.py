@@ -69,8 +69,8 @@ def stages(plan: Plan) -> list[Stage]:
     if plan.cost < 2 * _STAGE:
         return [Stage([step], []) for step in plan.steps]
     terms, bits = max([step.terms // step.size for step in plan.steps]), plan.tree[-1].bits
-    longest = min(bits, most_bits(terms))
-    forms, width = _forms(plan, longest), prime_width(longest, terms)
+    longest = most_bits(terms)
+    forms, width = _forms(plan, longest), prime_width(min(bits, longest), terms)
     found, waiting = [], dict[int, list[Step]]()
     for step in plan.steps:
         steps = waiting.pop(step.left, []) + waiting.pop(step.right, []) + [step]
@@ -80,15 +80,19 @@ def stages(plan: Plan) -> list[Stage]:
             found.append(Stage(steps, primes_for(step.bits, width) if form == "last" else []))
     widest = max([steps[0].size for steps, primes in found if not primes], default=0)
     digits = _digits_held(found)
-    if (widest > limits.entries or digits > limits.total_digits) and bits == longest:
+    if (widest > limits.entries or digits > limits.total_digits) and bits <= longest:
         return [Stage(plan.steps, primes_for(bits, width))]
     limits.check("entries", widest, WHAT, REMEDY)
     limits.check("total_digits", digits, WHAT, REMEDY)
     return found
 
 
-def _forms(plan: Plan, longest: float) -> dict[int, Form]:
-    """The form of each step. Costs are found from the leaves up, and choices from the root down."""
+def _forms(plan: Plan, longest: int) -> dict[int, Form]:
+    """The form of each step. Costs are found from the leaves up, and choices from the root down.
+
+    ``whole`` has the cheapest way to a factor's integers, for a next step in integers, and
+    ``entering`` its best form for a next step in residues. What would not fit costs ``inf``.
+    """
     tree, root = plan.tree, plan.tree[-1]
     whole: dict[int, tuple[float, Form]] = dict.fromkeys(range(len(plan.scopes)), (0, "integers"))
     ways = {k: [_cut(tree[k], *whole[k])] for k in whole}

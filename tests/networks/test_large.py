@@ -158,6 +158,13 @@ def test_evidence_that_is_cut_off_must_still_be_possible():
         net.query("c", {"same": True, "other": True})
 
 
+def test_a_stage_may_run_one_prime_at_a_time(monkeypatch):
+    monkeypatch.setattr(integer_sums, "_AT_ONCE", 0)
+    monkeypatch.setattr(integer_sums, "_CONVERTED", 0)
+    made, seen = grid(4, 6, 10**12), {"3,3": 2}
+    assert network(made).probability(seen) == swept(made, seen, None, 4, 10**12)[None]
+
+
 def test_room_is_counted_for_what_is_held():
     net, seen = network(grid(9, 2, 10**9)), {"8,8": 0}
     answer = net.query("0,0", seen)
