@@ -6,10 +6,12 @@ from typing import Any, NoReturn
 
 from exactprob.display.whole_files import PathLike, file_at, write_atomically
 from exactprob.errors import ExactProbError, ParseError, located
+from exactprob.progress import waiting
 
 FORMAT, VERSION = "exactprob", 1
 
 
+@waiting("saving")
 def save(value: Any, path: PathLike) -> None:
     """Write a value, or a list or dict of them, to a JSON file. A failure keeps the old file.
 
@@ -23,6 +25,7 @@ def save(value: Any, path: PathLike) -> None:
     write_atomically(path, to_json(value))
 
 
+@waiting("loading")
 def load(path: PathLike) -> Any:
     """The value that ``save`` wrote to a file. Its weights and totals are checked."""
     with file_at(path, "read") as file:

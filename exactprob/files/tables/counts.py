@@ -19,6 +19,7 @@ from exactprob.errors import ExactProbError, ParseError, UsageError, located
 from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, find_column, is_blank, is_total
 from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
 from exactprob.files.tables.headers import is_observation, maybe_data
+from exactprob.progress import waiting
 from exactprob.spaces.inputs import COUNTED
 from exactprob.spaces.outcomes import Outcome, bare, components, key_of
 from exactprob.spaces.space import Space, SpaceBuilder
@@ -124,6 +125,7 @@ class _Tally:
         self._last = -1  # the outcome of the last row
         self._gaps = 0  # the empty lines since that row, in a table of one column
 
+    @waiting("counting")
     def multiset(self, named: bool) -> Multiset:
         labels, margin, weights = self._outcomes(), self._margin(), self._weights
         if margin is not None:
@@ -173,6 +175,7 @@ class _Tally:
                 self._margins.append(position)
         return position
 
+    @waiting("counting")
     def add_frame(self, frame: Frame) -> None:
         cells: list[Any] = []
         with located(

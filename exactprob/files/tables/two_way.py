@@ -19,6 +19,7 @@ from exactprob.errors import ParseError, UsageError, WeightError, located
 from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, is_blank, is_numeral, is_total
 from exactprob.files.tables.delimited import Layout, open_sheet
 from exactprob.files.tables.headers import Line, counts_up, shape
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import Outcome, key_of
 from exactprob.spaces.space import Space, SpaceBuilder
 from exactprob.weights.limits import limits
@@ -31,6 +32,7 @@ from exactprob.weights.scalars.operations import is_rational, total
 _FLOAT_FORMATS = ("", ".15g", ".17g", ".18e")  # of Python, of R and spreadsheets, of C, of numpy
 
 
+@waiting("reading the table")
 def read_table(
     source: Any,
     axes: Iterable[str] | None = None,
@@ -60,6 +62,7 @@ def read_table(
     return internal.make_kets(Multiset, pairs.named(table.axes), weights, cells.ledger.close())
 
 
+@waiting("reading the table")
 def read_channel(
     source: Any,
     axes: Iterable[str] | None = None,

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean, missing_extra
 from exactprob.files.packing import BYTES_PER_ENTRY
+from exactprob.progress import waiting
 from exactprob.weights.limits import limits
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -19,6 +20,7 @@ _BYTES_PER_CELL = 2 * BYTES_PER_ENTRY  # with its markup
 _REMEDY = "Save the sheet as CSV"
 
 
+@waiting("reading the workbook")
 def sheet_text(file: BinaryIO, sheet: str | None, decimal: str) -> str:
     """The named sheet, or else the only one that is not empty. Numbers get this decimal mark."""
     from zipfile import ZipFile
@@ -37,6 +39,8 @@ def sheet_text(file: BinaryIO, sheet: str | None, decimal: str) -> str:
     except (ExactProbError, MemoryError):
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each have their own
+        if isinstance(error.__context__, KeyboardInterrupt):  # openpyxl makes a TypeError of it
+            raise KeyboardInterrupt from None
         raise ParseError(f"this is not a whole workbook ({error!s:.200}): save it again") from None
 
 
@@ -60,8 +64,9 @@ def _chosen(sheets: list[Any], name: str | None) -> Any:
 
 def _unmerged(sheet: Any) -> Any:
     """The sheet with a label that is merged down some rows repeated in each, as pandas means it."""
+    width = sheet.max_column  # which looks at every cell
     for block in list(sheet.merged_cells.ranges):
-        if block.min_col == block.max_col < sheet.max_column:
+        if block.min_col == block.max_col < width:
             sheet.unmerge_cells(block.coord)
             for row, column in block.cells:
                 sheet.cell(row, column).value = sheet.cell(block.min_row, column).value
