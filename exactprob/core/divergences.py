@@ -32,7 +32,7 @@ def kl(a: Any, b: Any, base: Any = None) -> Expr:
     """
     v, w, conditions = _side_by_side(a, b)
     unit, conditions = log_base(base, conditions)
-    return guarded(v.log_sum(lambda x: (v.at(x), w.at(x)), unit, finite=False), conditions)
+    return guarded(information.divergence(v, w, unit), conditions)
 
 
 def total_variation(a: Any, b: Any) -> Expr:

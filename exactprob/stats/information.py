@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from operator import ne
-from typing import Any
+from typing import Any, TypeGuard
 
 from sympy import Expr
 
 from exactprob.notation.expressions import WeightReader
+from exactprob.progress import waiting
 from exactprob.spaces.axes import Group, compared
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.interface import Position, VectorLike
 from exactprob.weights.linear.vectors import Vector
-from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.expressions.logarithms import log_sum
 
@@ -24,11 +25,25 @@ Axes = list[int]
 
 def entropy(space: Space, weights: VectorLike, given: Group, base: Scalar | None) -> Expr:
     """``-Σ P(x,z) log(P(x,z) / P(z))``, where z is on the ``given`` axes."""
-    if given == () and isinstance(weights, Vector) and weights.integral:  # nothing is reduced
+    if given == () and _is_integral(weights):
         whole = weights.divisor
-        return log_sum(((-n, n, whole) for n in weights.entries.values()), base, over=whole)
+        terms = ((n, ONE, n) for n in weights.entries.values())
+        return log_sum(terms, base, over=(whole, ONE, whole))
     z = _marginal(space, weights, [] if given == () else space.axis_numbers(given))
     return -weights.log_sum(lambda x: (weights.at(x), z(x)), base)
+
+
+def divergence(v: VectorLike, w: VectorLike, base: Scalar | None) -> Expr:
+    """``Σ v log(v / w)``."""
+    if _is_integral(v) and _is_integral(w):
+        terms = ((n, n, w.entries.get(i, ZERO)) for i, n in v.entries.items())
+        return log_sum(terms, base, over=(v.divisor, v.divisor, w.divisor))
+    return v.log_sum(lambda x: (v.at(x), w.at(x)), base, finite=False)
+
+
+def _is_integral(weights: VectorLike) -> TypeGuard[Vector]:
+    """Whether the weights are integers over one divisor, so that they need not be reduced."""
+    return isinstance(weights, Vector) and weights.integral
 
 
 def is_independent(
@@ -50,6 +65,7 @@ def is_independent(
     return True
 
 
+@waiting("mutual information")
 def mutual_information(
     space: Space,
     weights: VectorLike,
@@ -61,12 +77,12 @@ def mutual_information(
     """``Σ P(x,y,z) log(P(x,y,z) P(z) / (P(x,z) P(y,z)))``."""
     space, weights, x, y, z = _on_axes(space, weights, a, b, given)
     ratio = _dependence(space, weights, x, y, z)
-    integral = isinstance(weights, Vector) and weights.integral
-    if integral and any(ne(*ratio(i)) for i in weights.listed().entries):
+    if _is_integral(weights) and any(ne(*ratio(i)) for i in weights.entries):
         # The same as four entropies, which have far fewer long numbers to factor.
         sides = zip((1, 1, -1, -1), (x + y + z, z, x + z, y + z), strict=True)
-        tables = ((s, weights.listed().reindexed(space.project(axes)[1])) for s, axes in sides)
-        return log_sum(((s * w, w, ONE) for s, v in tables for w in v.scalars().values()), base)
+        tables = ((s, weights.reindexed(space.project(axes)[1])) for s, axes in sides)
+        terms = ((n if s > 0 else -n, n, ONE) for s, v in tables for n in v.entries.values())
+        return log_sum(terms, base, over=(weights.divisor, weights.divisor, ONE))
     return weights.log_sum(ratio, base)
 
 

@@ -256,7 +256,7 @@ def test_the_entropy_of_long_probabilities():
     expected = mpmath.fsum(mpmath.log(i * whole) / (i * whole) for i in range(1, n + 1))
     with limits.set(total_digits=20_000_000):
         assert float(omega.entropy()) == pytest.approx(float(expected))
-    with limits.set(total_digits=2_000_000), pytest.raises(TooLargeError, match="logarithms"):
+    with limits.set(total_digits=100_000), pytest.raises(TooLargeError, match="logarithms"):
         omega.entropy()
 
 

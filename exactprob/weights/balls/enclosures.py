@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 
 import sympy
-from flint import acb, arb, fmpq
+from flint import acb, arb
 from sympy import Expr
 
 from exactprob.errors import WeightError
@@ -99,7 +99,7 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
 def enclosure(e: Expr, at: Mapping[Expr, arb] | None = None) -> arb:
     """A ball around a constant, at flint's working precision. Bound variables are ``at`` balls."""
     if e.is_Rational:
-        return arb(fmpq(e.p, e.q))
+        return arb(e.p) / e.q  # an fmpq would take a gcd, which is slow for long numbers
     if at and e in at:
         return at[e]
     if isinstance(e, sympy.log) and len(e.args) == 2:

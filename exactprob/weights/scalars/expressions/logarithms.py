@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 from sympy import Add, Expr, S
 
 from exactprob.errors import WeightError
-from exactprob.progress import waiting
+from exactprob.progress import progress, waiting
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
@@ -24,6 +24,7 @@ from exactprob.weights.numbers.integers import (
     prime_powers,
 )
 from exactprob.weights.numbers.long_numbers import printable
+from exactprob.weights.numbers.lowest_terms import lowest_terms
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.formulas.formula import Formula, shaped
 from exactprob.weights.scalars.formulas.nodes import Node
@@ -116,12 +117,12 @@ class LogRatio(_Logarithm):
 
 @waiting("adding logarithms")
 def log_sum(
-    terms: Iterable[Term], base: Scalar | None, finite: bool = True, over: Scalar = ONE
+    terms: Iterable[Term], base: Scalar | None, finite: bool = True, over: Term = (ONE, ONE, ONE)
 ) -> Expr:
     """The sum of ``w log(a/b)`` for each (w, a, b), where a is zero only where w is.
 
     With ``finite``, b is zero only where a is too. Logarithms of rationals are gathered by prime.
-    A ``base`` of None is e. Where all are rational, each w may stand ``over`` one integer.
+    A ``base`` of None is e. Where all are integers, w, a and b may each stand ``over`` another.
     """
     if base is not None and is_constant(base) and (sign(base) <= 0 or not sign(base - 1)):
         raise WeightError(f"a logarithm cannot have the base {to_sympy(base)}: use 2, 10 or None")
@@ -145,37 +146,49 @@ def log_sum(
             others.append(to_sympy(w) * LogRatio(to_sympy(a), to_sympy(b)))
     for node, weights in gathered.items():
         others.append(to_sympy(total(weights)) * WeightedLog(to_sympy(Formula(fmpq(1), node))))
-    primes = _by_prime(rationals, over)
+    primes, below = _by_prime(rationals, over)
     whole = _taken_out(primes, _exponents(base)) if isinstance(base, RATIONAL) else ZERO
-    logarithms = [to_sympy(c) * sympy.log(prime, evaluate=False) for prime, c in primes.items()]
+    logarithms = [c * sympy.log(prime, evaluate=False) for prime, c in _written(primes, below)]
     unit = S.One if base is None else 1 / sympy.log(to_sympy(base))
-    return printable(Add(to_sympy(whole), *(term * unit for term in logarithms + others)))
+    scaled = (term * unit for term in logarithms + others)
+    return printable(Add(to_sympy(divide(whole, below)), *scaled))
 
 
-def _by_prime(terms: list[Term], over: Scalar) -> dict[int, Scalar]:
-    """The sum of ``w log(a/b)`` over an integer, as the coefficient of each prime's logarithm."""
+def _by_prime(terms: list[Term], over: Term) -> tuple[dict[int, Scalar], Scalar]:
+    """The sum of ``w log(a/b)``, as the coefficient of each prime's logarithm, over an integer."""
     what, below = "this sum of logarithms", ONE
-    if all(isinstance(w, RATIONAL) for w, _, _ in terms):  # integers add without a gcd
+    rational = all(isinstance(w, RATIONAL) for w, _, _ in terms)
+    if rational and not all(type(w) is fmpz for w, _, _ in terms):  # integers add without a gcd
         below = common_multiple(map(fmpz, {int(w.denominator) for w, _, _ in terms}))
         limits.check_bits(below.bit_length(), what, len(terms))
         terms = [(w.numerator * (below // w.denominator), a, b) for w, a, b in terms]
     parts: dict[int, list[Scalar]] = defaultdict(list)
     bits = 0
-    for w, exponents in _telescoped(terms):
-        bits += len(exponents) * (bit_size(w) if isinstance(w, RATIONAL) else _SHORT_BITS)
+    for w, exponents in _telescoped(terms, divide(over[2], over[1])):
+        kept = sum(prime not in parts for prime in exponents) if rational else len(exponents)
+        bits += kept * (bit_size(w) if isinstance(w, RATIONAL) else _SHORT_BITS)
         limits.check("total_digits", digits_in(bits), what)
         for prime, k in exponents.items():
-            parts[prime].append(w * k)
-    return {prime: divide(c, below * over) for prime, some in parts.items() if (c := total(some))}
+            some = parts[prime]
+            some.append(some.pop() + w * k if rational and some else w * k)
+    return {prime: c for prime, some in parts.items() if (c := total(some))}, below * over[0]
 
 
-def _telescoped(terms: list[Term]) -> Iterator[tuple[Scalar, dict[int, int]]]:
+def _written(coefficients: dict[int, Scalar], below: Scalar) -> list[tuple[int, Expr]]:
+    """Each prime with its coefficient over an integer. Fractions are reduced all at once."""
+    uneven = {prime: c for prime, c in coefficients.items() if type(c) is fmpz and c % below}
+    rest = [(p, to_sympy(divide(c, below))) for p, c in coefficients.items() if p not in uneven]
+    return lowest_terms(list(uneven), dict(enumerate(uneven.values())), below) + rest
+
+
+def _telescoped(terms: list[Term], scale: Scalar) -> Iterator[tuple[Scalar, dict[int, int]]]:
     """The same sum with fewer primes: ``v log(r) + w log(s) = v log(r/s) + (v + w) log(s)``.
 
     Long probabilities have thousands of primes, but mostly differ from the next by a few.
+    Each ratio is a/b times ``scale``.
     """
     carried = ZERO
-    for i, (w, a, b) in enumerate(terms):
+    for i, (w, a, b) in enumerate(progress(terms, "logarithms")):
         carried = carried + w
         if max(bit_size(a), bit_size(b)) > _SHORT_BITS and i + 1 < len(terms):
             _, c, d = terms[i + 1]
@@ -184,7 +197,7 @@ def _telescoped(terms: list[Term]) -> Iterator[tuple[Scalar, dict[int, int]]]:
             if exponents is not None and all(prime < _SMALL_PRIME for prime in exponents):
                 yield carried, exponents
                 continue
-        yield carried, _exponents(divide(a, b))
+        yield carried, _exponents(divide(a, b) * scale)
         carried = ZERO
 
 
