@@ -99,7 +99,7 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
 def enclosure(e: Expr, at: Mapping[Expr, arb] | None = None) -> arb:
     """A ball around a constant, at flint's working precision. Bound variables are ``at`` balls."""
     if e.is_Rational:
-        return arb(e.p) / e.q  # an fmpq would take a gcd, which is slow for long numbers
+        return arb(e.p) / arb(e.q)  # an fmpq would take a gcd, which is slow for long numbers
     if at and e in at:
         return at[e]
     if isinstance(e, sympy.log) and len(e.args) == 2:
