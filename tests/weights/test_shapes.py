@@ -253,3 +253,10 @@ def test_equal_shapes_are_recognised_and_hash_alike(first, second, third):
     left, right = (Multiset({0: to_sympy(w * w)}) for w in (x * (y + z), x * y + x * z))
     assert left == right
     assert hash(left) == hash(right)
+
+
+def test_a_shortened_quotient_can_be_a_term_of_a_later_sum():
+    """Its normal form is known from the longer formula, and that of its denominator is not."""
+    first, read = Multiset({"x": "(u1 - u2)/(u1**2 - u2**2)"}), WeightReader().weight
+    assert str(first) == "1/(u1 + u2)|x>"
+    assert normal(read("1/(u1 + u2) + u3")) == normal(read("(1 + u1*u3 + u2*u3)/(u1 + u2)"))

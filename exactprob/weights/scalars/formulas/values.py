@@ -89,8 +89,13 @@ def residue_of(root: Node) -> int:
 def normal_of(root: Node) -> Scalar:
     """The normal form of a node, or a TooLargeError."""
     for node in bottom_up(root, lambda n: n.normal is not None):
-        node.normal = combined_normally(node.op, node.parts, lambda part: part.normal)
+        node.normal = combined_normally(node.op, node.parts, _normal_part)
     return root.normal
+
+
+def _normal_part(part: Node) -> Scalar:
+    """A shortened term has the normal form of the longer one, while its factors may have none."""
+    return normal_of(part) if part.normal is None else part.normal
 
 
 def cheap_normal(root: Node, terms: int) -> Scalar | None:
