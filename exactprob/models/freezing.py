@@ -40,6 +40,7 @@ Frozen = Any  # a raw value, an Atom or a Mould
 State = tuple[Any, ...]  # whether it has labels, and then the frozen values
 
 _BOUND = (BuiltinFunctionType, MethodWrapperType)
+_SHORT = 4  # items
 _AGAIN = "again"  # the kind of a mould that refers to the one with its label
 
 
@@ -55,14 +56,16 @@ class Atom:
 class Mould:
     """How to make an object afresh."""
 
-    __slots__ = ("flat", "kind", "label", "parts")
+    __slots__ = ("items", "kind", "label", "parts")
 
     def __init__(self, kind: Any, label: int | None, parts: tuple[Frozen, ...]) -> None:
         self.kind, self.label, self.parts = kind, label, parts
-        self.flat = kind is list and label is None and RAW.issuperset(map(type, parts))
+        self.items: Sequence[object] = ()  # of a list or set of constants, once it is thawed
 
 
 UNBOUND = Atom(object())  # a variable without a value, or one that is never read again
+_COMMON = {id(atom.value): atom for atom in (UNBOUND, Atom(True), Atom(False), Atom(()))}
+_FLAT = RAW | {Atom}
 
 
 class Freezer:
@@ -70,28 +73,31 @@ class Freezer:
 
     def __init__(self, shared: dict[int, object]) -> None:
         self._shared = shared
-        self._atoms: dict[int, Atom] = {id(UNBOUND.value): UNBOUND}
+        self._atoms = dict(_COMMON)  # by the id of the value
         self._known: dict[object, Any] = {}
         self.size = 0  # the parts of all that was ever frozen
         self.seen: dict[int, object] = {}  # the objects that the last snapshot copied
         self.twice: set[int] = set()  # and those of them that it reached twice
         self.tally: Tally | None = None  # one that it met, if any
 
-    def freeze(self, values: Sequence[object], given: Sequence[object] = ()) -> State:
-        """A snapshot. It only refers to the ``given`` objects, which ``thaw`` is given too."""
-        self.seen, self.twice, self.tally = {}, set(), None
-        parts: list[Frozen] = [False]
-        for x in values:  # most snapshots hold nothing that is new or can change
-            if type(x) in RAW:
-                parts.append(x)
-            elif atom := self._atoms.get(id(x)):
-                parts.append(atom)
-            else:
-                break
-        else:
-            return tuple(parts)
-        parts = self._pass(values, given)
-        return (True, *self._pass(values, given)) if self.twice else (False, *parts)
+    def freeze(
+        self, values: Sequence[object], given: Sequence[object] = (), again: bool = False
+    ) -> State:
+        """A snapshot. It only refers to the ``given`` objects, which ``thaw`` is given too.
+
+        If some object is reached twice, the snapshot is taken ``again``, with labels.
+        """
+        self.seen, self.tally = {id(x): x for x in given} if given else {}, None
+        self._labels = {key: label for label, key in enumerate(self.seen)} if given else {}
+        if self.twice and not again:
+            self.twice = set()
+        parts: list[Frozen] = [again]
+        try:
+            for x in values:
+                parts.append(x if type(x) in RAW else self._atoms.get(id(x)) or self._frozen(x))
+        except RecursionError:
+            raise Unmergeable("a value is nested too deeply") from None
+        return self.freeze(values, given, True) if self.twice and not again else tuple(parts)
 
     def replaced(self, x: Any, old: Atom, new: Atom) -> Any:
         """Frozen values, or tuples of them, with one atom in place of another."""
@@ -101,25 +107,22 @@ class Freezer:
             return tuple.__new__(type(x), [self.replaced(part, old, new) for part in x])
         return new if x is old else x
 
-    def _pass(self, values: Sequence[object], given: Sequence[object]) -> list[Frozen]:
-        self.seen = {id(x): x for x in given} if given else {}
-        self._labels = {key: label for label, key in enumerate(self.seen)} if given else {}
-        try:
-            return [x if type(x) in RAW else self._frozen(x) for x in values]
-        except RecursionError:
-            raise Unmergeable("a value is nested too deeply") from None
-
     def _all(self, values: Sequence[object]) -> tuple[Frozen, ...]:
         if RAW.issuperset(map(type, values)):
             return tuple(values)
-        return tuple([x if type(x) in RAW else self._frozen(x) for x in values])
+        if len(values) > _SHORT:  # such as a deck of cards, which are all known by now
+            known = tuple(map(self._atoms.get, map(id, values), values))
+            if _FLAT.issuperset(map(type, known)):
+                return known
+        atom = self._atoms.get
+        return tuple([x if type(x) in RAW else atom(id(x)) or self._frozen(x) for x in values])
 
     def _frozen(self, x: Any) -> Frozen:
         key, kind = id(x), type(x)
-        if (atom := self._atoms.get(key)) is not None:
-            return atom
         if key in self._shared:
             return self._atom(key, x)
+        if kind is list or kind is set:
+            return self._copied(x, tuple(x))
         if kind is Tally:
             self.tally = x
             return self._mould(kind, None, self._all((x.known, *x.terms)))
@@ -130,8 +133,6 @@ class Freezer:
             return self._atom(
                 (kind, parts if isinstance(x, tuple) else frozenset(parts)), x, len(x)
             )
-        if kind is list:
-            return self._copied(x, x)
         if isinstance(x, CONSTANT):
             return self._atom((kind, _constant_key(x)), x)
         if is_changeable(kind):
@@ -202,7 +203,7 @@ def thaw(frozen: Sequence[Frozen], made: dict[int, Any]) -> list[Any]:
     values = []
     for x in frozen:
         if type(x) is Mould:
-            values.append([*x.parts] if x.flat else _cast(x, made))
+            values.append(x.kind(x.items) if x.items else _cast(x, made))
         else:
             values.append(x.value if type(x) is Atom else x)
     return values
@@ -210,8 +211,11 @@ def thaw(frozen: Sequence[Frozen], made: dict[int, Any]) -> list[Any]:
 
 def _cast(mould: Mould, made: dict[int, Any]) -> Any:
     kind, label, parts = mould.kind, mould.label, mould.parts
-    if kind is list and label is None:
-        return thaw(parts, made)
+    if label is None and (kind is list or kind is set):
+        if Mould in map(type, parts):
+            return kind(thaw(parts, made))
+        mould.items = thaw(parts, made) if Atom in map(type, parts) else parts
+        return kind(mould.items)
     if kind is _AGAIN:
         assert label is not None
         return made[label]

@@ -41,8 +41,9 @@ from exactprob.weights.numbers.integers import ONE, Scalar
 
 # Functions whose results are remembered, since a loop asks for the same coin again and again.
 _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric, multinomial, polya]
-_REMEMBERED = frozenset(map(id, [*_MAKERS, Distribution, Multiset]))
-_COMMON = frozenset(map(id, [Fraction, abs, len, max, min, range, sorted, sum, zip]))  # harmless
+_REMEMBERED = [*_MAKERS, Distribution, Multiset]
+_COMMON = [draw, observe, Fraction, abs, len, max, min, range, sorted, sum, zip]  # harmless
+_AS_THEY_ARE: dict[int, Any] = {id(f): f for f in _COMMON}
 _SIMPLE = frozenset([int, str, float, Fraction])
 _HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
 _GAIN = 5  # the slot of a frozen call that has the integer to add to its result
@@ -104,6 +105,7 @@ class Merger:
         self._made: dict[State, object] = {}
         self._summaries: dict[State, Options | None] = {}
         self._active: list[State] = []
+        self._callees = _AS_THEY_ARE | {id(f): partial(self._remembered, f) for f in _REMEMBERED}
 
     def model(self, f: FunctionType, args: Any, named: Any) -> Distribution:
         """The distribution of the model's result."""
@@ -157,12 +159,8 @@ class Merger:
 
     def callee(self, f: Any, how: int = 0) -> Any:
         """What to call in place of f."""
-        if f is draw or f is observe:
-            return f
-        if id(f) in _REMEMBERED:
-            return partial(self._remembered, f)
-        if id(f) in _COMMON:
-            return f
+        if known := self._callees.get(id(f)):
+            return known
         if type(f) is BuiltinFunctionType and type(f.__self__) in (list, set):
             self.unchecked |= id(f.__self__) in self.surroundings.shared or f.__name__ == "sort"
             return f

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from exactprob.models.merging import Merger
 
 T = TypeVar("T")
-Exits = dict[int, Flow]  # the flow that has left a block by each way
+Exits = defaultdict[int, Flow]  # the flow that has left a block by each way
 Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
 Thawed = tuple[FunctionType, list[Any], dict[str, Any]]
 
@@ -54,7 +55,7 @@ class Runner:
 
     def results(self, variables: dict[str, Any], outermost: bool) -> Flow:
         """What a call returns, from the values of its variables."""
-        program, exits = self._program, _exits()
+        program, exits = self._program, Exits(Flow)
         live = {name: x for name, x in variables.items() if name in program.live}
         start = self._merger.freezer.freeze([live.get(x, UNBOUND.value) for x in program.variables])
         with Paths(self._merger.choices, self._merger.drawing, _LOCAL_PATHS):
@@ -68,10 +69,10 @@ class Runner:
                 break
             if isinstance(node, Step):
                 alike = once and len({node.views[s[0]].read(s) for s in flow.weights}) == 1
-                flow = self._step(node, flow, exits, once=alike)[NEXT]
+                flow = self._step(node, flow, exits, None, alike)
             elif isinstance(node, Branch):
-                ways = self._step(node.test, flow, exits)
-                flow = self._block(node.body, ways[NEXT], exits, once)
+                ways = Exits(Flow, {RETURN: exits[RETURN]})
+                flow = self._block(node.body, self._step(node.test, flow, ways), exits, once)
                 flow.join(self._block(node.orelse, ways[OTHER], exits, once))
             else:
                 loop = self._while if node.items is None else self._for
@@ -84,7 +85,7 @@ class Runner:
         assert loop.items is not None
         every = [x.value if type(x) is Atom else x for x in {s[loop.items] for s in flow.weights}]
         sure = min(len(x[: 2**62]) if type(x) in (*SEQUENCES, list) else 0 for x in every)
-        exits, position = _exits() | {RETURN: returned}, 0
+        exits, position = Exits(Flow, {RETURN: returned}), 0
         for _ in self._shown(count(), "rounds", sure or None):
             before, slot = flow.weights.keys(), loop.target
             if position < sure and slot and len(every) == 1:
@@ -92,7 +93,7 @@ class Runner:
                 placed = {s[:slot] + item + s[slot + 1 :]: w for s, w in flow.weights.items()}
                 flow = Flow(placed, flow.divisor)
             elif position >= sure or not loop.idle:
-                flow = self._head(loop, flow, exits, position)
+                flow = self._step(loop.head, flow, exits, position)
             flow, position = self._body(loop, flow, exits), position + 1
             if not flow.weights:
                 break
@@ -122,7 +123,7 @@ class Runner:
         if key and key not in self._counted:  # an outer loop has to meet the same tallies again
             self._counted[key] = self._merger.counted(flow, expand, solve, names, place)
         left, endless = (key and self._counted[key]) or solve(flow, expand)
-        exits = _exits() | {RETURN: returned.join(Flow.of({Forever(place): endless}))}
+        exits = Exits(Flow, {RETURN: returned.join(Flow.of({Forever(place): endless}))})
         _leave(left, exits)
         return exits[OTHER], exits[BREAK]
 
@@ -134,21 +135,14 @@ class Runner:
         finally:
             self._merger.looping = outer
 
-    def _head(self, loop: Loop, flow: Flow, exits: Exits, position: int | None = None) -> Flow:
-        ways = self._step(loop.head, flow, exits, position)
-        exits[OTHER].join(ways[OTHER])
-        return ways[NEXT]
-
     def _body(self, loop: Loop, flow: Flow, exits: Exits) -> Flow:
         flow = self._block(loop.body, flow, exits, False)
-        if exits[CONTINUE].weights:
-            flow, exits[CONTINUE] = flow.join(exits[CONTINUE]), Flow()
-        return flow
+        return flow.join(exits.pop(CONTINUE)) if CONTINUE in exits else flow
 
     def _round(self, loop: Loop, state: State) -> tuple[Flow, Flow]:
         """One round from one state: the flow that goes round, and the flow that leaves, by ways."""
-        flow, exits, left = Flow({state: ONE}), _exits(), Flow()
-        flow = self._body(loop, flow if loop.idle else self._head(loop, flow, exits), exits)
+        flow, exits, left = Flow({state: ONE}), Exits(Flow), Flow()
+        flow = self._body(loop, flow if loop.idle else self._step(loop.head, flow, exits), exits)
         for way, out in exits.items():
             if out.weights:
                 left.add([((way, x), w) for x, w in out.weights.items()], out.divisor)
@@ -188,18 +182,18 @@ class Runner:
 
     def _step(
         self, step: Step, flow: Flow, exits: Exits, position: int | None = None, once: bool = False
-    ) -> list[Flow]:
-        """The flows that go on by NEXT and by OTHER. Those that jump are added to the exits."""
+    ) -> Flow:
+        """The flow that goes on to the next statement. The rest is added to the exits."""
         rows, views = self._rows.setdefault(step, {}), step.views
         if len(rows) > _REMEMBERED:
             rows.clear()
         ways: list[dict[Any, Scalar]] = [{}, {}, {}, {}, {}]
         common, most = 1, self._most
         for state, weight in flow.weights.items():
-            key = views[state[0]].read(state)
-            key = key if position is None else (key, position)
+            read = views[state[0]].read(state)
+            key = read if position is None else (read, position)
             if (row := rows.get(key)) is None:
-                row = rows[key] = self._row(step, state, position, once)
+                row = rows[key] = self._row(step, read, position, once)
             divisor, moves = row
             if divisor != common:
                 if common % divisor:
@@ -212,22 +206,23 @@ class Runner:
             for way, place, frozen, share in moves:
                 new, target = place(state + frozen) if place else frozen, ways[way]
                 w = weight if share is None else weight * share
-                target[new] = target[new] + w if new in target else w
+                before = target.get(new)
+                target[new] = w if before is None else before + w
             if len(ways[NEXT]) > most:
                 most += self._most
                 roomy = step.midway and len(ways[NEXT]) <= _ROOM * self._most
                 if not roomy or max(self._counts(ways[NEXT]).values()) > self._most:
                     self._refuse(ways[NEXT], step.place)
         divisor = flow.divisor if common == 1 else flow.divisor * common
-        for way in BREAK, CONTINUE, RETURN:
+        for way in OTHER, BREAK, CONTINUE, RETURN:
             if ways[way]:
                 exits[way].join(Flow(ways[way], divisor))
-        return [Flow(ways[NEXT], divisor), Flow(ways[OTHER], divisor)]
+        return Flow(ways[NEXT], divisor)
 
-    def _row(self, step: Step, state: State, position: int | None, once: bool) -> Row:
-        """Follow the paths through a step from one state."""
-        view, merger, paths = step.views[state[0]], self._merger, CURRENT.get()
-        frozen, ready = view.read(state)[2:], None
+    def _row(self, step: Step, read: State, position: int | None, once: bool) -> Row:
+        """Follow the paths through a step, from what it reads of one state."""
+        view, merger, paths = step.views[read[0]], self._merger, CURRENT.get()
+        frozen, ready = read[2:], None
 
         def run() -> tuple[int, Any, dict[str, Any]]:
             nonlocal ready
@@ -303,11 +298,8 @@ def _length(x: object) -> int:
     return x.bit_length() // 8 if type(x) is int else len(x) // 16 if type(x) is str else 0
 
 
-def _exits() -> Exits:
-    return {OTHER: Flow(), BREAK: Flow(), CONTINUE: Flow(), RETURN: Flow()}
-
-
 def _leave(left: Flow, exits: Exits) -> None:
     """Add what has left a loop to its exits, each by its way."""
-    for way, out in exits.items():
-        out.join(Flow({x: w for (by, x), w in left.weights.items() if by == way}, left.divisor))
+    for way in OTHER, BREAK, RETURN:
+        if weights := {x: w for (by, x), w in left.weights.items() if by == way}:
+            exits[way].join(Flow(weights, left.divisor))
