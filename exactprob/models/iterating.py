@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Container, Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
 from exactprob.models.objects import COLLECTIONS, RAW, contents, is_library_class
 from exactprob.models.paths import Unmergeable
 from exactprob.weights.limits import limits
+from exactprob.weights.numbers.exact_floats import ExactFloat
 
 SEQUENCES = (tuple, range, str)
+_ORDERED = frozenset([int, bool, str, float, Fraction, ExactFloat])
 
 # Iterators that run no code of the user's.
 _PLAIN = ["enumerate", "zip", "islice", "pairwise", "repeat", "product", "permutations"]
@@ -56,6 +59,23 @@ def item(items: Any, position: int, shared: Container[int]) -> Any:
         if id(source) not in shared and not _unchanged(source, before, position * items.forwards):
             raise Unmergeable("a loop changes the items that it has yet to go through")
     return items.items[position : position + 1]
+
+
+def add_in_order(items: list[Any], x: object) -> None:
+    """Add to a list that will be sorted. Lists merge if they are kept in order all along."""
+    ordered = all(map(_is_ordered, items))
+    items.append(x)
+    if ordered and _is_ordered(x):
+        try:
+            items.sort()
+        except TypeError:
+            raise Unmergeable("the items to sort cannot all be compared") from None
+    elif ordered and len(items) > 2:  # the order in which they came is lost
+        raise Unmergeable(f"the items to sort are of several kinds, as {x!r:.40} shows")
+
+
+def _is_ordered(x: Any) -> bool:
+    return all(map(_is_ordered, x)) if type(x) is tuple else type(x) in _ORDERED and x == x
 
 
 def _unchanged(source: Any, before: tuple[Any, ...], passed: int) -> bool:

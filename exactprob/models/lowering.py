@@ -74,6 +74,7 @@ class Step:
     writes: bool  # whether it can change an object, other than by a call that it hands over
     updates: list[str]  # the variables that it may update in place, as ``xs += [1]`` does
     place: str
+    drawn: str = ""  # x, if all that it does is ``x = draw(omega)``
     midway: bool = False  # whether more follows in its round of a ``for`` loop, and may merge runs
 
 
@@ -265,6 +266,16 @@ class Program:
         parameters = sorted(used - self.cells)
         rewriter = Rewriter(self.variables, parameters)
         body = [rewriter.visit(deepcopy(statement)) for statement in block]
+        drawn = ""
+        match body:
+            case [ast.Assign([ast.Name(x)], ast.Call(ast.Call(_, [f]), [omega], [])) as only] if (
+                ast.unparse(only.value).startswith("_ep_run.callee(")
+                and "draw" in ast.unparse(f)
+                and x in ways[0].intersection(parameters)
+                and not (rewriter.hides_calls or isinstance(omega, ast.Starred))
+            ):
+                text = f"{x} = _ep_run.spread(_ep_f, _ep_omega)"
+                drawn, body = x, template(text, only.value, f=f, omega=omega)
         start = [f"global {name}" for name in self._globals]
         start += [f"nonlocal {name}" for name in used & self.cells]
         start += [f"if {name} is _ep_unbound: del {name}" for name in parameters]
@@ -285,7 +296,7 @@ class Program:
         place = place_of(self.code, first.lineno)
         updates = sorted({name for node in own for name in _updated(node)})
         code = code.replace(co_name=name)
-        return Step(code, parameters, (views[0], views[1]), writes, updates, place)
+        return Step(code, parameters, (views[0], views[1]), writes, updates, place, drawn)
 
     def _view(
         self, used: frozenset[str], before: frozenset[str], ways: list[frozenset[str]]

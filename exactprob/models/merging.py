@@ -26,7 +26,7 @@ from exactprob.models import iterating
 from exactprob.models.choices import Choices, Options
 from exactprob.models.counting import Solve, bounded, counted, pooled
 from exactprob.models.flows import Expand, Flow, explored
-from exactprob.models.freezing import UNBOUND, Freezer, State, thaw
+from exactprob.models.freezing import UNBOUND, Freezer, Mould, State, thaw
 from exactprob.models.lowering import HELD, Program, program_of
 from exactprob.models.model import MODELS
 from exactprob.models.objects import COLLECTIONS, contents, is_library, refill
@@ -44,7 +44,7 @@ _MAKERS = [flip, die, dice, binomial, uniform, point, flrn, iid, hypergeometric,
 _REMEMBERED = [*_MAKERS, Distribution, Multiset]
 _COMMON = [draw, observe, Fraction, abs, len, max, min, range, sorted, sum, zip]  # harmless
 _AS_THEY_ARE: dict[int, Any] = {id(f): f for f in _COMMON}
-_SIMPLE = frozenset([int, str, float, Fraction])
+_SIMPLE = frozenset([int, str, float])
 _HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
 _GAIN = 5  # the slot of a frozen call that has the integer to add to its result
 _NESTING = 20  # of calls on Python's own stack
@@ -182,12 +182,24 @@ class Merger:
         if name and loop.__globals__.get(name, vars(builtins)[name]) is not vars(builtins)[name]:
             raise Unmergeable(f"{name} is not Python's own")
         if self._merges(loop) and iterating.is_plain(items):
-            result = self._call(loop, iterating.listed(items))
+            result = self._call(loop, iterating.listed(items), iterating.add_in_order)
         else:
-            result, self.unchecked = loop(items), True
+            result, self.unchecked = loop(items, list.append), True
         if name == "sum" and type(result) in (float, complex) and sys.version_info >= (3, 12):
             raise Unmergeable("sum adds floats in a way of its own: add fractions")
         return result
+
+    def spread(self, f: Any, omega: object) -> Any:
+        """``f(omega)`` at the end of a step. Its only draw gives all outcomes at once, frozen.
+
+        After a call of unknown code each outcome gets a run, which may show that omega varies.
+        """
+        if f is draw and not self.unchecked and not CURRENT.get().taken:
+            options = self.choices.options(omega)
+            frozen = self.freezer.freeze(options.values)[1:]
+            if len(frozen) > 1 and Mould not in map(type, frozen):
+                return Options(frozen, options.weights, options.divisor)
+        return self.callee(f)(omega)
 
     listed = staticmethod(iterating.listed)
 
@@ -220,16 +232,21 @@ class Merger:
     def _remembered(self, f: Any, /, *args: Any, **named: Any) -> Any:
         key: State = (f,)
         simple = not named
-        for x in args:  # a fraction is slow to hash
-            key += (x.as_integer_ratio(),) if type(x) is Fraction else (x, type(x))
-            simple = simple and type(x) in _SIMPLE
+        for x in args:
+            if (kind := type(x)) is Fraction:  # it is slow to hash
+                key += (x.as_integer_ratio(),)
+            elif kind in _SIMPLE:
+                key += x, kind
+            else:
+                simple = False
         if not simple:
             try:
                 key = self.freezer.freeze([id(f), *args, *named.values(), *named, len(named)])
             except Unmergeable:
                 return f(*args, **named)
-            if not all(type(x) in COLLECTIONS for x in self.freezer.seen.values()):
-                return f(*args, **named)
+            for x in self.freezer.seen.values():
+                if type(x) not in COLLECTIONS:
+                    return f(*args, **named)
         if (made := self._made.get(key)) is None:
             made = self._made[key] = f(*args, **named)
         return made
@@ -313,7 +330,11 @@ class Merger:
     def _tail_calls(self, calls: Flow) -> Flow:
         """The results of some calls. Those that end in other calls are the states of a chain."""
 
+        first: dict[State, tuple[Flow, Flow]] = {}
+
         def expand(call: State) -> tuple[Flow, Flow]:
+            if call in first:
+                return first.pop(call)
             held, f, args, named, gain = thaw(call[1:], {})
             flow = self._run(f, args, named or {}, held, False)
             if type(gain) is Tally or gain or f.__code__ in self._summed:
@@ -329,6 +350,11 @@ class Merger:
 
         if not calls.weights:
             return calls
+        if len(calls.weights) == 1 and not self._summed:  # most calls end in no other
+            ((call, weight),) = calls.weights.items()
+            further, left = first[call] = expand(call)
+            if not further.weights and weight == calls.divisor:
+                return left.mapped(itemgetter(1))
         place = _place(next(iter(calls.weights)))
         names = {_GAIN: "the sum of these calls"} if self._summed else {}
         solve = partial(explored, choices=self.choices, watch=watch)

@@ -141,7 +141,7 @@ class Paths:
         self.taken.append([0, size])
         self._spent += self._at  # another run has to come as far as this
         try:
-            frame: Any = sys._getframe(2)
+            frame: Any = sys._getframe(3)
             while frame is not self._base and frame is not None:
                 self._drawing(frame.f_code)
                 frame = frame.f_back

@@ -24,7 +24,7 @@ _FOLDS = {
     "set": ("_ep_x = {*()}", "_ep_x.add(_ep_item)", "_ep_x"),
     "list": (*_LIST, "_ep_x"),
     "tuple": (*_LIST, "(*_ep_x,)"),
-    "sorted": (*_LIST, "sorted(_ep_x)"),
+    "sorted": ("_ep_x = []", "_ep_add(_ep_x, _ep_item)", "sorted(_ep_x)"),
 }
 _OF_LISTS = _FOLDS | {  # a list is built to its end, whatever is done with it then
     "any": ("_ep_x = False", "if _ep_item: _ep_x = True", "_ep_x"),
@@ -101,11 +101,12 @@ class Rewriter(ast.NodeTransformer):
         if self._guarded or ast.unparse(node.func).startswith(PREFIX):
             return self.generic_visit(node)
         match node:
-            case ast.Call(ast.Name(name), [ast.GeneratorExp() | ast.ListComp() as inner], []):
-                folds = _FOLDS if isinstance(inner, ast.GeneratorExp) else _OF_LISTS
-                if name not in self._variables and (
-                    folded := self._folded(inner, folds.get(name), name)
-                ):
+            case ast.Call(ast.Name(name), [ast.GeneratorExp() | ast.ListComp() as inner], named):
+                fold = (_FOLDS if isinstance(inner, ast.GeneratorExp) else _OF_LISTS).get(name)
+                if named:
+                    down = name == "sorted" and [*map(ast.unparse, named)] == ["reverse=True"]
+                    fold = (*_FOLDS[name][:2], "sorted(_ep_x, reverse=True)") if down else None
+                if name not in self._variables and (folded := self._folded(inner, fold, name)):
                     return folded
         self.generic_visit(node)
         node.func = template("_ep_run.callee(_ep_f)", node.func, f=node.func)[0].value
@@ -133,7 +134,7 @@ class Rewriter(ast.NodeTransformer):
             body[0].target = loop.target
         body[0].iter = ast.Name("_ep_items", ast.Load())
         name = f"{PREFIX}comprehension{len(self.functions)}"
-        text = f"def {name}(_ep_items):\n {start}\n _ep_body\n return {result}"
+        text = f"def {name}(_ep_items, _ep_add):\n {start}\n _ep_body\n return {result}"
         self.functions += template(text, node, body=body)
         call = f"_ep_run.fold({name}, _ep_items, {built_in!r})"
         folded: ast.expr = template(call, node, items=self.visit(first.iter))[0].value

@@ -12,6 +12,7 @@ from types import CellType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactprob.errors import TooLargeError
+from exactprob.models.choices import Options
 from exactprob.models.counting import bounded
 from exactprob.models.flows import Flow, explored, repeated
 from exactprob.models.freezing import UNBOUND, Atom, Mould, State, thaw
@@ -28,9 +29,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Exits = defaultdict[int, Flow]  # the flow that has left a block by each way
-Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
+Move = tuple[int, Any, Any]  # a way out, how to place what is frozen in the state, and that
+Row = tuple[int, list[tuple[Move, Scalar]]]  # a divisor, and the moves from one state
+End = tuple[int, Any, dict[str, Any]]  # a way out, the result or the locals, and what was thawed
 Thawed = tuple[FunctionType, list[Any], dict[str, Any]]
 
+_UNSET, _LAST = UNBOUND.value, (UNBOUND,)
+_SURE = 1  # a share that need not be multiplied by
 _ROOM = 4  # times the limit on states, in the middle of a round of a for loop
 _LONG = 8  # items, from which a collection gets a hint
 _REMEMBERED = 200_000
@@ -57,7 +62,7 @@ class Runner:
         """What a call returns, from the values of its variables."""
         program, exits = self._program, Exits(Flow)
         live = {name: x for name, x in variables.items() if name in program.live}
-        start = self._merger.freezer.freeze([live.get(x, UNBOUND.value) for x in program.variables])
+        start = self._merger.freezer.freeze([live.get(x, _UNSET) for x in program.variables])
         with Paths(self._merger.choices, self._merger.drawing, _LOCAL_PATHS):
             self._block(program.body, Flow({start: ONE}), exits, outermost)
         return exits[RETURN]
@@ -153,7 +158,11 @@ class Runner:
         freezer, room = self._merger.freezer, limits.entries
         size = -freezer.size
         for state in each:
-            size += sum(map(_length, state))
+            for x in state:  # a long number or text takes room too
+                if type(x) is int:
+                    size += x.bit_length() // 8
+                elif type(x) is str:
+                    size += len(x) // 16
             if len(states) > self._most or size + freezer.size > room:
                 self._refuse(states, place, size + freezer.size)
             yield state
@@ -203,9 +212,9 @@ class Runner:
                     common *= scale
                 if divisor != common:
                     weight = weight * (common // divisor)
-            for way, place, frozen, share in moves:
+            for (way, place, frozen), share in moves:
                 new, target = place(state + frozen) if place else frozen, ways[way]
-                w = weight if share is None else weight * share
+                w = weight if share is _SURE else weight * share
                 before = target.get(new)
                 target[new] = w if before is None else before + w
             if len(ways[NEXT]) > most:
@@ -222,30 +231,36 @@ class Runner:
     def _row(self, step: Step, read: State, position: int | None, once: bool) -> Row:
         """Follow the paths through a step, from what it reads of one state."""
         view, merger, paths = step.views[read[0]], self._merger, CURRENT.get()
-        frozen, ready = read[2:], None
+        frozen, shared, ready = read[2:], merger.surroundings.shared, None
 
-        def run() -> tuple[int, Any, dict[str, Any]]:
+        def run() -> End:
             nonlocal ready
             f, arguments, values = made = ready or self._thawed(step, view, frozen)
-            way, value = f(merger, locals, UNBOUND.value, position, *arguments)
+            way, value = f(merger, locals, _UNSET, position, *arguments)
             for name in step.updates:
-                shared = merger.surroundings.shared
-                after = None if way == RETURN else value.get(name)
-                merger.unchecked |= id(values.get(name)) in shared or id(after) in shared
-            if paths.taken and not ready and len(values) == len(frozen):  # so no cell is new
+                if id(values.get(name)) in shared or (
+                    way != RETURN and id(value.get(name)) in shared
+                ):
+                    merger.unchecked = True
+            if not ready and paths.taken and len(values) == len(frozen):  # so no cell is new
                 ready = None if Mould in map(type, frozen) else made
             return way, value, values
 
-        def keep(result: Any, weight: Scalar, divisor: int) -> None:
+        def keep(end: End | Forever, weight: Scalar, divisor: int) -> None:
             if step.writes or merger.unchecked:
                 merger.check()
-            if weight:
-                share = once and not paths.taken and not merger.counting
-                key = self._frozen(step, view, result, share), divisor
-                found[key] = found[key] + weight if key in found else weight
+            if not weight:
+                return
+            if step.drawn and not isinstance(end, Forever) and type(end[1][step.drawn]) is Options:
+                divisor *= end[1][step.drawn].divisor
+                found[divisor] = self._spread(step, view, end, weight)
+                return
+            move = self._move(step, view, end, once and not paths.taken and not merger.counting)
+            moves = found.setdefault(divisor, {})
+            moves[move] = moves[move] + weight if move in moves else weight
 
         while True:
-            found: dict[tuple[tuple[int, Any], int], Scalar] = {}
+            found: dict[int, dict[Move, Scalar]] = {}  # by their divisor
             try:
                 paths.follow(run, keep)
                 break
@@ -253,14 +268,11 @@ class Runner:
                 continue
             except Unmergeable as why:
                 raise type(why)(*why.args, step.place) from None
-        common, moves = 1, []
-        for _, divisor in found:
-            common = lcm(common, divisor)
-        for ((way, new), divisor), weight in found.items():
-            w = weight if divisor == common else weight * (common // divisor)
-            share = None if type(w) is int and w == 1 else w
-            moves.append((way, None if way == RETURN else view.place[way], new, share))
-        return common, moves
+        common = lcm(*found)
+        row = [*found.pop(common, {}).items()]
+        for divisor, moves in found.items():
+            row += [(move, w * (common // divisor)) for move, w in moves.items()]
+        return common, row
 
     def _thawed(self, step: Step, view: View, frozen: State) -> Thawed:
         """A step as a function, with its arguments, and all the variables that it sees."""
@@ -268,34 +280,37 @@ class Runner:
         for i, x in enumerate(thaw(frozen, {})):  # loops are quicker here than comprehensions
             values[view.names[i]] = x
         for name in step.parameters:
-            arguments.append(values.get(name, UNBOUND.value))
+            arguments.append(values.get(name, _UNSET))
         names = step.code.co_freevars
         cells = tuple([values.setdefault(name, CellType()) for name in names]) if names else None
         return FunctionType(step.code, self._scope, None, None, cells), arguments, values
 
-    def _frozen(self, step: Step, view: View, result: Any, share: bool) -> tuple[int, Any]:
+    def _move(self, step: Step, view: View, end: End | Forever, share: bool) -> Move:
         """The way out of a run through a step, and its result or the variables that it keeps."""
-        if type(result) is Forever:
-            return RETURN, result
-        way, value, variables = result
+        if isinstance(end, Forever):
+            return RETURN, None, end
+        way, value, variables = end
         if way == RETURN:
-            return way, self._merger.returned(value, variables[HELD])
+            return way, None, self._merger.returned(value, variables[HELD])
         kept = []
         for name in view.kept[way]:
-            kept.append((value if name in step.parameters else variables).get(name, UNBOUND.value))
+            kept.append((value if name in step.parameters else variables).get(name, _UNSET))
         if share:
             self._merger.share(dict(zip(view.kept[way], kept, strict=True)), step.place)
-        return way, self._merger.freezer.freeze([*kept, UNBOUND.value])
+        return way, view.place[way], self._merger.freezer.freeze(kept) + _LAST
+
+    def _spread(self, step: Step, view: View, end: End, weight: Scalar) -> dict[Move, Scalar]:
+        """The move for each outcome of a draw, from the one run that has drawn them all."""
+        options, end[1][step.drawn] = end[1][step.drawn], None
+        way, place, new = self._move(step, view, end, False)
+        slot = view.kept[way].index(step.drawn) + 1
+        pairs = zip(options.values, options.weights, strict=True)
+        return {(way, place, (*new[:slot], x, *new[slot + 1 :])): weight * w for x, w in pairs}
 
 
 def _is_long(x: object) -> bool:
     """Whether a frozen value is a list or set of many items."""
     return type(x) is Mould and x.kind in (list, set) and len(x.parts) >= _LONG
-
-
-def _length(x: object) -> int:
-    """The room that a long number or text takes, in entries."""
-    return x.bit_length() // 8 if type(x) is int else len(x) // 16 if type(x) is str else 0
 
 
 def _leave(left: Flow, exits: Exits) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 from types import CodeType, FunctionType
 from typing import Any
@@ -18,10 +19,19 @@ from exactprob.models.surroundings import Origin, Surroundings
 from exactprob.spaces.outcomes import key_of
 from exactprob.weights.numbers.integers import Scalar
 
+_YOUNG = 100_000  # new objects between two passes of the cycle collector
+
 
 def solved(f: FunctionType, args: Any, named: Any) -> Distribution:
     """The distribution of one call of a model."""
-    result = _merged(f, args, named)
+    young, *older = gc.get_threshold()
+    if rare := 0 < young < _YOUNG:  # the collector's passes over the states would take a third
+        gc.set_threshold(_YOUNG, *older)
+    try:
+        result = _merged(f, args, named)
+    finally:
+        if rare:
+            gc.set_threshold(young, *older)
     return _by_paths(f, args, named, result) if isinstance(result, str) else result
 
 

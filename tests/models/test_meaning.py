@@ -1,5 +1,6 @@
 """Python keeps its meaning in a model, whether runs merge or not."""
 
+import gc
 import heapq
 import random
 import subprocess
@@ -26,6 +27,8 @@ from exactprob import (
     die,
     draw,
     flip,
+    highest,
+    limits,
     model,
     observe,
     point,
@@ -159,6 +162,34 @@ def shadowed(sum=max):
     return sum(draw(die(3)) for _ in range(2))
 
 
+def dealt():
+    deck, hand = [(rank, suit) for rank in (1, 2, 3) for suit in "sh"], []
+    for _ in range(3):
+        card = draw(uniform(deck))
+        deck.remove(card)
+        hand.append(card[0])
+    return tuple(hand), deck[0]
+
+
+def drawn_last():
+    xs, ys = [1, 2, 3], [0]
+    x = draw(die(xs.pop() + draw(die(2))))
+    same = draw(uniform([1.0, True + 1, "a", None]))
+    xs = ys if draw(flip()) else xs
+    x = draw(binomial(x, "p"))
+    card = draw(uniform([Card(x), Card(7)]))
+    return repr(same), card.rank, tuple(xs), xs is ys
+
+
+def not_our_draw(draw=abs):
+    x = draw(-2)
+    return str(x)
+
+
+def by_paths(f):
+    return model(eval("lambda: f()", {"f": f}))()  # it has no source, so its paths are followed
+
+
 @pytest.mark.parametrize(
     "f",
     [
@@ -173,11 +204,13 @@ def shadowed(sum=max):
         counts_calls,
         grows,
         shadowed,
+        dealt,
+        drawn_last,
+        not_our_draw,
     ],
 )
 def test_merging_gives_what_the_paths_give(f):
-    hidden = eval("lambda: f()", {"f": f})  # it has no source, so its paths are followed
-    assert model(f)() == model(hidden)()
+    assert model(f)() == by_paths(f)
     assert (SEEN, CALLS) == ([], 0)
 
 
@@ -285,3 +318,31 @@ def test_a_model_merges_wherever_it_is_typed(command, start, chance):
     root = Path(__file__).parents[2]
     done = subprocess.run(arguments, input=code, capture_output=True, text=True, cwd=root)
     assert done.stdout.strip() == str(Fraction(2, 3) * (1 - Fraction(1, 3**30))), done.stderr
+
+
+@pytest.mark.parametrize(
+    "items",
+    [(3, 1, 2), (1, True, 1.0, 0), ((1, "b"), (True, "b"), (0, "c")), (2, 1, float("nan")), "ba"],
+)
+def test_items_that_are_sorted_keep_the_order_of_their_ties(items):
+    def up():
+        return repr(sorted(items[draw(die(len(items))) - 1] for _ in range(4)))
+
+    def down():
+        return repr(sorted([items[draw(die(len(items))) - 1] for _ in range(4)], reverse=True))
+
+    for f in up, down:
+        assert model(f)() == by_paths(f)
+
+
+def test_draws_that_are_sorted_merge_as_they_come():
+    with limits.set(states=500):
+        best = model(lambda: sum(sorted([draw(die(4)) for _ in range(10)], reverse=True)[:3]))()
+    assert best == highest(die(4), 10, keep=3)
+
+
+def test_a_model_leaves_the_collector_as_it_was():
+    before = gc.get_threshold()
+    with pytest.raises(ZeroDivisionError):
+        model(lambda: 1 / draw(uniform([0, 1])))()
+    assert gc.get_threshold() == before
