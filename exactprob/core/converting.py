@@ -12,6 +12,7 @@ from exactprob.core.rows import Rows
 from exactprob.display.ordering import in_number_order
 from exactprob.display.text import expression_text, label_text
 from exactprob.errors import MissingExtraError, UsageError, missing_extra
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import Outcome, components
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
@@ -22,6 +23,7 @@ from exactprob.weights.numbers.exact_floats import ExactFloat
 _BACKENDS = ("pandas", "polars", "pyarrow")
 
 
+@waiting("converting")
 def kets_frame(state: State, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each outcome: a column for each axis, and the weight."""
     space, read = state.space, entry_reader(state.weights, ALWAYS)
@@ -30,6 +32,7 @@ def kets_frame(state: State, backend: str, weight: str, floats: bool) -> Any:
     return _frame([*_label_columns(space, places, "outcome"), (weight, weights)], backend)
 
 
+@waiting("converting")
 def rows_frame(rows: Rows, backend: str, weight: str, floats: bool) -> Any:
     """A dataframe with a row for each non-zero entry: the two outcomes, and the weight."""
     rows = rows.arranged(rows.domain.as_shown(), rows.codomain.as_shown())

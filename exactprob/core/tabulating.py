@@ -8,6 +8,7 @@ from typing import Any
 
 from exactprob.core.rows import Rows
 from exactprob.display.elements.tables import Table
+from exactprob.display.numerals.long_weights import LONG_BITS, LongWeight
 from exactprob.display.numerals.shortening import MOST_PARTS
 from exactprob.display.ordering import in_number_order
 from exactprob.display.views import Label, Weight
@@ -23,6 +24,9 @@ def weights_of(vector: Vector, totals_one: bool = False) -> Cells:
     """A function from a position to its weight, which is converted only when it is shown."""
     entries = vector.entries
     if vector.integral:
+        is_long = vector.smooth and vector.divisor.bit_length() > LONG_BITS
+        if is_long and totals_one and len(entries) > MOST_PARTS:
+            return lambda i: LongWeight(vector, i) if i in entries else Weight(vector.at(i))
         parts = list(entries.values()) if totals_one and len(entries) <= MOST_PARTS else []
         return lambda i: Weight(vector.at(i), parts=parts)
     read = cache(lambda: vector.reader(True))

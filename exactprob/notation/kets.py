@@ -14,7 +14,7 @@ from exactprob.notation.scanner import Scanner
 from exactprob.progress import progress
 from exactprob.weights.numbers.exact_floats import ExactFloat, exact_if_readable
 from exactprob.weights.numbers.integers import ONE, Scalar, parse_integer
-from exactprob.weights.numbers.literals import DECIMAL, plain_number
+from exactprob.weights.numbers.literals import DECIMAL, SHORT_DIGITS, plain_number
 from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 
 Pairs = list[tuple[Hashable, Scalar]]
@@ -41,9 +41,10 @@ def word_label(word: str) -> Hashable:
         return KEYWORDS.get(word, word)
     if _INTEGER.fullmatch(word):
         return parse_integer(word)
-    if _POINTED.fullmatch(word) and len(word) < 30 and repr(float(word)) == word:
+    pointed = _POINTED.fullmatch(word)
+    if pointed and SHORT_DIGITS < len(word) < 30 and repr(float(word)) == word:
         return exact_if_readable(float(word))
-    if _POINTED.fullmatch(word) or _FRACTION.fullmatch(word):
+    if pointed or _FRACTION.fullmatch(word):
         return ExactFloat(word)
     return word
 

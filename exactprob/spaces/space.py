@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from exactprob.display.ordering import in_number_order, sorted_positions
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
@@ -167,6 +167,7 @@ class Space(Set[Outcome]):
         """The outcomes at these positions."""
         return Space(tuple(self._outcomes[i] for i in positions), self._axes)
 
+    @waiting("sorting")
     def sorted(self, key: Any = None, reverse: bool = False) -> Space:
         """The same outcomes in their order, or in that of a function's values at them."""
         keys = self._outcomes if key is None else list(map(on_outcomes(key, self._axes), self))

@@ -46,6 +46,7 @@ def _is_integral(weights: VectorLike) -> TypeGuard[Vector]:
     return isinstance(weights, Vector) and weights.integral
 
 
+@waiting("comparing")
 def is_independent(
     state: State, a: Group | None, b: Group | None, given: Group, identically: bool = False
 ) -> bool:

@@ -7,6 +7,7 @@ from sympy import Expr
 
 from exactprob.errors import SpaceError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
+from exactprob.progress import waiting
 from exactprob.stats.variables import Values, Weighing, random_variable
 from exactprob.weights.conditions.guarding import guarded
 from exactprob.weights.conditions.ledger import NONZERO
@@ -24,6 +25,7 @@ def _mean(omega: Weighing, values: Values) -> Scalar:
     return omega.space.weighted_sum(omega.weights, values)
 
 
+@waiting("summing")
 def _covariance(omega: Weighing, a: Values, b: Values) -> Scalar:
     return _mean(omega, lambda i: a(i) * b(i)) - _mean(omega, a) * _mean(omega, b)
 

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from exactprob.errors import UsageError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import in_order
 from exactprob.spaces.states import State
@@ -24,6 +24,7 @@ IN_MODEL = ContextVar("in a model", default=False)
 Sampler = Callable[[object, object], list[Outcome]]
 
 
+@waiting("sampling")
 def sampler_for(state: State) -> Sampler:
     """The function from n and a seed to n draws, which are the same for equal distributions."""
     outcomes = in_order(state.space.support(state.weights))

@@ -32,6 +32,17 @@ def test_entries_quantiles_and_decimals(flips):
     assert omega.decimal(6) == " + ".join(f"0.{n:06}|{k}>" for k, n in digits.items())
 
 
+@pytest.mark.parametrize("biases", [BIASES, range(1000, 20_000, 2000)], ids=["close", "one leads"])
+def test_long_weights_are_shown_as_their_reduced_fractions_are(biases):
+    coins = Channel({k: flip(Fraction(k, 20_000)) for k in biases})
+    omega = ml({True: 2000, False: 6000}, coins)
+    reduced = Distribution(dict(omega.items()))
+    assert repr(omega) == repr(reduced)
+    for options in {}, {"places": 3}, {"places": 70}, {"notation": "textbook"}:
+        assert omega.text(**options) == reduced.text(**options)
+        assert omega.latex(**options) == reduced.latex(**options)
+
+
 def test_ties_and_marks_over_a_long_divisor():
     tiny = Fraction(1, 3**2000)
     weights = [

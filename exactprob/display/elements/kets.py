@@ -128,7 +128,7 @@ class Kets(Inline):
     def _shown(self, style: Style, latex: bool) -> str:
         most = self._most or style.most
         positions, skipped = kept(range(len(self.labels)), most)
-        weights = [self.weight(i) for i in positions]
+        weights = [self.weight(i) for i in progress(positions, "terms")]
         kets = [_ket(self.labels[i], style, latex) for i in positions]
         style = with_denominator(style, weights)
 

@@ -11,7 +11,12 @@ from sympy import Expr, S
 
 from exactprob.display.latex.expressions import bracketed, expression_latex
 from exactprob.display.latex.measuring import width
-from exactprob.display.numerals.shortening import digit_count, shorter_forms, sprawls
+from exactprob.display.numerals.shortening import (
+    digit_count,
+    fraction_digits,
+    shorter_forms,
+    sprawls,
+)
 from exactprob.display.style import BOTH, EXACT, Style
 from exactprob.display.text import decimal_text, expression_text
 from exactprob.errors import ExactProbError, UsageError
@@ -96,7 +101,7 @@ class Number:
         if w is None:
             if self.is_formula:
                 return _written(self.tree, style, latex)
-            return _stand_in(self.constant, style, latex)
+            return _stand_in(self.constant, digit_count(self.constant), style, latex)
         n, d = w.numerator, w.denominator
         if style.terminating and d > 1 and 10**_TERMINATING % d == 0 and abs(w) < 10**_LARGE:
             return Written(decimal_text(w, _TERMINATING).rstrip("0"), compound=n < 0)
@@ -107,16 +112,11 @@ class Number:
                     f"{expression_text(self.tree):.80}: give denominator=True for the least one"
                 )
             n, d = n * (style.denominator // d), style.denominator
-        room = 2 * (style.width - _BESIDE) if latex else _LINE
-        if max(abs(n), d).bit_length() * 0.30103 < room - 1:
+        if max(abs(n), d).bit_length() * 0.30103 < _room(style, latex) - 1:
             top, minus = integer_text(abs(n)), "-" * (n < 0)
             full = rf"\frac{{{top}}}{{{d}}}" if latex else f"{top}/{d}"
             return Written(minus + (top if d == 1 else full), compound=n < 0)
-        for form in shorter_forms(w, self._parts):
-            written = _written(form, style, latex)
-            if width(written.source) < 3 * style.width if latex else len(written.source) < 3 * room:
-                return written
-        return _stand_in(w, style, latex)
+        return long_fraction(w, w, self._parts, style, latex)
 
     def decimal(self, style: Style, latex: bool) -> Written:
         """Correctly rounded. Whole numbers and weights with symbols stay exact."""
@@ -163,9 +163,24 @@ def enclosed(weight: Written, style: Style, latex: bool) -> str:
     return bracketed(weight.source, style.width) if latex else f"({weight.source})"
 
 
-def _stand_in(w: Scalar, style: Style, latex: bool) -> Written:
+def long_fraction(
+    w: Scalar, near: Scalar, parts: Sequence[Scalar], style: Style, latex: bool
+) -> Written:
+    """A rational that fits no line: in a shorter form, or as ``near``, which rounds alike."""
+    most = 3 * (style.width if latex else _room(style, latex))
+    for form in shorter_forms(w, parts):
+        written = _written(form, style, latex)
+        if (width if latex else len)(written.source) < most:
+            return written
+    return _stand_in(near, fraction_digits(w), style, latex)
+
+
+def _room(style: Style, latex: bool) -> float:
+    return 2 * (style.width - _BESIDE) if latex else _LINE
+
+
+def _stand_in(w: Scalar, digits: int | None, style: Style, latex: bool) -> Written:
     """A marked decimal, with the length of the fraction that it stands for."""
-    digits = digit_count(w)
     count = "long powers" if digits is None else f"{digits:,} digits"
     places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
     write = _scientific if scientific(w, 1)[1] < -_SMALL else _decimal

@@ -9,9 +9,15 @@ from sympy import Add, Expr, Integer, Mul, Pow, S
 
 from exactprob.errors import TooLargeError
 from exactprob.weights.limits import limits
-from exactprob.weights.numbers.integers import Scalar, integer_text, prime_powers, small_radical
+from exactprob.weights.numbers.integers import (
+    ONE,
+    Scalar,
+    integer_text,
+    prime_powers,
+    small_radical,
+)
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent
-from exactprob.weights.scalars.operations import is_rational, rational
+from exactprob.weights.scalars.operations import is_rational
 from exactprob.weights.scalars.power_forms import long_powers, written_out
 
 _SHORT_BITS = 64
@@ -60,11 +66,14 @@ def digit_count(w: Scalar) -> int | None:
             w = written_out(w)
     except TooLargeError:
         return None
-    if not is_rational(w):
-        return None
+    return fraction_digits(w) if is_rational(w) else None
+
+
+def fraction_digits(w: Scalar) -> int:
+    """The digits in the longer side of a written-out fraction."""
     longer = max(abs(w.numerator), w.denominator)
     least = int((longer.bit_length() - 1) * log10(2)) + 1
-    return least + int(longer >= rational(10) ** least)
+    return least + int(longer >= (ONE * 10) ** least)
 
 
 def _over(above: Expr, below: Expr) -> Expr:

@@ -17,6 +17,7 @@ from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mea
 from exactprob.notation.expressions import NAME
 from exactprob.notation.kets import word_label
 from exactprob.spaces.outcomes import Outcome, key_of, plain
+from exactprob.weights.numbers.exact_floats import ExactFloat
 from exactprob.weights.numbers.integers import Scalar
 from exactprob.weights.numbers.literals import DECIMAL
 from exactprob.weights.scalars.operations import rational
@@ -138,7 +139,7 @@ class Cells(Reader):
 
         This ends the reading of the column.
         """
-        fractions = {key: text for key, text in self._spellings[name].items() if "/" in text}
+        fractions = {key_of(x): text for x, text in self._spellings[name].items() if "/" in text}
         self._spellings[name].clear()
         mixed = fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels)
         return fractions if mixed else {}
@@ -166,7 +167,8 @@ class Cells(Reader):
         label = cell_label(text.replace(",", ".") if comma and self._decimal == "," else text)
         if isinstance(label, str):
             return text
-        first = spellings.setdefault(key := key_of(label), text) or str(key)
+        key = label if type(label) is ExactFloat and label.denominator > 1 else key_of(label)
+        first = spellings.setdefault(key, text) or str(key)
         if first.lower() != text.lower():
             raise ParseError(
                 f"{first} and {text} in {column} are one number: spell them alike, "

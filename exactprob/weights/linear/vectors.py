@@ -7,15 +7,17 @@ is ``integral``, and the same loops then run at flint's integer speed.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
+from contextlib import nullcontext
 from operator import index
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 from sympy import Abs, Add, Expr
 
+from exactprob.progress import waiting
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
-from exactprob.weights.limits import limits
+from exactprob.weights.limits import digits_in, limits
 from exactprob.weights.numbers.integers import (
     MODULUS,
     ONE,
@@ -184,6 +186,7 @@ class Vector:
         """``f`` of the entry, zero or not, at each position of a space."""
         return Vector.of({i: f(self.at(i)) for i in range(len(space))})
 
+    @waiting("powers")
     def power(self, r: Scalar, space: Sized, ledger: Ledger) -> Vector:
         """Every entry to the power ``r`` ≥ 0, at each position of a space."""
         if isinstance(r, RATIONAL) and r:
@@ -278,7 +281,9 @@ class Vector:
         """This, once it is known to be within the limits."""
         if self.divisor < _LONG and not (self.entries and max(self.entries.values()) > _LONG):
             return self
-        vector = self.reduced() if self.bits() > limits.digits else self
+        digits = digits_in(self.bits())
+        fits = digits <= limits.digits and digits * len(self.entries) <= limits.total_digits
+        vector = self if fits else self.reduced()
         limits.check_bits(vector.bits(), "this result", len(vector.entries))
         return vector
 
@@ -286,13 +291,13 @@ class Vector:
         """An integral vector without a long factor that all its entries share with the divisor."""
         if not self.integral or self.divisor < _CHEAP:
             return self
-        start = shared_with(self.divisor, (), self.smooth) if self.smooth else self.divisor
-        if 8 * start.bit_length() < self.divisor.bit_length():  # too little to gain
-            return self
-        shared = common_factor(self.entries.values(), start)
-        if shared == 1:
-            return self
-        entries = {i: w // shared for i, w in self.entries.items()}
+        with waiting("cancelling") if self.divisor > _LONG else nullcontext():
+            start = shared_with(self.divisor, (), self.smooth) if self.smooth else self.divisor
+            if 8 * start.bit_length() < self.divisor.bit_length():  # too little to gain
+                return self
+            if (shared := common_factor(self.entries.values(), start)) == 1:
+                return self
+            entries = {i: w // shared for i, w in self.entries.items()}
         return Vector(entries, self.divisor // shared, True, self.smooth)
 
     def equals(self, other: Vector) -> bool:

@@ -20,13 +20,16 @@ _PLAIN_NUMBER = re.compile(rf"\s*([-+]?{DECIMAL})(?:\s*/\s*({DECIMAL}))?\s*")
 
 # A double holds 15.9 digits. A computed one matches a 12-digit decimal, or a fraction with a
 # denominator this small, by accident about once in 10,000 times.
-_SHORT_DIGITS = 12
+SHORT_DIGITS = 12
 _SMALL_DENOMINATOR = 10**6
 _SLIP = Fraction(1, 10**15)
 
 
 def decimal_value(text: str) -> Scalar:
     """The exact value of a numeral that matches ``DECIMAL``, with an optional sign."""
+    whole, _, fraction = text.partition(".")
+    if len(text) < 20 and fraction.isdecimal() and whole.isdecimal():  # the usual case
+        return fmpq(int(whole + fraction), 10 ** len(fraction))
     mantissa, _, exponent = text.replace("_", "").lower().lstrip("+").partition("e")
     whole, _, fraction = mantissa.partition(".")
     digits = fmpz(parse_integer(whole + fraction))
@@ -108,7 +111,7 @@ def float_reading(value: Any) -> Scalar | None:
         return None
     size, text = getattr(value, "itemsize", 8), _float_text(value)
     digits = len(text.lower().partition("e")[0].replace(".", "").strip("-0"))
-    short, small = {2: (3, 16), 4: (5, 300)}.get(size, (_SHORT_DIGITS, _SMALL_DENOMINATOR))
+    short, small = {2: (3, 16), 4: (5, 300)}.get(size, (SHORT_DIGITS, _SMALL_DENOMINATOR))
     if digits <= short or (value == int(value) and abs(value) <= 2 ** (size * 6)):
         return decimal_value(text)
     binary = Fraction(float(value))
