@@ -45,7 +45,10 @@ _REMEMBERED = [*_MAKERS, Distribution, Multiset]
 _COMMON = [draw, observe, Fraction, abs, len, max, min, range, sorted, sum, zip]  # harmless
 _AS_THEY_ARE: dict[int, Any] = {id(f): f for f in _COMMON}
 _SIMPLE = frozenset([int, str, float])
-_HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy", "itertools")
+_BUILT_IN = frozenset([list, set, dict, tuple, str])
+_READERS = frozenset(["get", "keys", "values", "items", "index", "count", "copy"])  # of these
+_RISKY = frozenset(map(id, [setattr, delattr, map, filter, iter]))
+_HARMLESS = ("exactprob", "builtins", "math", "fractions", "sympy")
 _GAIN = 5  # the slot of a frozen call that has the integer to add to its result
 _NESTING = 20  # of calls on Python's own stack
 
@@ -161,8 +164,10 @@ class Merger:
         """What to call in place of f."""
         if known := self._callees.get(id(f)):
             return known
-        if type(f) is BuiltinFunctionType and type(f.__self__) in (list, set):
-            self.unchecked |= id(f.__self__) in self.surroundings.shared or f.__name__ == "sort"
+        if type(f) is BuiltinFunctionType and type(f.__self__) in _BUILT_IN:
+            if f.__name__ not in _READERS:  # a dict may be the attributes of a shared object
+                x = f.__self__
+                self.unchecked |= type(x) is dict or id(x) in self.surroundings.shared
             return f
         inner, first = (f.__func__, (f.__self__,)) if type(f) is MethodType else (f, ())
         if type(inner) is FunctionType:
@@ -173,9 +178,13 @@ class Merger:
                     how == SUMMAND and self._summed >= {inner.__code__, self._code}
                 )
                 return partial(_Pending if later else self._call, inner, *first)
-        harmless = str(getattr(f, "__module__", "")).startswith(_HARMLESS) and f is not setattr
-        self.unchecked |= not harmless
+        harmless = str(getattr(f, "__module__", "")).startswith(_HARMLESS)
+        self.unchecked |= not harmless or bool(first) or id(f) in _RISKY  # as omega.map(g) calls g
         return f
+
+    def maker(self, f: Any) -> Any:
+        """The same where calls cannot merge. Distributions are still made only once."""
+        return self._callees.get(id(f), f)
 
     def fold(self, loop: FunctionType, items: Any, name: str) -> Any:
         """A comprehension, or the built-in function of this name over one."""
@@ -330,11 +339,7 @@ class Merger:
     def _tail_calls(self, calls: Flow) -> Flow:
         """The results of some calls. Those that end in other calls are the states of a chain."""
 
-        first: dict[State, tuple[Flow, Flow]] = {}
-
         def expand(call: State) -> tuple[Flow, Flow]:
-            if call in first:
-                return first.pop(call)
             held, f, args, named, gain = thaw(call[1:], {})
             flow = self._run(f, args, named or {}, held, False)
             if type(gain) is Tally or gain or f.__code__ in self._summed:
@@ -350,11 +355,6 @@ class Merger:
 
         if not calls.weights:
             return calls
-        if len(calls.weights) == 1 and not self._summed:  # most calls end in no other
-            ((call, weight),) = calls.weights.items()
-            further, left = first[call] = expand(call)
-            if not further.weights and weight == calls.divisor:
-                return left.mapped(itemgetter(1))
         place = _place(next(iter(calls.weights)))
         names = {_GAIN: "the sum of these calls"} if self._summed else {}
         solve = partial(explored, choices=self.choices, watch=watch)

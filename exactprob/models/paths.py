@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
-from itertools import count
-from math import prod
+from itertools import accumulate, count
+from operator import mul
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
@@ -154,7 +154,8 @@ class Paths:
     def _needed(self) -> int:
         """The draws so far. If all paths so far are as long, the rest are taken to be like them."""
         if len(self._depths) == 1 and self._at + 1 in self._depths:
-            return max(self._spent, prod(size for _, size in self.taken) * len(self.taken))
+            runs = accumulate((size for _, size in self.taken), mul)  # that get past each draw
+            return max(self._spent, sum(depth * n for depth, n in enumerate(runs, start=1)))
         return self._spent
 
     def _frames(self) -> list[FrameType]:

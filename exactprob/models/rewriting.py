@@ -66,7 +66,8 @@ def has_call(*trees: ast.AST) -> bool:
 class Rewriter(ast.NodeTransformer):
     """Sends each call through the run, and makes a function of each comprehension that calls.
 
-    Under ``try`` and ``with`` calls stay as they are, so that exceptions reach their handlers.
+    Under ``try`` and ``with`` calls do not merge, so that exceptions reach their handlers. Nor
+    do they in a comprehension that stays one, which may run under a handler elsewhere.
     """
 
     def __init__(self, variables: Container[str], fixed: Container[str]) -> None:
@@ -83,8 +84,10 @@ class Rewriter(ast.NodeTransformer):
         self.hides_calls |= self._guarded
         if isinstance(node, _Comprehension):
             folds = {ast.ListComp: _FOLDS["list"], ast.SetComp: _FOLDS["set"], ast.DictComp: _DICT}
-            new = self._folded(node, folds.get(type(node))) or node
-            self.hides_calls |= new is node and has_call(node)
+            if (new := self._folded(node, folds.get(type(node)))) is None:
+                self.hides_calls |= has_call(node)
+                self._guarded = True
+                new = super().visit(node)
         else:
             new = super().visit(node)
         self._guarded = before
@@ -98,7 +101,7 @@ class Rewriter(ast.NodeTransformer):
         return template(f"return {RETURN}, _ep_value", node, value=value)[0]
 
     def visit_Call(self, node: ast.Call) -> Any:
-        if self._guarded or ast.unparse(node.func).startswith(PREFIX):
+        if ast.unparse(node.func).startswith(PREFIX):
             return self.generic_visit(node)
         match node:
             case ast.Call(ast.Name(name), [ast.GeneratorExp() | ast.ListComp() as inner], named):
@@ -108,8 +111,10 @@ class Rewriter(ast.NodeTransformer):
                     fold = (*_FOLDS[name][:2], "sorted(_ep_x, reverse=True)") if down else None
                 if name not in self._variables and (folded := self._folded(inner, fold, name)):
                     return folded
+        self.hides_calls |= any(named.arg in ("key", None) for named in node.keywords)
         self.generic_visit(node)
-        node.func = template("_ep_run.callee(_ep_f)", node.func, f=node.func)[0].value
+        text = f"_ep_run.{'maker' if self._guarded else 'callee'}(_ep_f)"
+        node.func = template(text, node.func, f=node.func)[0].value
         return node
 
     def _folded(

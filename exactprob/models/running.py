@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Exits = defaultdict[int, Flow]  # the flow that has left a block by each way
-Move = tuple[int, Any, Any]  # a way out, how to place what is frozen in the state, and that
+Move = tuple[int, Any, Any]  # a way out, the view's ``place`` for it, and the frozen values
 Row = tuple[int, list[tuple[Move, Scalar]]]  # a divisor, and the moves from one state
 End = tuple[int, Any, dict[str, Any]]  # a way out, the result or the locals, and what was thawed
 Thawed = tuple[FunctionType, list[Any], dict[str, Any]]

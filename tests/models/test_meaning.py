@@ -186,6 +186,35 @@ def not_our_draw(draw=abs):
     return str(x)
 
 
+LAMP = {"on": False}
+
+
+def switch(_):
+    LAMP["on"] = not LAMP["on"]
+    return LAMP.get("on")
+
+
+# Two runs put the lamp back as it was, so only a look after each run shows the change.
+def switches_in_map():
+    return draw(flip()), *map(switch, [0])
+
+
+def switches_in_key():
+    return draw(flip()), max([0], key=switch), LAMP.get("on")
+
+
+def switches_in_a_distribution():
+    return draw(flip()), draw(point(0).map(switch))
+
+
+def switches_by_method():
+    return draw(flip()), LAMP.update(on=not LAMP.get("on")), LAMP.get("on")
+
+
+def counts_faces():
+    return tuple(Counter(draw(die(k)) for k in (2, 3, 2)).items())
+
+
 def by_paths(f):
     return model(eval("lambda: f()", {"f": f}))()  # it has no source, so its paths are followed
 
@@ -207,6 +236,11 @@ def by_paths(f):
         dealt,
         drawn_last,
         not_our_draw,
+        switches_in_map,
+        switches_in_key,
+        switches_in_a_distribution,
+        switches_by_method,
+        counts_faces,
     ],
 )
 def test_merging_gives_what_the_paths_give(f):
@@ -276,6 +310,15 @@ def test_too_many_paths_say_why_runs_do_not_merge():
         exec(f"def f():\n {body}", names)
         with pytest.raises(TooLargeError, match=r"line 2: .* source cannot be found"):
             model(names["f"])()
+
+
+def test_too_many_paths_are_refused_before_they_are_followed(capsys):
+    def f():
+        return len(Counter(print() or draw(die()) for _ in range(7)))
+
+    with pytest.raises(TooLargeError, match="one by one"):
+        model(f)()
+    assert len(capsys.readouterr().out) < 20_000  # of two million draws
 
 
 def test_a_traceback_has_the_line_of_each_function():

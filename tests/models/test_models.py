@@ -396,3 +396,10 @@ def test_a_count_can_be_observed_but_not_drawn():
     assert (weekday(5)[True] - 1215 / (1215 + 2 * exp(4))).simplify() == 0
     with pytest.raises(UsageError, match="infinitely many"):
         model(lambda: draw(poisson(1)))()
+
+
+def test_the_weights_of_calls_stay_in_lowest_terms():
+    def parity(depth):
+        return (parity(depth - 1) + parity(depth - 1)) % 2 if depth else draw(die()) % 2
+
+    assert model(parity)(60) == uniform([0, 1])
