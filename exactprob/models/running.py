@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Exits = defaultdict[int, Flow]  # the flow that has left a block by each way
 Move = tuple[int, Any, Any]  # a way out, the view's ``place`` for it, and the frozen values
-Row = tuple[int, list[tuple[Move, Scalar]]]  # a divisor, and the moves from one state
+Row = tuple[int, list[tuple[int, Any, Any, Scalar]]]  # a divisor, and the moves from one state
 End = tuple[int, Any, dict[str, Any]]  # a way out, the result or the locals, and what was thawed
 Thawed = tuple[FunctionType, list[Any], dict[str, Any]]
 
@@ -212,7 +212,7 @@ class Runner:
                     common *= scale
                 if divisor != common:
                     weight = weight * (common // divisor)
-            for (way, place, frozen), share in moves:
+            for way, place, frozen, share in moves:
                 new, target = place(state + frozen) if place else frozen, ways[way]
                 w = weight if share is _SURE else weight * share
                 before = target.get(new)
@@ -268,10 +268,10 @@ class Runner:
                 continue
             except Unmergeable as why:
                 raise type(why)(*why.args, step.place) from None
-        common = lcm(*found)
-        row = [*found.pop(common, {}).items()]
+        common, row = lcm(*found), []
         for divisor, moves in found.items():
-            row += [(move, w * (common // divisor)) for move, w in moves.items()]
+            for (way, place, new), w in moves.items():
+                row.append((way, place, new, w if divisor == common else w * (common // divisor)))
         return common, row
 
     def _thawed(self, step: Step, view: View, frozen: State) -> Thawed:
