@@ -15,6 +15,7 @@ from exactprob.counts.laws import PLUS, Finite, Law, called, certain, check_weig
 from exactprob.counts.ratios import Rational
 from exactprob.display.views import Formula, Inline, Tex
 from exactprob.weights import series
+from exactprob.weights.balls.absorption import Bounds
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.linear.convolution import convolution
 from exactprob.weights.linear.vectors import Entries, Vector
@@ -22,7 +23,7 @@ from exactprob.weights.numbers.integers import ONE, ZERO, Scalar, product
 from exactprob.weights.numbers.literals import whole_number
 from exactprob.weights.scalars.expressions.to_sympy import to_display, to_sympy
 from exactprob.weights.scalars.factorials import whole_power
-from exactprob.weights.scalars.operations import total
+from exactprob.weights.scalars.operations import is_constant, total
 
 Shares = tuple[tuple[Scalar, Law], ...]
 Copies = tuple[tuple[int, Law], ...]
@@ -32,6 +33,18 @@ def _weighted_sum(terms: list[tuple[Scalar, Expr | None]]) -> Expr | None:
     if any(formula is None for _, formula in terms):
         return None
     return sympy.Add(*(to_sympy(w) * formula for w, formula in terms))
+
+
+def _weighted_bounds(terms: list[tuple[Scalar, Law, int]]) -> Bounds | None:
+    """Bounds on Σ w cdf(k), if some of the laws have them and there are no symbols."""
+    found = [law.bounds(k) for _, law, k in terms]
+    if not any(found):
+        return None
+    low = high = ZERO
+    for (w, law, k), bounds in zip(terms, found, strict=True):
+        a, b = bounds or [law.cdf(k)] * 2
+        low, high = low + w * a, high + w * b
+    return (low, high) if is_constant(low) and is_constant(high) else None
 
 
 def _bracketed(part: object, needed: bool) -> Inline:
@@ -91,6 +104,9 @@ class Mixture(Law):
 
     def cdf(self, k: int) -> Scalar:
         return self._mixed(law.cdf(k) for _, law in self.shares)
+
+    def bounds(self, k: int) -> Bounds | None:
+        return _weighted_bounds([(w, law, k) for w, law in self.shares])
 
     def formula(self, k: Expr, cumulative: bool) -> Expr | None:
         return _weighted_sum([(w, law.formula(k, cumulative)) for w, law in self.shares])
@@ -205,6 +221,9 @@ class Shift(Convolution):
 
     def cdf(self, k: int) -> Scalar:
         return total([w * self._law.cdf(k - j) for j, w in self._by.items() if j <= k])
+
+    def bounds(self, k: int) -> Bounds | None:
+        return _weighted_bounds([(w, self._law, k - j) for j, w in self._by.items() if j <= k])
 
     def formula(self, k: Expr, cumulative: bool) -> Expr | None:
         return _weighted_sum(

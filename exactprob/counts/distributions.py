@@ -24,7 +24,7 @@ from exactprob.counts.laws import Finite, Law, Z
 from exactprob.display.displayable import textbook_decimal
 from exactprob.display.elements.events import FOLLOWS, across
 from exactprob.display.elements.kets import Kets
-from exactprob.display.plots.charts import check_bars, name_axes
+from exactprob.display.plots.charts import MOST_MARKS, check_bars, name_axes
 from exactprob.display.style import BOUNDED, EXACT, PAPER, PLAIN, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import DOTS, Formula, Tex, View, with_name
@@ -160,9 +160,10 @@ class CountDistribution(Blend):
         return self._shares[0][1]
 
     @waiting("summing")
-    def _on(self, counts: Iterable[int]) -> Multiset:
-        space = Space.of(counts)
-        weights = Vector.of(dict(enumerate(self._law.entries(space.labels))))
+    def _on(self, counts: Iterable[int], roughly: bool = False) -> Multiset:
+        space, law = Space.of(counts), self._law
+        entries = searching.heights(law, space.labels) if roughly else law.entries(space.labels)
+        weights = Vector.of(dict(enumerate(entries)))
         return internal.make_kets(Multiset, space, weights, self._conditions)
 
     def _listed(self) -> Distribution:
@@ -426,14 +427,15 @@ class CountDistribution(Blend):
         """
         space = Space.of(self._bulk() if counts is None else counts)
         check_bars(len(space))
-        return name_axes(self._on(map(count, space)).plot(ax, **options), None, ["probability"])
+        bars = self._on(map(count, space), roughly=len(space) > MOST_MARKS)
+        return name_axes(bars.plot(ax, **options), None, ["probability"])
 
     def sorted(self) -> CountDistribution:
         """This distribution, since counts are in order already."""
         return self
 
     def _bulk(self) -> Iterable[int]:
-        if shown_symbols(Vector.of(head := self._law.head())):
+        if not self._law.early and shown_symbols(Vector.of(head := self._law.head())):
             return head
         return range(self.quantile(_LEFT_OUT), self.quantile(1 - _LEFT_OUT) + 1)
 

@@ -23,6 +23,7 @@ from exactprob.display.views import DOTS, ByNotation, Formula, Inline, Tex
 from exactprob.errors import TooLargeError
 from exactprob.progress import progress
 from exactprob.stats.generating import polynomial_at, thinned
+from exactprob.weights.balls.absorption import Bounds
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
@@ -48,6 +49,7 @@ class Law:
     """A generating function whose coefficients are ≥ 0 and total 1."""
 
     of: Callable[..., Law]
+    early = 0  # up to this count, ``bounds`` come sooner than the moments that guide a search
 
     def check(self, reader: Reader) -> None:
         """Raise if the fields give no distribution, and note what they assume of symbols."""
@@ -108,6 +110,10 @@ class Law:
         """P(0) + ... + P(k), for k ≥ 0."""
         return total(self.first(k + 1))
 
+    def bounds(self, k: int) -> Bounds | None:
+        """Two close numbers with the cdf between them, where those come far sooner than it."""
+        return None
+
     def formula(self, k: Expr, cumulative: bool) -> Expr | None:
         """The entry or the cdf at every integer k, if there is a closed form."""
         fraction = fraction_in(self.pgf(Z, Reader()), VARIABLE)
@@ -151,6 +157,10 @@ class Law:
     def parts(self) -> tuple[Any, ...]:
         """The fields, as ``of`` takes them."""
         return tuple(getattr(self, field.name) for field in fields(self))  # type: ignore[arg-type]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy leaves behind what was worked out."""
+        return type(self), self.parts()
 
     def mapped(self, f: Callable[[Scalar], Scalar]) -> Law:
         """The law with f of each scalar in it."""

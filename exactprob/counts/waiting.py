@@ -16,13 +16,14 @@ from exactprob.counts.ratios import Rational, fraction_of, reduced
 from exactprob.errors import SpaceError, WeightError
 from exactprob.progress import progress
 from exactprob.weights import series
+from exactprob.weights.balls.absorption import Bounds, Squares, Steps
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.solving import cancelled_product, fixed_point
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
-from exactprob.weights.scalars.operations import is_rational, total
+from exactprob.weights.scalars.operations import is_constant, is_rational, total
 from exactprob.weights.series import Series
 
 END = 0  # the state in which the wait is over. It has no steps
@@ -30,6 +31,8 @@ Moves = Mapping[tuple[int, int], Scalar]  # the chance of each next state and in
 
 _WHAT = "following this chain so far"
 _SMALL = 200  # up to this many states, a far entry comes sooner from the generating function
+_FEW = 110  # up to this many states, bounds after many steps come sooner by squaring
+_EARLY = 4096
 _STEPS_PER_ENTRY = 2
 _SYMBOLIC_STEP = 80  # the cost of a symbolic step, in integer steps
 
@@ -92,6 +95,26 @@ class Wait(Rational):
 
     def cdf(self, k: int) -> Scalar:
         return super().cdf(k) if self._is_far(k) else Law.cdf(self, k)
+
+    @cached_property
+    def early(self) -> int:  # type: ignore[override]
+        weights = (w for row in (self.start, *self.steps) for _, w in row)
+        return _EARLY if all(map(is_constant, weights)) else 0
+
+    @cached_property
+    def _floats(self) -> Steps:
+        return Steps(dict(self.start), self._rows)
+
+    @cached_property
+    def _squares(self) -> Squares:
+        return Squares(dict(self.start), self._rows)
+
+    def bounds(self, k: int) -> Bounds | None:
+        if not self.early:
+            return None
+        size = len(self.steps)
+        far = size <= _FEW and k > max(10 * _EARLY, size**3 // 10)
+        return (self._squares if far else self._floats).bounds(k)
 
     def _solved(self, rows: dict[int, Entries]) -> Entries:
         """The x with ``x[i] = Σ rows[i][j] x[j]``, where x[END] is 1."""

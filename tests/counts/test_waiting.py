@@ -1,6 +1,8 @@
 """Hitting times against chains that are run step by step, and chains that add up."""
 
+import pickle
 from fractions import Fraction
+from math import comb
 
 import pytest
 import sympy
@@ -20,7 +22,9 @@ from exactprob import (
     point,
     uniform,
 )
-from exactprob.counts.internal import from_chain, from_fraction
+from exactprob.counts.internal import from_chain, from_fraction, law_of
+from exactprob.counts.searching import heights
+from exactprob.weights.balls.absorption import Squares, Steps
 from exactprob.weights.scalars.operations import rational
 
 RUN = Channel({0: "(1-p)|0> + p|1>", 1: "(1-p)|0> + p|2>", 2: "1|2>"})
@@ -88,7 +92,62 @@ def test_a_thousand_states():
     assert (wait.expectation(), wait.variance()) == (500**2, 2 * 500**2 * (500**2 - 1) // 3)
     assert (wait[499], wait[500]) == (0, Rational(2, 2**500))
     with pytest.raises(TooLargeError):
-        wait.median()
+        ruin(2000, Fraction(1, 2)).hitting_time(1000, {0, 2000}).median()
+
+
+def coupons(n):
+    chain = Channel.from_function(lambda i: flrn({i: i, i + 1: n - i}), start=0)
+    return chain.hitting_time(0, {n})
+
+
+def all_seen(n, draws):
+    """By inclusion and exclusion."""
+    ways = sum((-1) ** j * comb(n, j) * (n - j) ** draws for j in range(n + 1))
+    return Fraction(ways, n**draws)
+
+
+@pytest.mark.parametrize("level", ["1e-30", "1/2", "0.999999999999999"])
+def test_quantiles_of_a_long_wait(level):
+    found = coupons(365).quantile(level)
+    assert all_seen(365, found - 1) < Fraction(level) <= all_seen(365, found)
+
+
+def test_a_tie_is_decided_exactly():
+    wait, level = coupons(7), all_seen(7, 20)
+    assert (wait.quantile(level), wait.quantile(level + Fraction(1, 10**300))) == (20, 21)
+
+
+def test_a_wait_of_a_trillion_steps():
+    rare = Fraction(1, 10**12)
+    wait = Channel({0: {1: 1}, 1: {0: 1 - rare, 2: rare}, 2: {2: 1}}).hitting_time(0, {2})
+    rounds = sympy.ceiling((sympy.log(2) / -sympy.log(1 - Rational(rare))).n(40))
+    assert wait.median() == 2 * rounds == pickle.loads(pickle.dumps(wait)).median()
+
+
+@settings(max_examples=30)
+@given(st.lists(ROWS, min_size=3, max_size=3), ROWS, st.integers(0, 200))
+def test_bounds_hold_the_cdf(rows, first, steps):
+    def chances(row):
+        return {j: rational(w, sum(row)) for j, w in enumerate(row) if w}
+
+    start, rows = chances(first), [{}, *map(chances, rows)]
+    state = start
+    for _ in range(steps):
+        state = {
+            j: sum(w * (rows[i] or {0: 1}).get(j, 0) for i, w in state.items()) for j in range(4)
+        }
+    for kind in Steps, Squares:
+        low, high = kind(start, rows).bounds(steps)
+        assert low <= state.get(0, 0) <= high < low + rational(1, 10**12)
+
+
+def test_samples_and_bars_agree_with_exact_values():
+    wait, stages = coupons(12), convolve(*(geometric(Fraction(i, 12)) for i in range(1, 13)))
+    for change in lambda w: w, lambda w: convolve(w, uniform([0, 3])), lambda w: (w + point(9)) / 2:
+        rough, exact = change(wait), change(stages)
+        assert rough.sample(30, seed=1) == exact.sample(30, seed=1)
+        drawn = map(float, heights(law_of(rough), range(90)))
+        assert list(drawn) == pytest.approx([float(exact[j]) for j in range(90)], abs=1e-11)
 
 
 def test_an_exploding_die():

@@ -17,7 +17,7 @@ from exactprob.errors import TooLargeError, UsageError, missing_extra
 _LONGEST_VALUE = 19  # characters; a longer exact value is marked as a rounded one
 _LONGEST_IN_CELL = 9
 _LONGEST_NAME = 30
-_MOST_MARKS = 60  # more bars than this cannot each carry a text
+MOST_MARKS = 60  # more bars than this cannot each carry a text
 _VISIBLE = 1 / 100  # of the tallest bar; a lower one has no mark
 _FEW_BARS = 6  # so few all keep their marks, since a rare outcome may be the point
 _MOST_MARKED_SIDE = 16
@@ -106,7 +106,7 @@ def bars(ax: Any, scale: Scale, series: Mapping[str, Sequence[Weight | None]], s
             bar.set(edgecolor=bar.get_facecolor(), linewidth=0.8)
         tops += zip(places, heights[k], strict=True)
     ax.margins(x=0.05 if scale.places[1:] else 1, y=0.1)
-    if 0 < len(tops) <= _MOST_MARKS:
+    if 0 < len(tops) <= MOST_MARKS:
         weights = [w for column in series.values() for w in column]
         marks = iter(_marks([w for w in weights if w is not None], style, _LONGEST_VALUE))
         texts = ["undefined" if w is None else next(marks) for w in weights]
