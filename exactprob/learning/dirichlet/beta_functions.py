@@ -30,7 +30,7 @@ from exactprob.weights.scalars.expressions.to_sympy import to_sympy
 from exactprob.weights.scalars.operations import divide, is_constant, is_rational, total
 
 T = TypeVar("T")
-Mixture = Sequence[tuple[Scalar, Scalar, Scalar]]
+Mixture = Sequence[tuple[Scalar, Scalar, Expr]]  # long weights are slow to read, and seldom needed
 
 _SHORT = 50  # the terms of a closed form with radicals, and the degree that is searched for roots
 _LONGEST_SERIES = 2000  # the terms that are added up to one rational
@@ -43,6 +43,10 @@ def _triples(parameters: Sequence[T], one: T) -> list[tuple[T, T, T]]:
     return list(zip(full[::3], full[1::3], full[2::3], strict=True))
 
 
+def _is_no_count(c: Expr) -> bool:
+    return bool(c.p <= 0 if c.is_Rational else c.is_number and c.is_positive is False)
+
+
 class _OfMixture(Special):
     """A rising function of its first argument, from 0 at 0 to 1 at 1."""
 
@@ -53,12 +57,13 @@ class _OfMixture(Special):
         if floats := given.atoms(Float):
             exact = cls(*given.xreplace({f: Rational(f) for f in floats}))
             return exact.evalf(float_digits(floats))
-        if any(c.is_number and c.is_positive is False for c in (*given[1::3], *given[2::3])):
+        if any(map(_is_no_count, (*given[1::3], *given[2::3]))):
             return S.NaN
         if isinstance(x, _OfMixture) and x.func is not cls and x.args[1:] == parameters:
             return x.args[0]
         read = Evaluator(Ledger())
-        at, mixture = read.expression(x), _triples(list(map(read.expression, parameters)), ONE)
+        at, triples = read.expression(x), _triples(parameters, S.One)
+        mixture = [(read.expression(a), read.expression(b), w) for a, b, w in triples]
         if is_constant(at) and (sign(at) <= 0 or sign(at - 1) >= 0):
             inside = cls is BetaCdf or at in (0, 1)
             return (S.One if sign(at) > 0 else S.Zero) if inside else S.NaN
@@ -108,13 +113,14 @@ class BetaCdf(_OfMixture):
             short = (
                 is_rational(x) or not is_constant(x) or all(a + b < _SHORT for a, b, _ in mixture)
             )
-            return to_sympy(_binomial_tails(x, mixture)) if short else None
+            return to_sympy(_binomial_tails(x, mixture, read)) if short else None
         if len(mixture) > _MOST_SHOWN:
             return None
         parts = [_one_cdf(x, a, b, read) for a, b, _ in mixture]
         if any(part is None for part in parts):
             return None
-        return to_sympy(total([w * part for (_, _, w), part in zip(mixture, parts, strict=True)]))
+        weights = (read.expression(w) for _, _, w in mixture)
+        return to_sympy(total([w * part for w, part in zip(weights, parts, strict=True)]))
 
     def _in_sympy(self) -> Expr:
         x, triples = self.args[0], _triples(self.args[1:], S.One)
@@ -127,12 +133,12 @@ class BetaCdf(_OfMixture):
         return f"({printer._print(self._in_sympy())})"
 
 
-def _binomial_tails(x: Scalar, mixture: Mixture) -> Scalar:
+def _binomial_tails(x: Scalar, mixture: Mixture, read: Evaluator) -> Scalar:
     """A Beta(a, b) chance is at most x as often as a + b - 1 trials at x have a successes."""
     by_trials: dict[int, dict[int, Scalar]] = {}
     for a, b, w in mixture:
         weights = by_trials.setdefault(int(a + b) - 1, {})
-        weights[int(a)] = weights.get(int(a), ZERO) + w
+        weights[int(a)] = weights.get(int(a), ZERO) + read.expression(w)
     odds = (x.denominator - x.numerator, x.numerator) if is_rational(x) else (1 - x, x)
     tails = []
     for n, weights in by_trials.items():
@@ -170,13 +176,13 @@ class BetaQuantile(_OfMixture):
             return to_sympy(1 - read.raised(1 - x, divide(ONE, b)))
         if not others and 2 * a == 2 * b == 1:
             return sympy.sin(pi * to_sympy(x) / 2) ** 2
-        whole = all(is_integer(a) and is_integer(b) and is_rational(w) for a, b, w in mixture)
+        whole = all(is_integer(a) and is_integer(b) and w.is_Rational for a, b, w in mixture)
         return _root(to_sympy(x), mixture) if whole and is_rational(x) else None
 
 
 def _root(level: Expr, mixture: Mixture) -> Expr | None:
     """The quantile for a polynomial cdf, if it is a simple fraction or the root of a quadratic."""
-    parameters = [to_sympy(c) for component in mixture for c in component]
+    parameters = [c for a, b, w in mixture for c in (to_sympy(a), to_sympy(b), w)]
     if all(a + b < _SHORT for a, b, _ in mixture):
         x = sympy.Dummy()
         factors = sympy.Poly(BetaCdf(x, *parameters) - level, x).factor_list()[1]

@@ -59,7 +59,10 @@ def quantile(level: arb, mixture: Sequence[Component]) -> arb:
     """
     if level > 0.5:
         return 1 - quantile(1 - level, [(b, a, weight) for a, b, weight in mixture])
-    prepared = _prepared(mixture)
+    # Components too light to move the result only widen the level.
+    light = (level * arb(2) ** -ctx.prec).lower()
+    prepared = _prepared([c for c in mixture if not abs(c[2]) < light])
+    level += arb(0, (light * (len(mixture) - len(prepared))).abs_upper())
 
     def excess(odds: arb) -> tuple[arb, arb]:
         value, slope = _cdf_and_slope(_chance(odds), _chance(-odds), prepared)

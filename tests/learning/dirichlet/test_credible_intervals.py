@@ -21,6 +21,7 @@ from exactprob import (
     load,
     save,
 )
+from exactprob.learning.dirichlet.beta_functions import BetaQuantile
 
 COUNTS = st.integers(1, 70) | st.fractions(Fraction(1, 4), 40, max_denominator=4)
 LEVELS = st.fractions(Fraction(1, 100), Fraction(99, 100), max_denominator=100)
@@ -104,3 +105,11 @@ def test_a_quantile_is_a_weight(tmp_path):
     save(coin, tmp_path / "coin.json")
     assert load(tmp_path / "coin.json") == coin
     assert coin.decimal(3) == "0.400|True> + 0.600|False>"
+
+
+def test_a_light_component_decides_a_far_tail():
+    light = sympy.Rational(1, 10**200)
+    mixture = 1, 1, light, 2000, 2000, 1 - light
+    # Near 0 the cdf is light * x, and the heavy component is symmetric about 1/2.
+    assert float(BetaQuantile(light / 10, *mixture)) == pytest.approx(0.1, rel=1e-14)
+    assert float(BetaQuantile(sympy.S.Half, *mixture)) == 0.5
