@@ -10,6 +10,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from exactprob.chains import markov, powers
+from exactprob.chains.stepping import stepped
 from exactprob.core.converting import rows_frame
 from exactprob.core.endless import Endless, EndlessError, waiting_time
 from exactprob.core.gaps import NO_GAPS, Gaps, both
@@ -549,12 +550,19 @@ class Channel(Kernel):
         step = self._make(states, states, self._square(), self._conditions, self._gaps)
         if unknown is not None:
             return unknown.of(step)
+        if not states.is_open or step._gaps is not NO_GAPS:
+            return step._squared(n)
+        matrix = stepped(step._matrix.listed(), n, lambda: step._squared(n)._matrix.listed())
+        return self._make(states, states, matrix, self._conditions)
+
+    def _squared(self, n: int) -> Channel:
+        """n steps of a channel whose columns are in the order of its rows."""
+        states, done, bits = self._domain, 0, 0
         result = self._make(states, states, states.diagonal(), self._conditions)
-        done, bits = 0, 0
         for bit in progress(bin(n)[2:], "squarings"):
             result, done = result.after(result), 2 * done
             if bit == "1":
-                result, done = step.after(result), done + 1
+                result, done = self.after(result), done + 1
             if states.is_open and done >= 2 * len(states):
                 bits = markov.check_growth(result._matrix.listed(), bits, n // done)
         return result

@@ -27,6 +27,7 @@ from exactprob.weights.numbers.integers import Scalar, integer_text
 from exactprob.weights.numbers.literals import plain_number
 from exactprob.weights.scalars.expressions.from_sympy import Evaluator
 from exactprob.weights.scalars.expressions.logarithms import LogRatio, WeightedLog
+from exactprob.weights.scalars.expressions.long_roots import LongRoot
 from exactprob.weights.scalars.expressions.root_powers import PowerGap, PowerSum
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_sympy
 from exactprob.weights.scalars.operations import rational
@@ -44,7 +45,7 @@ _FAMILIES = re.compile(r"elementary|factorials|(gamma|beta|error)_functions|bess
 _EVALUATING = [
     *(sympy.Add, sympy.Mul, sympy.Pow, sympy.Mod, sympy.Derivative, WeightedLog, LogRatio),
     *(sympy.Eq, sympy.Ne, sympy.Ge, sympy.Gt, sympy.Le, sympy.Lt, sympy.And, sympy.Or, sympy.Not),
-    *(PowerSum, PowerGap, BetaCdf, BetaQuantile),
+    *(PowerSum, PowerGap, BetaCdf, BetaQuantile, LongRoot),
     *FUNCTIONS.values(),
     *(
         f

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sympy
 from sympy import Expr
 
-from exactprob.errors import SpaceError, ZeroProbabilityError
+from exactprob.errors import SpaceError, TooLargeError, ZeroProbabilityError
 from exactprob.notation.expressions import WeightReader
 from exactprob.progress import waiting
 from exactprob.stats.variables import Values, Weighing, random_variable
@@ -93,6 +93,9 @@ def _raised(w: Scalar, exponent: Scalar, reader: WeightReader) -> Scalar:
 
 def root(w: Scalar, reader: WeightReader) -> Expr:
     """A symbolic root stays whole: splitting it would assume signs that no sympy value keeps."""
-    if isinstance(w, AbstractScalar) or is_constant(w):
+    if not (isinstance(w, AbstractScalar) or is_constant(w)):
+        return sympy.sqrt(to_sympy(w))
+    try:
         return to_sympy(_raised(w, rational(1, 2), reader))
-    return sympy.sqrt(to_sympy(w))
+    except TooLargeError:  # to multiply out, which the root of the formula does not need
+        return sympy.Pow(to_sympy(w), sympy.S.Half, evaluate=False)

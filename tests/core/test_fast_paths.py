@@ -59,6 +59,20 @@ def test_the_rows_of_a_composite(rng, height, middle, width):
     assert plain(composite << Multiset(q)) == nonzero(ref.pull(expected, q))
 
 
+@pytest.mark.parametrize("top", [0, 100])
+def test_rows_of_many_steps_before_and_after_the_whole_is_worked_out(top):
+    rng = random.Random(top)
+    c = {x: random_row(rng, 21, 2, top) for x in range(21)}
+    after, start = Channel(c).iterate(70), Distribution(c[0])
+    for x in range(6):
+        omega = c[x]
+        for _ in range(69):
+            omega = ref.push(c, omega)
+        assert plain(after(x)) == nonzero(omega)
+    assert Channel(c).iterate(70) >> start == after >> start == Channel(c).iterate(71)(0)
+    assert Channel(c).iterate(35).after(Channel(c).iterate(35)) == after
+
+
 def test_long_products_are_cut_into_pieces(monkeypatch):
     monkeypatch.setattr(grids, "_UNINTERRUPTED", 2000)
     rng = random.Random(0)

@@ -1,12 +1,14 @@
 """Posteriors from so many observations that their weights have thousands of digits."""
 
+import math
 from fractions import Fraction
 from itertools import accumulate
+from operator import mul
 
 import pytest
 from flint import fmpz
 
-from exactprob import Channel, Distribution, Multiset, flip, flrn, ml
+from exactprob import Channel, Distribution, Multiset, flip, flrn, load, ml, poisson, save
 
 BIASES = range(5990, 6010)  # in twenty-thousandths
 
@@ -41,6 +43,32 @@ def test_long_weights_are_shown_as_their_reduced_fractions_are(biases):
     for options in {}, {"places": 3}, {"places": 70}, {"notation": "textbook"}:
         assert omega.text(**options) == reduced.text(**options)
         assert omega.latex(**options) == reduced.latex(**options)
+
+
+def test_the_standard_deviation_is_the_root_of_a_long_fraction(tmp_path):
+    omega, weights = posterior(600, 1400)
+    moments = [sum(int(w) * k**n for k, w in weights.items()) for n in range(3)]
+    variance = Fraction(moments[2], moments[0]) - Fraction(moments[1], moments[0]) ** 2
+    root = omega.standard_deviation()
+    assert root**2 == root * root == variance
+    assert float(root) == pytest.approx(float(variance) ** 0.5, rel=1e-14)
+    assert float(1 / root) == pytest.approx(float(variance) ** -0.5, rel=1e-14)
+    assert Multiset({0: root}).decimal(6) == f"{float(variance) ** 0.5:.6f}|0>"
+    assert "sqrt(" in str(root)
+    save(root, tmp_path / "root.json")
+    assert load(tmp_path / "root.json") == root
+
+
+def test_a_posterior_of_poisson_rates():
+    rates, data = [Fraction(k, 50) for k in range(1, 251)], {3: 40, 4: 30}
+    omega = ml(data, Channel.from_function(poisson, rates))
+    weights = [float(rate) ** 240 * math.exp(-70 * rate) for rate in rates]
+    chances = [w / sum(weights) for w in weights]
+    mean = sum(map(mul, chances, rates))
+    spread = math.sqrt(sum(w * (rate - mean) ** 2 for w, rate in zip(chances, rates, strict=True)))
+    assert float(omega.standard_deviation()) == pytest.approx(spread)
+    assert f" {chances[170]:.6f}|171/50>" in omega.decimal(6)
+    assert f"≈{chances[-1]:.9e}[" in repr(omega)
 
 
 def test_ties_and_marks_over_a_long_divisor():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ from exactprob.errors import ExactProbError, UsageError
 from exactprob.notation.expressions import WeightReader
 from exactprob.weights.balls.digits import rounded, scientific, sign
 from exactprob.weights.numbers.integers import ONE, Scalar, bit_size, integer_text
+from exactprob.weights.scalars.expressions.long_roots import LongRoot
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display
 from exactprob.weights.scalars.operations import is_constant, is_rational
 
@@ -100,8 +102,10 @@ class Number:
         w = self.rational
         if w is None:
             if self.is_formula:
-                return _written(self.tree, style, latex)
-            return _stand_in(self.constant, digit_count(self.constant), style, latex)
+                return _written(self.tree, style, latex, self.constant)
+            digits = digit_count(self.constant)
+            count = "long powers" if digits is None else f"{digits:,} digits"
+            return _stand_in(self.constant, count, style, latex)
         n, d = w.numerator, w.denominator
         if style.terminating and d > 1 and 10**_TERMINATING % d == 0 and abs(w) < 10**_LARGE:
             return Written(decimal_text(w, _TERMINATING).rstrip("0"), compound=n < 0)
@@ -172,16 +176,15 @@ def long_fraction(
         written = _written(form, style, latex)
         if (width if latex else len)(written.source) < most:
             return written
-    return _stand_in(near, fraction_digits(w), style, latex)
+    return _stand_in(near, f"{fraction_digits(w):,} digits", style, latex)
 
 
 def _room(style: Style, latex: bool) -> float:
     return 2 * (style.width - _BESIDE) if latex else _LINE
 
 
-def _stand_in(w: Scalar, digits: int | None, style: Style, latex: bool) -> Written:
-    """A marked decimal, with the length of the fraction that it stands for."""
-    count = "long powers" if digits is None else f"{digits:,} digits"
+def _stand_in(w: Scalar, count: str, style: Style, latex: bool) -> Written:
+    """A marked decimal, with the length of what it stands for."""
     places = _STAND_IN_PLACES if not latex or style.width > 2 * _STAND_IN_PLACES else 4
     write = _scientific if scientific(w, 1)[1] < -_SMALL else _decimal
     near = enclosed(write(w, places, latex), style, latex)
@@ -190,10 +193,14 @@ def _stand_in(w: Scalar, digits: int | None, style: Style, latex: bool) -> Writt
     return Written(f"≈{near}[{count}]")
 
 
-def _written(tree: Expr, style: Style, latex: bool) -> Written:
+def _written(tree: Expr, style: Style, latex: bool, constant: Scalar | None = None) -> Written:
     source = expression_latex(tree, style) if latex else expression_text(tree)
-    if style.most is not None and len(source) > _LONGEST_TEXT * (4 if latex else 1):
+    bounded = style.most is not None or (constant is not None and tree.has(LongRoot))
+    if bounded and len(source) > _LONGEST_TEXT * (4 if latex else 1):
         count = f"{len(expression_text(tree) if latex else source):,} characters"
+        with suppress(ExactProbError):  # where no digit can be guaranteed, the formula is cut
+            if constant is not None:
+                return _stand_in(constant, count, style, latex)
         short = rf"\text{{[a formula of {count}]}}" if latex else f"({source[:200]} ...)[{count}]"
         return Written(short)
     negative = tree.as_coeff_Mul()[0] < S.Zero

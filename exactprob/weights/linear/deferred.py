@@ -51,12 +51,13 @@ class DeferredMatrix(Matrix):
         row: Callable[[int], Vector],
         mixture: Callable[[Vector], Vector | None],
         shape: tuple[int, int],
+        whole: Callable[[], Matrix] | None = None,  # if there is a quicker way than by rows
     ) -> None:
-        def whole() -> Matrix:
+        def by_rows() -> Matrix:
             return collected(map(row, progress(range(shape[0]), "rows")), shape[1])
 
         self._row, self._mixture = under_present_limits(row), under_present_limits(mixture)
-        self._list = under_present_limits(whole)
+        self._list = under_present_limits(whole or by_rows)
         self._whole: Matrix | None = None
 
     def __getattr__(self, name: str) -> Any:

@@ -31,6 +31,7 @@ from exactprob.weights.numbers.integers import (
 )
 from exactprob.weights.numbers.literals import decimal_value, exact_float, exact_number
 from exactprob.weights.scalars.exponentiation import power
+from exactprob.weights.scalars.expressions.long_roots import LongRoot
 from exactprob.weights.scalars.expressions.to_sympy import LongExponent, to_display, to_sympy
 from exactprob.weights.scalars.formulas.formula import Formula, atom, multiply_all, normal, shaped
 from exactprob.weights.scalars.formulas.nodes import Node, Op, evaluated
@@ -115,7 +116,7 @@ class Evaluator:
         args = [self.expression(arg, depth + 1) for arg in e.args]
         if e.is_Add or e.is_Mul:
             return self.added(args) if e.is_Add else self.multiplied(args)
-        return self.raised(*args) if e.is_Pow else self.call(e.func, args)
+        return self.raised(*args) if e.is_Pow or e.func is LongRoot else self.call(e.func, args)
 
     def symbol(self, symbol: Symbol) -> Scalar:
         """A symbol, or the value given for it."""

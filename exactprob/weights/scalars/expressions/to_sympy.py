@@ -16,6 +16,7 @@ from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_te
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.numbers.lowest_terms import coprime
 from exactprob.weights.scalars.expressions.canonical import added, multiplied, raised
+from exactprob.weights.scalars.expressions.long_roots import LongRoot
 from exactprob.weights.scalars.formulas.formula import Formula, multiple, shaped
 from exactprob.weights.scalars.formulas.nodes import (
     NO_SIMPLICES,
@@ -40,7 +41,7 @@ from exactprob.weights.scalars.power_forms import PowerForm, written_out
 from exactprob.weights.scalars.rational_functions import RationalFunction, content
 
 _FLOAT_BITS = 900  # a sum with longer coefficients is scaled down, so that floats can hold them
-_ROOTED_BITS = 2000
+_ROOTED_BITS, _LONG_ROOT_BITS = 2000, 10_000
 _UNEXPANDED = "Use .decimal(n), or .closed_form(outcome) for the product of powers"
 
 
@@ -190,13 +191,15 @@ class Writer:
                 wholes = {base: int((c / unit).p) for base, c in exponents.items()}
                 if is_short(wholes):
                     return [Pow(to_sympy(write_out(wholes)), to_sympy(part * unit))]
-        return [Pow(self._base(base), to_sympy(part * c)) for base, c in exponents.items()]
+        return [self._root(base, to_sympy(part * c)) for base, c in exponents.items()]
 
-    def _base(self, base: int) -> Expr:
+    def _root(self, base: int, exponent: Expr) -> Expr:
         """sympy tests the base of a root for primality, which for a long one never ends."""
         if base.bit_length() > _ROOTED_BITS and self.display:
-            return LongExponent(integer_text(base))
+            return Pow(LongExponent(integer_text(base)), exponent)
+        if base.bit_length() > _LONG_ROOT_BITS and exponent.is_Rational:
+            return LongRoot(to_sympy(base), exponent)
         limits.check(
-            "degree", 2 * base.bit_length(), "sympy's root of so long a number", _UNEXPANDED
+            "degree", 2 * base.bit_length(), "sympy's power of so long a number", _UNEXPANDED
         )
-        return to_sympy(base)
+        return Pow(to_sympy(base), exponent)

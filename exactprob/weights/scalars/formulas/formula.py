@@ -36,6 +36,7 @@ from exactprob.weights.scalars.formulas.values import (
     normal_of,
     probed,
     residue_of,
+    wide_balls,
 )
 from exactprob.weights.scalars.kinds import Point, Symbolic, fingerprint
 from exactprob.weights.scalars.normal_forms import leaf_parts, written_size
@@ -109,7 +110,7 @@ class Formula(Symbolic):
         return generators_of(self.node)
 
     def ball(self, at: Point) -> arb:
-        return ball_of(self.node, at, {}) * self.coefficient
+        return ball_of(self.node, at, wide_balls(self.node, at)) * self.coefficient
 
     def fingerprint(self) -> int:
         try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 
-from flint import arb
+from flint import arb, ctx
 from sympy import Expr
 
 from exactprob.errors import TooLargeError
@@ -24,6 +24,8 @@ from exactprob.weights.scalars.kinds import Point
 from exactprob.weights.scalars.normal_forms import normal_power, normal_quotient, normal_total
 from exactprob.weights.scalars.rings import seed_of
 
+_WIDE = 16  # terms
+
 
 def ball_of(root: Node, at: Point, known: dict[Node, arb]) -> arb:
     """A ball around a node's value at a point."""
@@ -32,6 +34,17 @@ def ball_of(root: Node, at: Point, known: dict[Node, arb]) -> arb:
         return _combined(node, balls.__getitem__) if node.parts else _leaf_ball(node, at)
 
     return evaluated(root, value, known)
+
+
+def wide_balls(root: Node, at: Point) -> dict[Node, arb]:
+    """Balls around the long sums in a product, which the entries of a distribution share."""
+    parts = root.parts if root.op is Op.PRODUCT else ()
+    return {part: _wide_ball(part, at, ctx.prec) for part in parts if len(part.parts) > _WIDE}
+
+
+@cached(8)
+def _wide_ball(node: Node, at: Point, bits: int) -> arb:
+    return ball_of(node, at, {})
 
 
 def _leaf_ball(node: Node, at: Point) -> arb:
