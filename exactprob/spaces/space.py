@@ -15,7 +15,7 @@ from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
     outcomes_in,
 )
-from exactprob.spaces.outcomes import OWN_KEYS, Outcome, bare, components, depth_of, key_of, plain
+from exactprob.spaces.outcomes import OWN_KEYS, Outcome, components, depth_of, key_of, plain
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
@@ -383,9 +383,10 @@ class Space(Set[Outcome]):
             return Space(((),)), [0] * len(self)
         if len(numbers) == 1 and self._axes is not None and len(self._axes) == 1:
             return self, range(len(self))
-        space, places = self.relabelled(lambda x: bare(tuple([components(x)[i] for i in numbers])))
+        builder, rows = SpaceBuilder(), list(map(components, self._outcomes))
+        places = builder.add_columns([[row[i] for row in rows] for i in numbers])
         axes = self._axes and tuple(self._axes[i] for i in numbers)
-        return Space(space._outcomes, axes or None, space._index), places
+        return builder.space(axes or None), places
 
 
 class SpaceBuilder:

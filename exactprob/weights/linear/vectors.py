@@ -224,6 +224,11 @@ class Vector:
         moved = {places[i]: w for i, w in self.entries.items()}
         if len(moved) == len(self.entries):
             return Vector(moved, self.divisor, self.integral, self.smooth)
+        if self.integral:
+            sums = dict.fromkeys(moved, ZERO)
+            for i, w in self.entries.items():
+                sums[places[i]] += w
+            return Vector.of(sums, self.divisor)
         groups: dict[int, list[Scalar]] = {}
         for i, w in self.entries.items():
             groups.setdefault(places[i], []).append(w)
