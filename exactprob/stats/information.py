@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
-from operator import ne
+from itertools import chain
 from typing import Any, TypeGuard
 
 from sympy import Expr
@@ -15,7 +16,7 @@ from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.interface import Position, VectorLike
-from exactprob.weights.linear.vectors import Vector
+from exactprob.weights.linear.vectors import Entries, Places, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars.comparing import certain_sign, depends
 from exactprob.weights.scalars.expressions.logarithms import log_sum
@@ -25,18 +26,24 @@ Axes = list[int]
 
 def entropy(space: Space, weights: VectorLike, given: Group, base: Scalar | None) -> Expr:
     """``-Σ P(x,z) log(P(x,z) / P(z))``, where z is on the ``given`` axes."""
-    if given == () and _is_integral(weights):
-        whole = weights.divisor
-        terms = ((n, ONE, n) for n in weights.entries.values())
+    axes = [] if given == () else space.axis_numbers(given)
+    if not _is_integral(weights):
+        z = _marginal(space, weights, axes)
+        return -weights.log_sum(lambda x: (weights.at(x), z(x)), base)
+    whole, counts = weights.divisor, weights.entries.values()
+    if not axes:
+        terms = ((k * n, ONE, n) for n, k in Counter(counts).items())
         return log_sum(terms, base, over=(whole, ONE, whole))
-    z = _marginal(space, weights, [] if given == () else space.axis_numbers(given))
-    return -weights.log_sum(lambda x: (weights.at(x), z(x)), base)
+    sums, places = _sums(space, weights, axes)
+    pairs = Counter((n, sums[places[i]]) for i, n in weights.entries.items())
+    return log_sum(((k * n, m, n) for (n, m), k in pairs.items()), base, over=(whole, ONE, ONE))
 
 
 def divergence(v: VectorLike, w: VectorLike, base: Scalar | None) -> Expr:
     """``Σ v log(v / w)``."""
     if _is_integral(v) and _is_integral(w):
-        terms = ((n, n, w.entries.get(i, ZERO)) for i, n in v.entries.items())
+        pairs = Counter((n, w.entries.get(i, ZERO)) for i, n in v.entries.items())
+        terms = ((k * n, n, m) for (n, m), k in pairs.items())
         return log_sum(terms, base, over=(v.divisor, v.divisor, w.divisor))
     return v.log_sum(lambda x: (v.at(x), w.at(x)), base, finite=False)
 
@@ -77,14 +84,22 @@ def mutual_information(
 ) -> Expr:
     """``Σ P(x,y,z) log(P(x,y,z) P(z) / (P(x,z) P(y,z)))``."""
     space, weights, x, y, z = _on_axes(space, weights, a, b, given)
-    ratio = _dependence(space, weights, x, y, z)
-    if _is_integral(weights) and any(ne(*ratio(i)) for i in weights.entries):
-        # The same as four entropies, which have far fewer long numbers to factor.
-        sides = zip((1, 1, -1, -1), (x + y + z, z, x + z, y + z), strict=True)
-        tables = ((s, weights.reindexed(space.project(axes)[1])) for s, axes in sides)
-        terms = ((n if s > 0 else -n, n, ONE) for s, v in tables for n in v.entries.values())
-        return log_sum(terms, base, over=(weights.divisor, weights.divisor, ONE))
-    return weights.log_sum(ratio, base)
+    if not _is_integral(weights):
+        return weights.log_sum(_dependence(space, weights, x, y, z), base)
+    whole, cells = weights.divisor, weights.entries
+    (known, k), (first, f), (second, s) = (_sums(space, weights, v) for v in (z, x + z, y + z))
+    if all(n * known[k[i]] == first[f[i]] * second[s[i]] for i, n in cells.items()):
+        return log_sum([], base)
+    # The same as four entropies, which have far fewer long numbers to factor.
+    times = Counter(chain(cells.values(), known.values()))
+    times.subtract(Counter(chain(first.values(), second.values())))
+    return log_sum(((t * n, n, ONE) for n, t in times.items() if t), base, over=(whole, whole, ONE))
+
+
+def _sums(space: Space, weights: Vector, axes: Axes) -> tuple[Entries, Places]:
+    """The integers of a marginal, over the same divisor, and the place of each outcome in it."""
+    places = space.project(axes)[1]
+    return weights.reindexed(places).entries, places
 
 
 def _marginal(space: Space, weights: VectorLike, axes: Axes) -> Callable[[Position], Scalar]:

@@ -21,7 +21,9 @@ from exactprob.weights.numbers.integers import (
     Scalar,
     bit_size,
     common_multiple,
+    made_of,
     prime_powers,
+    primorial,
 )
 from exactprob.weights.numbers.long_numbers import printable
 from exactprob.weights.numbers.lowest_terms import lowest_terms
@@ -185,9 +187,10 @@ def _telescoped(terms: list[Term], scale: Scalar) -> Iterator[tuple[Scalar, dict
     """The same sum with fewer primes: ``v log(r) + w log(s) = v log(r/s) + (v + w) log(s)``.
 
     Long probabilities have thousands of primes, but mostly differ from the next by a few.
-    Each ratio is a/b times ``scale``.
+    Each ratio is a/b times ``scale``. Ratios that share the first one's small primes, as those
+    over one denominator do, have them taken out and factored once.
     """
-    carried = ZERO
+    carried, sharing, shared = ZERO, ZERO, fmpq(1)
     for i, (w, a, b) in enumerate(progress(terms, "logarithms")):
         carried = carried + w
         if max(bit_size(a), bit_size(b)) > _SHORT_BITS and i + 1 < len(terms):
@@ -197,8 +200,25 @@ def _telescoped(terms: list[Term], scale: Scalar) -> Iterator[tuple[Scalar, dict
             if exponents is not None and all(prime < _SMALL_PRIME for prime in exponents):
                 yield carried, exponents
                 continue
-        yield carried, _exponents(divide(a, b) * scale)
+        ratio = divide(a, b) * scale
+        shared = _smooth_part(ratio) if shared == 1 else shared
+        if shared != 1 and _length(rest := ratio / shared) < _length(ratio):
+            ratio, sharing = rest, sharing + carried
+        yield carried, _exponents(ratio)
         carried = ZERO
+    if sharing:
+        yield sharing, _exponents(shared)
+
+
+def _smooth_part(r: Scalar) -> fmpq:
+    """The powers of small primes in a long rational, or 1 for a short one."""
+    if bit_size(r) <= _SHORT_BITS:
+        return fmpq(1)
+    return fmpq(*(made_of(n, primorial(_SMALL_PRIME)) for n in (r.numerator, r.denominator)))
+
+
+def _length(r: Scalar) -> int:
+    return bit_size(r.numerator) + bit_size(r.denominator)
 
 
 def _exponents(r: Scalar) -> dict[int, int]:
