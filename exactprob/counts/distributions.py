@@ -349,8 +349,10 @@ class CountDistribution(Blend):
         """The least count at which the cdf reaches 1/2."""
         return self.quantile("1/2")
 
+    @waiting("finding the mode")
     def _peak(self) -> Distribution:
-        return self | Space.of(self._law.near_mode(Ledger(self._conditions)))
+        near = Space.of(self._law.near_mode(Ledger(self._conditions)))
+        return Distribution({near.labels[0]: 1}) if len(near) == 1 else self | near
 
     def modes(self) -> Space:
         """All the most probable counts."""

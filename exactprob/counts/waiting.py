@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -17,6 +17,7 @@ from exactprob.errors import SpaceError, WeightError
 from exactprob.progress import progress
 from exactprob.weights import series
 from exactprob.weights.balls.absorption import Bounds, Squares, Steps
+from exactprob.weights.balls.digits import floor
 from exactprob.weights.conditions.ledger import NONZERO, Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.linear.matrices import Matrix
@@ -115,6 +116,20 @@ class Wait(Rational):
         size = len(self.steps)
         far = size <= _FEW and k > max(10 * _EARLY, size**3 // 10)
         return (self._squares if far else self._floats).bounds(k)
+
+    def near_mode(self, ledger: Ledger) -> Iterable[int]:
+        """The counts that the bounds do not rule out."""
+        if not self.early:
+            return super().near_mode(ledger)
+        highest: list[Scalar] = []
+        best, before = ZERO, (ZERO, ZERO)
+        while ONE - before[0] >= best:
+            if len(highest) == _EARLY:  # a wait that is too long is refused now
+                self._floats.bounds(int(floor(self.moments(2)[1])))
+            low, high = self._floats.bounds(len(highest))
+            highest.append(high - before[0])
+            best, before = max(best, low - before[1]), (low, high)
+        return [k for k, w in enumerate(highest) if w >= best]
 
     def _solved(self, rows: dict[int, Entries]) -> Entries:
         """The x with ``x[i] = Σ rows[i][j] x[j]``, where x[END] is 1."""

@@ -112,6 +112,20 @@ def test_quantiles_of_a_long_wait(level):
     assert all_seen(365, found - 1) < Fraction(level) <= all_seen(365, found)
 
 
+def test_the_mode_of_a_long_wait():
+    found = coupons(365).mode()
+    a, b, c, d = (all_seen(365, found + j) for j in range(-2, 2))
+    assert b - a < c - b > d - c
+    tied = Channel({0: "1/3|1> + 1/3|2> + 1/3|3>", 1: "1|3>", 2: "1|0>", 3: "1|3>"})
+    assert list(tied.hitting_time(0, {3}).modes()) == [1, 2]
+
+
+def test_an_early_mode_of_a_wait_with_a_huge_mean():
+    rare = Fraction(1, 10**12)
+    e = Channel({0: "1/3|1> + 2/3|2>", 1: {1: 1 - rare, 2: rare}, 2: "1|2>"})
+    assert e.hitting_time(0, {2}).mode() == 1
+
+
 def test_a_tie_is_decided_exactly():
     wait, level = coupons(7), all_seen(7, 20)
     assert (wait.quantile(level), wait.quantile(level + Fraction(1, 10**300))) == (20, 21)
