@@ -247,7 +247,7 @@ class Runner:
             return way, value, values
 
         def keep(end: End | Forever, weight: Scalar, divisor: int) -> None:
-            if step.writes or merger.unchecked:
+            if step.writes or merger.unchecked or merger.surroundings.calls_unseen:
                 merger.check()
             if not weight:
                 return

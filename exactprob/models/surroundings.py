@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import dis
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from io import IOBase
 from operator import is_
 from types import (
@@ -39,6 +40,7 @@ from exactprob.models.paths import place_of
 _RANDOM = ("random.", "secrets.", "uuid.", "numpy.random.")
 _DECORATORS = (classmethod, staticmethod)
 _ARRAYS = ("numpy", "pandas")
+_UNSEEN = frozenset(["__qualname__", "defaultdict", "property", "type"])  # the first, in a class
 _ABSENT = object()
 
 
@@ -71,6 +73,7 @@ class Surroundings:
         self.shared: dict[int, object] = {}
         self.cached: set[CodeType] = set()  # of the functions that remember their results
         self.names: set[str] = set()  # of the globals and built-ins that the code reads
+        self.calls_unseen = False  # whether user code can run without a call, as an operator does
         self._watches: list[_Watch] = []
         self._empty: list[object] = []  # the watched collections that are empty: quick to check
 
@@ -82,6 +85,7 @@ class Surroundings:
             if type(x) in RAW or isinstance(x, CONSTANT) or id(x) in self.shared:
                 continue
             self.shared[id(x)] = x
+            self.calls_unseen |= _calls_unseen(x)
             _refuse_random(x, origin)
             if _module_of(x).startswith(("scipy.", "pandas.")):  # their samples come from numpy
                 self._watch_numpy(origin)
@@ -172,6 +176,7 @@ class Surroundings:
         code, scope = f.__code__, f.__globals__
         lines, stored, imports, attributes = _names_in(code)
         self.names.update(lines)
+        self.calls_unseen |= not _UNSEEN.isdisjoint(attributes)
         for name, line in imports.items():
             _refuse_random(ModuleType(name), Origin(name, place_of(code, line)))
         for part in f.__defaults__, f.__kwdefaults__, f.__dict__:
@@ -187,6 +192,15 @@ class Surroundings:
             if name in stored or "globals" in lines or "exec" in lines:
                 read, rebind = partial(_binding, scope, name), partial(_rebind, scope, name)
                 self._watches.append(_Watch(origin, read, read(), rebind))
+
+
+def _calls_unseen(x: object) -> bool:
+    """Whether an operator, an index or an attribute of something may run the user's code."""
+    if isinstance(x, type) and not is_library_class(x):
+        special = (v for name, v in vars(x).items() if name[:2] == "__" and name != "__init__")
+        described = (v for v in vars(x).values() if isinstance(v, (property, cached_property)))
+        return any(map(callable, special)) or any(described)
+    return x is defaultdict or isinstance(x, defaultdict)
 
 
 def _through_modules(value: object, attributes: set[str], origin: Origin) -> list[object]:
