@@ -43,7 +43,7 @@ class LogLikelihood(Displayable):
 
     def _probabilities(self, arithmetic: Exact | Enclosing) -> list[Number]:
         numbers = list(map(arithmetic.number, self._parameters))
-        return [self._model.explained(p, numbers, arithmetic)[0] for p in self._model.pieces]
+        return [probability for _, probability, _ in self._model.explained(numbers, arithmetic)]
 
     @cached_property
     def _powers(self) -> list[tuple[Scalar, Scalar]]:

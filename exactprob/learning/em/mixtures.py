@@ -7,6 +7,7 @@ observation of a tuple of channels is a batch with one draw from each.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -25,13 +26,14 @@ from exactprob.learning.em.models import (
     Ways,
     inseparable,
 )
+from exactprob.progress import progress
 from exactprob.spaces.inputs import Kind, is_row, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
-from exactprob.weights.balls.exact_or_enclosed import Number
+from exactprob.weights.balls.exact_or_enclosed import Enclosing, Number
 from exactprob.weights.conditions.ledger import join_all
 from exactprob.weights.linear.matrices import Matrix
-from exactprob.weights.numbers.integers import ONE, Scalar
+from exactprob.weights.numbers.integers import ONE, Scalar, is_integer
 from exactprob.weights.scalars.operations import is_rational, total
 
 
@@ -39,6 +41,7 @@ class Mixture(Model):
     """The model of ``em(data, channel, prior)``."""
 
     def __init__(self, data: Any, channel: Any, prior: Any, fixed_prior: bool) -> None:
+        self._powers: dict[tuple[int, Scalar], int] = {}  # a number for each entry and exponent
         self._is_tuple = isinstance(channel, (tuple, list))
         given = list(channel) if self._is_tuple else [channel]
         if not given or not all(isinstance(c, Channel) for c in given):
@@ -113,7 +116,9 @@ class Mixture(Model):
             for x in range(len(self._classes))
         ]
         rows = [(self.rows_of["prior"], 1), *((rows, times) for rows in self._rows)]
-        self.add_piece(Piece(count, rows, len(uses) > 1, (datum, uses)), sum(map(len, uses)))
+        powers = self._powers
+        ways = [([powers.setdefault(use, len(powers)) for use in way], way) for way in uses]
+        self.add_piece(Piece(count, rows, len(uses) > 1, (datum, ways)), sum(map(len, uses)))
 
     def _check_single(self, datum: Any) -> None:
         known = self._emitted
@@ -141,14 +146,28 @@ class Mixture(Model):
         rest = iter(y)
         return [bare(tuple(next(rest) for _ in range(width))) for width in self._widths]
 
+    @cached_property
+    def _ladder(self) -> list[tuple[int, int, Scalar, int | None]]:
+        """Each power's number, entry and exponent, and the number of the power one lower."""
+        powers = self._powers
+        rising = sorted(powers.items(), key=lambda p: p[0][1] if is_integer(p[0][1]) else 0)
+        return [
+            (k, i, n, powers.get((i, n - 1)) if is_integer(n) else None) for (i, n), k in rising
+        ]
+
+    def factors(self, parameters: Parameters, arithmetic: Arithmetic) -> Parameters:
+        """Each power of an entry that some batch needs. In balls, ``w**n`` is ``w**(n-1) * w``."""
+        found, climb = [ONE] * len(self._powers), isinstance(arithmetic, Enclosing)
+        for k, i, n, lower in progress(self._ladder, "powers"):
+            w = parameters[i]
+            found[k] = found[lower] * w if climb and lower is not None else arithmetic.power(w, n)
+        return found
+
     def explanations(
-        self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
+        self, piece: Piece, factors: Parameters, arithmetic: Arithmetic
     ) -> tuple[Number, Ways]:
         """One for each class: its prior weight times the batch's likelihood, equation (10)."""
-        ways = [
-            (prod(arithmetic.power(parameters[i], n) for i, n in uses), uses)
-            for uses in piece.detail[1]
-        ]
+        ways = [(prod([factors[k] for k in powers]), uses) for powers, uses in piece.detail[1]]
         return arithmetic.total([weight for weight, _ in ways]), ways
 
     def describe(self, piece: Piece) -> str:

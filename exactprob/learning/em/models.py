@@ -77,8 +77,12 @@ class Model:
         limits.check("entries", self._uses, "fitting these data", "Use fewer distinct records")
         self.pieces.append(piece)
 
+    def factors(self, parameters: Parameters, arithmetic: Arithmetic) -> Parameters:
+        """The numbers that the explanations of all pieces are made of."""
+        return parameters
+
     def explanations(
-        self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
+        self, piece: Piece, factors: Parameters, /, arithmetic: Arithmetic
     ) -> tuple[Number, Ways]:
         """The probability of a piece, and how much of it goes with using which entries."""
         raise NotImplementedError
@@ -105,16 +109,18 @@ class Model:
         ]
 
     def explained(
-        self, piece: Piece, parameters: Parameters, arithmetic: Arithmetic
-    ) -> tuple[Number, Ways]:
-        """The ``explanations`` of a piece, which must be possible."""
-        probability, ways = self.explanations(piece, parameters, arithmetic)
-        if is_zero(probability):
-            raise ZeroProbabilityError(
-                f"the data have {self.describe(piece)}, to which the starting values give "
-                "probability 0, and EM never moves a zero: start from other values"
-            )
-        return probability, ways
+        self, parameters: Parameters, arithmetic: Arithmetic
+    ) -> Iterator[tuple[Piece, Number, Ways]]:
+        """Each piece, which must be possible, with its ``explanations``."""
+        factors = self.factors(parameters, arithmetic)
+        for piece in progress(self.pieces, "E-step"):
+            probability, ways = self.explanations(piece, factors, arithmetic)
+            if is_zero(probability):
+                raise ZeroProbabilityError(
+                    f"the data have {self.describe(piece)}, to which the starting values give "
+                    "probability 0, and EM never moves a zero: start from other values"
+                )
+            yield piece, probability, ways
 
     def expectation(
         self, parameters: Parameters, arithmetic: Arithmetic
@@ -125,8 +131,7 @@ class Model:
         """
         probabilities: list[Number] = []
         uses: list[list[Number]] = [[] for _ in parameters]
-        for piece in progress(self.pieces, "E-step"):
-            probability, ways = self.explained(piece, parameters, arithmetic)
+        for piece, probability, ways in self.explained(parameters, arithmetic):
             probabilities.append(probability)
             count = arithmetic.number(piece.count)
             scale = arithmetic.divide(count, probability)
@@ -156,8 +161,7 @@ class Model:
         """A note on the rows that no datum can have used. The zeros decide that for all steps."""
         support = [ONE if w else ZERO for w in self.flattened(self.start)]
         exact, used = Exact(Ledger(self.conditions)), set()
-        for piece in self.pieces:
-            _, ways = self.explained(piece, support, exact)
+        for _, _, ways in self.explained(support, exact):
             used |= {position for weight, uses in ways if weight for position, _ in uses}
         unused = [row for row in self.free_rows() if used.isdisjoint(row)]
         if not unused:
