@@ -7,7 +7,6 @@ from typing import overload
 from exactprob.core.channels import Channel, Kernel, normalised_rows
 from exactprob.core.multisets import Distribution, Multiset
 from exactprob.errors import SpaceError
-from exactprob.progress import waiting
 from exactprob.spaces.axes import Group
 
 
@@ -15,7 +14,6 @@ from exactprob.spaces.axes import Group
 def disintegrate(joint: Distribution, given: Group = 0) -> Channel: ...
 @overload
 def disintegrate(joint: object, given: Group = 0) -> Kernel: ...
-@waiting("disintegrating")
 def disintegrate(joint: object, given: Group = 0) -> Kernel:
     """The rows of a joint table: from the ``given`` axes to the others.
 

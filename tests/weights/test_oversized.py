@@ -9,7 +9,7 @@ import pytest
 REQUESTS = [
     "(Predicate({'a': '3/5'}) ** 10**12)['a']",
     "(Multiset('2|a>') ** Fraction(10**30 + 1, 7))['a']",
-    "(Multiset({0: 3**100_000 + 2}) ** '1/2')[0]",
+    "(Multiset({0: 3**100_000 + 2}) ** 'n')[0]",
     "Multiset(dict.fromkeys(range(10**5), 3)) ** 500_000",
     "10**100_000 * Multiset(dict.fromkeys(range(10**5), 3))",
     "uniform(range(10**5)) + Multiset({0: Fraction(1, 10**100_000)})",
