@@ -79,7 +79,9 @@ def theirs(bn, target, seen):
     runs = []
     for engine in ENGINES:
         seconds = min(runs)[0] + 0.1 if runs else PATIENCE
-        runs += filter(None, [within(seconds, partial(posterior, engine, bn, target, seen))])
+        call = partial(posterior, engine, bn, target, seen)
+        if within(seconds, call):  # a child pays for the pages that it copies, so time it here
+            runs.append(min(least(call), least(call)))
     return min(runs, default=None)
 
 

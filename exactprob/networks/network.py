@@ -22,11 +22,7 @@ from exactprob.learning.em.models import Model
 from exactprob.networks.approximations import ApproximateNetwork
 from exactprob.networks.counting import learned
 from exactprob.networks.evidence import is_soft
-from exactprob.networks.explaining import explained
-from exactprob.networks.fitting import NetworkModel
 from exactprob.networks.graphs import Graph
-from exactprob.networks.inference import weigh
-from exactprob.networks.likeliest import likeliest
 from exactprob.networks.showing import html_view, network_text, network_view, no_latex, svg_view
 from exactprob.networks.variables import (
     Variable,
@@ -172,6 +168,8 @@ class Network(Value):
         >>> net.query("a", given=lambda a, b: a == b)
         1/3|0> + 2/3|1>
         """
+        from exactprob.networks.inference import weigh
+
         names = names_of(target)
         if not names:
             raise SpaceError("a query needs a target: name one, or use net.probability(given)")
@@ -188,6 +186,8 @@ class Network(Value):
         >>> Network({"a": "1/4|0> + 3/4|1>"}).probability({"a": 1})
         3/4
         """
+        from exactprob.networks.inference import weigh
+
         weights, assumed = weigh(self._graph, (), given)
         return guarded(weights.total(), self._conditions & assumed)
 
@@ -204,6 +204,8 @@ class Network(Value):
         >>> net.most_probable(), net.most_probable({"b": 0})
         ({'a': 1, 'b': 1}, {'a': 0})
         """
+        from exactprob.networks.likeliest import likeliest
+
         return likeliest(self._graph, given, self._conditions)
 
     def do(self, settings: Any) -> Network:
@@ -348,6 +350,8 @@ class Network(Value):
 
 @model_for.register(Network)
 def _model(network: Network, data: object, prior: object, fixed: object, missing: object) -> Model:
+    from exactprob.networks.fitting import NetworkModel
+
     if prior is not None:
         raise UsageError("a network holds its own prior: write em(data, network, steps=...)")
     return NetworkModel(network, data, fixed, missing)
@@ -355,6 +359,8 @@ def _model(network: Network, data: object, prior: object, fixed: object, missing
 
 @explain_query.register(Network)
 def _explain(network: Network, target: Any, given: Any) -> Explanation:
+    from exactprob.networks.explaining import explained
+
     names = () if target is ... else names_of(target)
     result = network.probability(given) if target is ... else network.query(names, given)
     targets = tuple(map(network._graph.number, names))

@@ -1,14 +1,20 @@
-"""Import sympy without the cycle collector, whose passes add a seventh to that time."""
+"""Import without the cycle collector, whose passes add a seventh to that time."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-_collecting = gc.isenabled() and not gc.get_freeze_count()  # a program's own settings are kept
-if _collecting:
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Pause the collector, unless the program has settings of its own."""
+    if not gc.isenabled() or gc.get_freeze_count():
+        yield
+        return
     gc.disable()
-try:
-    import sympy  # noqa: F401
-finally:
-    if _collecting:
+    try:
+        yield
+    finally:
         gc.freeze()  # these two move what was loaded to the oldest generation, without a pass
         gc.unfreeze()
         gc.enable()

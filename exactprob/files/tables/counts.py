@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice, repeat, starmap
 from operator import eq, itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Symbol
 
@@ -17,7 +17,6 @@ from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
 from exactprob.errors import ExactProbError, ParseError, UsageError, located
 from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, find_column, is_blank, is_total
-from exactprob.files.tables.delimited import Layout, Row, Sheet, open_sheet
 from exactprob.files.tables.headers import is_observation, maybe_data
 from exactprob.progress import waiting
 from exactprob.spaces.inputs import COUNTED
@@ -27,6 +26,9 @@ from exactprob.weights.limits import limits
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ZERO, Scalar
 from exactprob.weights.scalars.operations import total
+
+if TYPE_CHECKING:
+    from exactprob.files.tables.delimited import Row, Sheet
 
 _REMEMBERED_WEIGHTS = 10_000
 _BLOCK = 64  # rows; more at once keep the cycle collector busy
@@ -66,6 +68,8 @@ def read_counts(
     >>> read_counts(StringIO("H,9\\nT,1"), count=1, header=False)
     9|H> + 1|T>
     """
+    from exactprob.files.tables.delimited import Layout, open_sheet
+
     columns = [columns] if isinstance(columns, (str, int)) else columns
     names = None if columns is None else list(columns)
     cells = Cells(labels, missing, decimal, symbols)

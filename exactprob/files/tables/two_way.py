@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sympy import Symbol
 
@@ -17,7 +17,6 @@ from exactprob.core.reading import short_text
 from exactprob.display.text import label_text
 from exactprob.errors import ParseError, UsageError, WeightError, located
 from exactprob.files.tables.cells import MARGINS, TOTALS, Cells, is_blank, is_numeral, is_total
-from exactprob.files.tables.delimited import Layout, open_sheet
 from exactprob.files.tables.headers import Line, counts_up, shape
 from exactprob.progress import waiting
 from exactprob.spaces.outcomes import Outcome, key_of
@@ -28,6 +27,9 @@ from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ZERO, Scalar
 from exactprob.weights.numbers.literals import decimal_value, exact_float
 from exactprob.weights.scalars.operations import is_rational, total
+
+if TYPE_CHECKING:
+    from exactprob.files.tables.delimited import Layout
 
 _FLOAT_FORMATS = ("", ".15g", ".17g", ".18e")  # of Python, of R and spreadsheets, of C, of numpy
 
@@ -53,6 +55,8 @@ def read_table(
     >>> read_table(StringIO(",0,1,totals\\nH,10,35,45\\nL,5,10,15\\ntotals,15,45,60"))
     10|H,0> + 35|H,1> + 5|L,0> + 10|L,1>
     """
+    from exactprob.files.tables.delimited import Layout
+
     cells = Cells(labels, ..., decimal, symbols)
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
     table = _TwoWay(source, axes, cells, layout, totals)
@@ -84,6 +88,8 @@ def read_channel(
     0 -> p|H> + (1 - p)|T>
     1 -> 1/2|H> + 1/2|T>
     """
+    from exactprob.files.tables.delimited import Layout
+
     cells = Cells(labels, ..., decimal, symbols)
     cells.channel = True
     layout = Layout(header, skip, sheet, delimiter, encoding, decimal)
@@ -117,6 +123,8 @@ def _lines(
     source: Any, cells: Cells, layout: Layout, axes: list[str] | None
 ) -> tuple[_Line, list[_Line]]:
     """The header and the rows of a table, without any column that is wholly blank."""
+    from exactprob.files.tables.delimited import open_sheet
+
     row_axis = axes[0] if axes else None
     if layout.is_file(source):
         is_data = partial(_may_be_weights, cells, row_axis)

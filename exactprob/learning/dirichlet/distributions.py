@@ -21,7 +21,6 @@ from exactprob.draws.from_urns import multisets, polya
 from exactprob.draws.sequences import orders_of
 from exactprob.draws.standard import TRUTHS, two_outcomes
 from exactprob.errors import SpaceError, UsageError, WeightError
-from exactprob.learning.dirichlet.cumulative import Chance
 from exactprob.learning.dirichlet.curves import Densities
 from exactprob.learning.dirichlet.density import density
 from exactprob.learning.dirichlet.observations import ImpossibleDataError, observations, rows_along
@@ -185,6 +184,8 @@ class Belief(Value):
         >>> Beta(2, 1).cdf("1/2"), Beta(2, 1).cdf("x")
         (1/4, x**2)
         """
+        from exactprob.learning.dirichlet.cumulative import Chance
+
         return Chance(self._space, self._sum, self._conditions, outcome).cdf(x)
 
     def quantile(self, q: object, outcome: Outcome = ...) -> Expr:
@@ -195,6 +196,8 @@ class Belief(Value):
         >>> median, median.n(6)
         (BetaQuantile(1/2, 2, 3), 0.385728)
         """
+        from exactprob.learning.dirichlet.cumulative import Chance
+
         return Chance(self._space, self._sum, self._conditions, outcome).quantile(q)
 
     def interval(self, mass: object, outcome: Outcome = ...) -> tuple[Expr, Expr]:
@@ -204,6 +207,8 @@ class Belief(Value):
         >>> Beta(2, 1).interval(0.95)
         (sqrt(10)/20, sqrt(390)/20)
         """
+        from exactprob.learning.dirichlet.cumulative import Chance
+
         return Chance(self._space, self._sum, self._conditions, outcome).interval(mass)
 
     def _substituted(self, by: Substitution) -> Belief:

@@ -14,12 +14,10 @@ from exactprob.learning.em.approximations import Approximate, Inexact, refuse
 from exactprob.learning.em.convergence import Course
 from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
-from exactprob.learning.em.mixtures import Mixture
 from exactprob.learning.em.models import Model, Parameters
 from exactprob.progress import progress
 from exactprob.weights.balls.digits import Ball
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
-from exactprob.weights.balls.orbits import MOST_COORDINATES, Orbit
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import Scalar
@@ -94,6 +92,8 @@ def _check_history(model: Model, steps: int, digits: int) -> None:
 @singledispatch
 def model_for(start: object, data: object, prior: object, fixed: Any, missing: object) -> Model:
     """The model that ``em`` fits from a start. Packages above this one register their types."""
+    from exactprob.learning.em.mixtures import Mixture
+
     if missing is not None or fixed not in (True, False):
         raise UsageError("missing= and names in fixed_prior= are for a Network: make one first")
     return Mixture(data, start, prior, fixed)
@@ -138,6 +138,8 @@ def _enclosed(
     model: Model, extra: Scalar, most: int, digits: int, settle: bool
 ) -> tuple[list[Step], bool]:
     """The steps in balls, and whether they settled. Balls widen: it may take several tries."""
+    from exactprob.weights.balls.orbits import MOST_COORDINATES
+
     if model.conditions.symbols:
         names = ", ".join(model.conditions.symbols)
         raise UsageError(f"digits= needs numbers: give values for {names} with .subs(...) first")
@@ -161,6 +163,7 @@ def _attempt(
     model: Model, extra: Scalar, most: int, digits: int, balls: Enclosing, settle: bool, plain: bool
 ) -> tuple[list[Step], bool]:
     """The steps as far as the balls stay narrow enough, and whether they settled."""
+    from exactprob.weights.balls.orbits import Orbit
 
     def step(parameters: Parameters) -> Parameters:
         probabilities, counts = model.expectation(parameters, balls)
