@@ -687,8 +687,7 @@ def prior_on(e: Kernel, prior: object) -> Distribution:
     if prior is None:
         return uniform(e._domain)
     omega = as_distribution(prior)
-    weights = e._domain.adopt(omega._weights, omega._space, NO_ROW)
-    return Distribution._make(e._domain, weights, omega._conditions)
+    return Distribution._make(e._domain, omega._on(e._domain, NO_ROW), omega._conditions)
 
 
 def data_on(e: Kernel, psi: object) -> Multiset:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from sympy import Expr, Symbol
 
@@ -36,6 +36,9 @@ from exactprob.weights.conditions.ledger import Conditions, Ledger
 from exactprob.weights.conditions.substitution import Substitution, assume_nonnegative
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.integers import ZERO, Scalar
+
+if TYPE_CHECKING:
+    from exactprob.learning.dirichlet.cumulative import Chance
 
 B = TypeVar("B", bound="Belief")
 D = TypeVar("D", bound="Dirichlet")
@@ -184,9 +187,7 @@ class Belief(Value):
         >>> Beta(2, 1).cdf("1/2"), Beta(2, 1).cdf("x")
         (1/4, x**2)
         """
-        from exactprob.learning.dirichlet.cumulative import Chance
-
-        return Chance(self._space, self._sum, self._conditions, outcome).cdf(x)
+        return self._chance(outcome).cdf(x)
 
     def quantile(self, q: object, outcome: Outcome = ...) -> Expr:
         """The chance at which the cdf is q: an exact value, whose decimals are guaranteed.
@@ -196,9 +197,7 @@ class Belief(Value):
         >>> median, median.n(6)
         (BetaQuantile(1/2, 2, 3), 0.385728)
         """
-        from exactprob.learning.dirichlet.cumulative import Chance
-
-        return Chance(self._space, self._sum, self._conditions, outcome).quantile(q)
+        return self._chance(outcome).quantile(q)
 
     def interval(self, mass: object, outcome: Outcome = ...) -> tuple[Expr, Expr]:
         """The credible interval that holds a mass of the belief, with equal tails.
@@ -207,9 +206,12 @@ class Belief(Value):
         >>> Beta(2, 1).interval(0.95)
         (sqrt(10)/20, sqrt(390)/20)
         """
+        return self._chance(outcome).interval(mass)
+
+    def _chance(self, outcome: object) -> Chance:
         from exactprob.learning.dirichlet.cumulative import Chance
 
-        return Chance(self._space, self._sum, self._conditions, outcome).interval(mass)
+        return Chance(self._space, self._sum, self._conditions, outcome)
 
     def _substituted(self, by: Substitution) -> Belief:
         values = by.under(self._conditions)

@@ -33,9 +33,6 @@ class Deferred(Vector):
         self.entries, self.divisor, self.integral = whole.entries, whole.divisor, whole.integral
         return getattr(self, name)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Vector, (self.entries, self.divisor, self.integral)
-
     def at(self, position: int) -> Scalar:
         return self._entry(position)
 

@@ -116,7 +116,7 @@ class Matrix:
 
     def product_of_columns(self, v: Vector, ledger: Ledger) -> Vector:
         """``Π_j (column j) ^ v[j]``, pointwise."""
-        plain = self if self.columns is None else self._unscaled
+        plain = self._plain()
         return plain._whole_powers(v) or Vector.of(
             {
                 i: row.product_of_powers(v, ledger)
@@ -126,7 +126,7 @@ class Matrix:
 
     def then(self, other: Matrix) -> Matrix:
         """The matrix product: each row of this one, as weights on the rows of the other."""
-        first = self if self.columns is None else self._unscaled
+        first = self._plain()
         if quick := first._quickly_then(other):
             return quick
         rows = progress(first.rows(), "rows composed")
@@ -134,7 +134,7 @@ class Matrix:
 
     def weighted_transpose(self, v: Vector) -> Matrix:
         """The transpose of this matrix with row i times ``v[i]``."""
-        plain = self if self.columns is None else self._unscaled
+        plain = self._plain()
         scales, integral = plain._below.under(v), plain.integral and v.integral
         columns = Vector(scales.entries, ONE, scales.integral)
         if integral and v.entries:
@@ -171,6 +171,10 @@ class Matrix:
         limits.check("entries", size, "the tuple of channels")
         width = other.grid.width
         return collected((a.outer(b, range(width)) for a, b in pairs), self.grid.width * width)
+
+    def _plain(self) -> Matrix:
+        """The same matrix with no column scales."""
+        return self if self.columns is None else self._unscaled
 
     @cached_property
     def _unscaled(self) -> Matrix:
@@ -215,7 +219,7 @@ class Matrix:
                 self._check_then(other)
             return None
         sparse = not dense or left.count * right.count <= 2 * size * left.width
-        fits = size <= FEW or min(size, FEW * left.count) <= limits.entries
+        fits = min(size, FEW * left.count) <= limits.entries
         if sparse and fits and mine.short_rows and theirs.short_rows:
             return Stacked(theirs.short_sums(mine), right.width)
         if not dense:

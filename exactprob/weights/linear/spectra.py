@@ -12,7 +12,7 @@ from sympy import Dummy, primerange
 from exactprob.errors import WeightError
 from exactprob.progress import progress
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.grids import sparse
+from exactprob.weights.linear.products import sparse
 from exactprob.weights.linear.vectors import Entries
 from exactprob.weights.numbers.integers import MODULUS, ONE, ZERO, Scalar
 from exactprob.weights.scalars.expressions.root_powers import (

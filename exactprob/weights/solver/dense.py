@@ -10,7 +10,7 @@ from sympy import prevprime
 
 from exactprob.progress import progress
 from exactprob.weights.limits import limits
-from exactprob.weights.linear.grids import sparse
+from exactprob.weights.linear.products import sparse
 from exactprob.weights.linear.vectors import Entries, Vector
 from exactprob.weights.numbers.integers import ONE, ZERO, Scalar
 from exactprob.weights.scalars import bareiss
