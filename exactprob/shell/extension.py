@@ -29,7 +29,8 @@ def load(ipython: Any) -> None:
     ipython.input_transformers_post.append(_respell)
     ipython.ast_transformers.append(_Transformer(ipython))
     ipython.events.register("post_execute", close_bars)
-    ipython.set_custom_exc((Exception, *ipython.custom_exceptions), _handler(ipython))
+    shown = Exception, KeyboardInterrupt, *ipython.custom_exceptions
+    ipython.set_custom_exc(shown, _handler(ipython))
 
     # IPython asks whether a block is finished before it respells, and <<< would end it early.
     manager = ipython.input_transformer_manager

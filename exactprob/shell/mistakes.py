@@ -15,6 +15,7 @@ from exactprob.progress import close_bars
 from exactprob.shell.spelling import as_typed
 
 _PACKAGE = Path(__file__).parents[1]
+_LIBRARIES = {"sympy", "mpmath", "tqdm", *sys.stdlib_module_names}
 _BARE_KET = re.compile(r"""^[^'"]*\|[\w,]+[>⟩]\s*(\+|\)|$)""")
 _POLYNOMIAL_Y = '. Here y is the polynomial functor: var("y") makes it a symbol'
 _OF_AN_EVENT = "For the chance of an event, write die().validity(lambda x: x > 3)"
@@ -76,14 +77,21 @@ def tidy(error: BaseException) -> None:
 
 
 def _without_ours(trace: TracebackType | None) -> TracebackType | None:
-    steps, kept = [], None
+    """The frames that are neither ours nor those of a library at work for us."""
+    steps, kept, ours = [], None, False
     while trace is not None:
-        steps.append(trace)
+        frame = trace.tb_frame
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        ours = (
+            Path(frame.f_code.co_filename).is_relative_to(_PACKAGE)
+            or package == "contextlib"  # as around a clock
+            or (ours and package in _LIBRARIES)
+        )
+        if not ours:
+            steps.append(trace)
         trace = trace.tb_next
     for step in reversed(steps):
-        wraps = step.tb_frame.f_globals.get("__name__") == "contextlib"  # as around a clock
-        if not (wraps or Path(step.tb_frame.f_code.co_filename).is_relative_to(_PACKAGE)):
-            kept = TracebackType(kept, step.tb_frame, step.tb_lasti, step.tb_lineno)
+        kept = TracebackType(kept, step.tb_frame, step.tb_lasti, step.tb_lineno)
     return kept
 
 

@@ -100,6 +100,13 @@ def test_a_session(open_prompt):
     prompt.child.expect("naps: ")
     prompt.child.sendintr()
     assert "KeyboardInterrupt" in prompt.output()
+
+    slow = "exactprob.progress.progress(map(time.sleep, [1] * 999), 'rests')"
+    prompt.child.send(f"any({slow})\r")
+    prompt.child.expect("rests: ")
+    prompt.child.sendintr()
+    shown = prompt.output()
+    assert "KeyboardInterrupt" in shown and "progress.py" not in shown and "tqdm" not in shown
     assert "bars: 0" in prompt.ask("print('bars:', len(exactprob.progress._bars))")
 
     prompt.child.send("disinteg\t")
