@@ -55,6 +55,7 @@ def test_each_answer_is_that_of_the_listed_weights(kind, a, b, n, level):
         lambda d: (d.variance(), d.moment(3, central=True), d.expectation(lambda x: abs(x - k))),
         lambda d: d.expectation(lambda x: sympy.Rational(1, x + 1)),
         lambda d: d.map(lambda x: x > k),
+        lambda d: (d.sample(50, seed=n), (d | (lambda x: x >= k)).sample(20, seed=a)),
         lambda d: ((tail := d | (lambda x: x >= k)).expectation(), tail.median(), tail),
         lambda d: pickle.loads(pickle.dumps(d)),
     ):
@@ -66,6 +67,8 @@ def test_a_large_binomial():
     large = binomial(100_000, "3/10")
     assert (large.expectation(), large.variance(), large.mode()) == (30000, 21000, 30000)
     assert large.cdf(1) == sympy.Rational(7, 10) ** 99_999 * sympy.Rational(300_007, 10)
+    draws = large.sample(400, seed=1)  # their mean has a standard deviation of 7.2
+    assert abs(sum(draws) / 400 - 30000) < 30 and len(set(draws)) > 100
     assert repr(large).endswith("|100000>")
     for listing in str, Distribution.items, Distribution.decimal, Distribution.entropy:
         with pytest.raises(TooLargeError, match="listing this draw"):
@@ -87,3 +90,7 @@ def test_a_symbolic_chance():
     assert large[1] == 100_000 * p * (1 - p) ** 99_999
     assert large.validity({0, 1}) == large[0] + large[1]
     assert binomial(500, p).subs(p="1/3") == binomial(500, "1/3")
+
+
+def test_a_sample_where_the_weights_are_short_decimals():
+    assert set((binomial(999, "1/2") | {499, 500}).sample(30, seed=1)) == {499, 500}

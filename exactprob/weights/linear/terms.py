@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
 
-from flint import arb
+from flint import arb, fmpq, fmpz
 
 from exactprob.weights.balls.precision import precision
 from exactprob.weights.limits import limits
@@ -32,6 +32,7 @@ class Terms(Vector):
     def __init__(self, law: TwoColours, factors: Entries, divisor: Scalar) -> None:
         self._law, self._factors = law, factors
         self.divisor, self.integral, self.smooth = divisor, law.integral, 0
+        self._short: dict[int, Entries] = {}  # by the number of places
 
     @staticmethod
     def of_law(law: TwoColours) -> Vector:
@@ -44,7 +45,9 @@ class Terms(Vector):
     @cached_property
     def entries(self) -> Entries:  # type: ignore[override]
         """Every entry, refused first if together they are too long."""
-        remedy = "Ask for one entry, a cdf, a quantile, a moment or the validity of an event"
+        remedy = (
+            "Ask for one entry, a cdf, a quantile, a moment, a sample or the validity of an event"
+        )
         limits.check_bits(self._law.bits, "listing this draw", len(self._factors), remedy)
         return {i: w * self._factors[i] for i, w in self._law.terms(sorted(self._factors))}
 
@@ -57,6 +60,25 @@ class Terms(Vector):
         if "entries" in vars(self):
             return self.at(position)
         return divide(self._law.term(position) * self._factors[position], self.divisor)
+
+    def near(self, position: int, places: int) -> Scalar:
+        if not self.integral or "entries" in vars(self):
+            return super().near(position, places)
+        if places not in self._short:
+            self._short[places] = self._shortened(places)
+        return self._short[places].get(position) or self.alone(position)
+
+    def _shortened(self, places: int) -> Entries:
+        """The fractions of ``near``, at the positions where balls decide them."""
+        limits.check("total_digits", places * len(self._factors), "these decimals")
+        halves, found = 2 * fmpz(10) ** places, {}
+        with precision(_ROUGH_BITS + halves.bit_length()):
+            scale = halves / arb(self.divisor)
+            for i, w in self._balls():
+                below = (w := w * scale).floor().unique_fmpz()
+                if below is not None and w > below:
+                    found[i] = fmpq(2 * below + 1, 2 * halves)
+        return found
 
     def reader(self, display: bool = False) -> Callable[[int], Any]:
         writer = Writer(display)
