@@ -35,6 +35,7 @@ _SMALL = 200  # up to this many states, a far entry comes sooner from the genera
 _FEW = 110  # up to this many states, bounds after many steps come sooner by squaring
 _EARLY = 4096
 _STEPS_PER_ENTRY = 2
+_BITS_PER_STEP = 30_000  # a step on numbers of so many bits counts once more
 _SYMBOLIC_STEP = 80  # the cost of a symbolic step, in integer steps
 
 
@@ -81,7 +82,7 @@ class Wait(Rational):
             yield state
             work += len(state.entries)
             steps = work + left * len(state.entries) // 2  # so far, and a guess at those to come
-            cost = 1 + state.bits() // 10_000 if self._numeric else _SYMBOLIC_STEP
+            cost = 1 + state.bits() // _BITS_PER_STEP if self._numeric else _SYMBOLIC_STEP
             limits.check("entries", steps * cost // _STEPS_PER_ENTRY, _WHAT)
             state = matrix.sum_of_rows(state).reduced()
 

@@ -179,3 +179,10 @@ def test_moves_that_add_nothing():
     assert convolve(halves, point(1)) == geometric("1/2")
     with pytest.raises(WeightError, match="endless with probability 2/3"):
         from_chain(move, [{}, {(1, 0): rational(1)}])
+
+
+def test_the_cdf_of_many_coupons_is_that_of_inclusion_and_exclusion():
+    n, k = 670, 5000
+    rows = {i: {i: Fraction(i, n), i + 1: Fraction(n - i, n)} for i in range(n)}
+    ways = sum((-1) ** j * comb(n, j) * (n - j) ** k for j in range(n))
+    assert Channel(rows | {n: {n: 1}}).hitting_time(0, {n}).cdf(k) == Fraction(ways, n**k)
