@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import Lock, Thread
 from typing import TypeVar
 
@@ -13,7 +13,9 @@ T = TypeVar("T")
 Wait = tuple[str, float]  # what is waited for, and since when
 
 PATIENCE = 1.0  # seconds of work before a bar or a clock appears
+MANY = 50_000  # fewer outcomes than this are gone through too soon to watch
 _TICK = 0.25
+_NOT_WAITING = nullcontext()
 
 _bars: dict[int, Callable[[], None]] = {}  # how to close each on the screen; the clock gives way
 
@@ -107,3 +109,8 @@ def waiting(what: str) -> Iterator[None]:
         yield
     finally:
         _CLOCK.stop(wait)
+
+
+def waiting_if(long: bool, what: str) -> AbstractContextManager[None]:
+    """``waiting``, for work that is mostly so brief that looking for a terminal would slow it."""
+    return waiting(what) if long else _NOT_WAITING

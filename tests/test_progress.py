@@ -4,7 +4,18 @@ import time
 
 import pytest
 
-from exactprob import dice, die, highest, identity, multinomial, poisson, progress
+from exactprob import (
+    dice,
+    die,
+    highest,
+    identity,
+    kl,
+    multinomial,
+    poisson,
+    progress,
+    total_variation,
+    uniform,
+)
 
 
 class Terminal(io.StringIO):
@@ -67,3 +78,23 @@ def test_shared_loops_show_a_bar(monkeypatch, work, what):
     monkeypatch.setattr(progress, "PATIENCE", 0)
     work()
     assert f"{what}: " in sys.stderr.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("work", "what"),
+    [
+        (hash, "hashing"),
+        (lambda w: w == w, "comparing"),
+        (lambda w: w & w, "combining"),
+        (lambda w: w | {1, 2}, "reading the evidence"),
+        (lambda w: w.moment(3), "summing"),
+        (lambda w: kl(w, w), "comparing"),
+        (lambda w: total_variation(w, w), "comparing"),
+    ],
+)
+def test_work_on_many_outcomes_starts_a_clock(monkeypatch, work, what):
+    started, omega = [], uniform(range(progress.MANY + 1))
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(progress._CLOCK, "start", lambda wait: started.append(wait[0]))
+    work(omega)
+    assert started[0] == what

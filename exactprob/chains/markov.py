@@ -13,7 +13,7 @@ from typing import Any
 from exactprob.chains import reachability
 from exactprob.chains.reachability import reach, reversed_edges
 from exactprob.errors import SpaceError, WeightError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import NONZERO, Conditions, Ledger
@@ -49,7 +49,9 @@ class Chain:
         if matrix.columns is not None:
             matrix = Matrix.of(matrix.rows(), len(states))
         self.rows, self.scales = list(matrix.grid.rows), [ONE] * len(states)
-        for i, (row, d) in enumerate(zip(self.rows, matrix.divisors, strict=True)):
+        for i, (row, d) in enumerate(
+            zip(progress(self.rows, "rows"), matrix.divisors, strict=True)
+        ):
             if d is ONE or d == 1:
                 continue
             if is_rational(d) and d > _REDUCED and matrix.row(i).integral:
@@ -64,6 +66,7 @@ class Chain:
         return [row if d is ONE else self._matrix.row(i).scalars() for i, (row, d) in pairs]
 
 
+@waiting("solving the chain")
 def closed_classes(chain: Chain) -> list[Space]:
     """The sets of states that are never left."""
     states, steps = chain.states, chain.rows
@@ -74,6 +77,7 @@ def closed_classes(chain: Chain) -> list[Space]:
     return [states.subset(members) for members in classes]
 
 
+@waiting("solving the chain")
 def stationary(chain: Chain) -> Vector:
     """Weights in proportion to the one stationary distribution."""
     states, steps = chain.states, chain.rows
@@ -95,6 +99,7 @@ def stationary(chain: Chain) -> Vector:
     return Vector.of(weights)
 
 
+@waiting("solving the chain")
 def absorption(chain: Chain) -> tuple[Space, Matrix, Needs | None]:
     """The states of the closed classes, and from each state the chance of entering at each."""
     ends = {i: place for place, i in enumerate(_recurrent(chain))}
@@ -127,6 +132,7 @@ def _entered(equations: Equations, start: Vector, ends: dict[int, int]) -> Vecto
     return Vector.of({place: solution[i][_UNIT] for i, place in ends.items() if i in visits})
 
 
+@waiting("solving the chain")
 def absorption_time(chain: Chain) -> tuple[Vector, Needs | None]:
     """The expected steps from each state to a closed class."""
     ends = set(_recurrent(chain))
@@ -147,6 +153,7 @@ def positions(states: Space, targets: Any) -> set[int]:
     return {states.position(x, "chain's states") for x in chosen}
 
 
+@waiting("solving the chain")
 def hitting(chain: Chain, targets: Any) -> tuple[Vector, Needs | None]:
     """The probability from each state of ever being in a target."""
     goals = positions(chain.states, targets)

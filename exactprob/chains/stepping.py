@@ -11,7 +11,7 @@ from exactprob.weights.linear.vectors import Vector
 
 _MANY_STATES = 20
 _MOST_PRODUCTS = 2 * 10**7
-_STARTS = 4  # after so many, the whole matrix is worked out
+_MOST_STARTS = 32  # enough for the rows that the prompt shows
 _REDUCED_EVERY = 64  # steps
 
 
@@ -21,7 +21,8 @@ def stepped(step: Matrix, n: int, whole: Callable[[], Matrix]) -> Matrix:
     branches = step.integral and _MANY_STATES <= size < count
     if not (branches and n > 1 and n * count <= min(_MOST_PRODUCTS, 10 * size**3)):
         return whole()
-    spare = iter(range(_STARTS))
+    # Starts are pushed until they have cost about as much as the whole matrix would.
+    spare = iter(range(min(_MOST_STARTS, 40 * size**3 // (n * count))))
 
     def pushed(v: Vector) -> Vector | None:
         if not v.integral or next(spare, None) is None:

@@ -34,7 +34,7 @@ from exactprob.display.style import BOUNDED, PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
 from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import Kind, declare, is_row, kind_of
@@ -47,6 +47,7 @@ from exactprob.weights.conditions.ledger import ALWAYS, Conditions, Ledger, join
 from exactprob.weights.conditions.substitution import Substitution, relations
 from exactprob.weights.interface import MatrixLike, VectorLike
 from exactprob.weights.limits import limits
+from exactprob.weights.linear.matrices import Matrix
 from exactprob.weights.linear.vectors import Vector
 from exactprob.weights.numbers.literals import whole_number
 
@@ -160,8 +161,11 @@ class Kernel(Value):
         parts = self._domain, self._codomain, self._matrix, self._conditions, self._gaps
         return self._make, parts
 
-    def _rows(self) -> Rows:
-        matrix = self._matrix.listed()
+    def _rows(self, singly: bool = False) -> Rows:
+        """The parts. Rows that are to be read ``singly`` need not be worked out yet."""
+        matrix = self._matrix
+        if not (singly and isinstance(matrix, Matrix)):
+            matrix = matrix.listed()
         return Rows(self._domain, self._codomain, matrix, self._conditions, self._gaps)
 
     # Reading
@@ -452,12 +456,13 @@ class Kernel(Value):
 
     def __hash__(self) -> int:
         rows = self._rows()
-        return hash(sum(weights_hash(rows.codomain, rows.matrix.row(i)) for i in rows.defined()))
+        each = progress(rows.defined(), "rows hashed")
+        return hash(sum(weights_hash(rows.codomain, rows.matrix.row(i)) for i in each))
 
     # Showing and converting
 
     def _shown(self) -> ShownRows:
-        return ShownRows(self._rows(), self._row_type._totals_one)
+        return ShownRows(self._rows(singly=True), self._row_type._totals_one)
 
     def _view(self, style: Style) -> View:
         return assuming(self._shown().view(style), self, style)
@@ -480,7 +485,8 @@ class Kernel(Value):
 
     def to_dict(self) -> dict[Outcome, dict[Outcome, Expr]]:
         """Every defined row, as a dict of its non-zero weights."""
-        return {x: dict(row.items()) for x, row in self.items()}
+        with waiting("converting"):
+            return {x: dict(row.items()) for x, row in self.items()}
 
     def to_matrix(self) -> sympy.Matrix:
         """A sympy matrix with a row for each of ``domain`` and a column for each of ``codomain``.
@@ -491,8 +497,9 @@ class Kernel(Value):
         height, width = len(self._domain), len(self._codomain)
         limits.check("entries", height * width, "this matrix", "Use .to_dict()")
         columns = self.codomain
-        weights = [row[y] for row in map(self._row, range(height)) for y in columns]
-        return sympy.Matrix(height, width, weights)
+        with waiting("converting"):
+            weights = [row[y] for row in map(self._row, range(height)) for y in columns]
+            return sympy.Matrix(height, width, weights)
 
     def to_frame(
         self, backend: str = "pandas", weight: str = "weight", floats: bool = False
@@ -626,7 +633,8 @@ class Channel(Kernel):
         >>> Channel({0: "1/2|0> + 1/2|1>", 1: "1/2|0> + 1/2|2>", 2: "1|2>"}).hitting_time(0, {2})
         1/4|2> + 1/8|3> + 1/8|4> + 3/32|5> + 5/64|6> + ...
         """
-        return waiting_time(self._chain(), start, states)
+        with waiting("solving the chain"):
+            return waiting_time(self._chain(), start, states)
 
 
 declare(Kernel, Kind.CHANNEL)

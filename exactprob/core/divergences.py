@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Expr
 
 from exactprob.core.multisets import as_distribution
+from exactprob.progress import waiting
 from exactprob.spaces.axes import Group
 from exactprob.stats import information
 from exactprob.stats.information import log_base
@@ -30,9 +31,10 @@ def kl(a: Any, b: Any, base: Any = None) -> Expr:
     >>> kl("1/2|H> + 1/2|T>", "1|H>")
     oo
     """
-    v, w, conditions = _side_by_side(a, b)
-    unit, conditions = log_base(base, conditions)
-    return guarded(information.divergence(v, w, unit), conditions)
+    with waiting("comparing"):
+        v, w, conditions = _side_by_side(a, b)
+        unit, conditions = log_base(base, conditions)
+        return guarded(information.divergence(v, w, unit), conditions)
 
 
 def total_variation(a: Any, b: Any) -> Expr:
@@ -41,8 +43,9 @@ def total_variation(a: Any, b: Any) -> Expr:
     >>> total_variation("p|H> + (1-p)|T>", "1/2|H> + 1/2|T>")
     Abs(p - 1/2)
     """
-    v, w, conditions = _side_by_side(a, b)
-    return guarded(v.distance(w) / 2, conditions)
+    with waiting("comparing"):
+        v, w, conditions = _side_by_side(a, b)
+        return guarded(v.distance(w) / 2, conditions)
 
 
 def mutual_information(

@@ -83,7 +83,7 @@ class Multiset(Weighted):
         try:
             while batch := list(islice(stream, 100_000)):
                 counts.update(batch)
-                limits.check("outcomes", len(counts), "counting these observations")
+                limits.check("outcomes", len(counts), "counting these observations", so_far=True)
         except TypeError as error:
             raise UsageError(
                 f"an observation must be hashable ({error}): write [tuple(r) for r in rows] for "
@@ -436,7 +436,7 @@ def uniform(outcomes: Iterable[Outcome]) -> Distribution:
     """
     if kind_of(outcomes) is Kind.OBSERVATIONS and not isinstance(outcomes, Sized):
         outcomes = list(islice(outcomes, limits.outcomes + 1))
-        limits.check("outcomes", len(outcomes), "this iterator")
+        limits.check("outcomes", len(outcomes), "this iterator", so_far=True)
     space = Space.of(outcomes)
     if space is not outcomes and isinstance(outcomes, Sized) and len(space) < len(outcomes):
         raise UsageError(

@@ -14,6 +14,7 @@ from exactprob.core.reading import Reader, short_text
 from exactprob.core.weighted import Binary, Unary, Weighted, added
 from exactprob.display.text import label_text
 from exactprob.errors import SpaceError, UsageError, WeightError
+from exactprob.progress import waiting_if
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
     Kind,
@@ -226,13 +227,14 @@ def evidence(
 
     It has to be known ``where`` there is weight; ``reached`` finds those weights only if needed.
     """
-    p = as_predicate(p, space, where)
-    if space is p._space:
+    if isinstance(p, Weighted) and space is p._space:
         return p._weights, p._conditions
-    if isinstance(p, Predicate):
-        space.check_nested(p._space)
-        p._check_covers(space, reached or (space.ones if where is None else lambda: where))
-    return p._on(space), p._conditions
+    with waiting_if(space.is_large(), "reading the evidence"):
+        p = as_predicate(p, space, where)
+        if isinstance(p, Predicate) and space is not p._space:
+            space.check_nested(p._space)
+            p._check_covers(space, reached or (space.ones if where is None else lambda: where))
+        return p._on(space), p._conditions
 
 
 def _read(p: Any, space: Space | None, where: VectorLike | None, reader: Reader) -> Weighted:

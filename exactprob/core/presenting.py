@@ -144,7 +144,7 @@ def row_pairs(domain: Space, row: RowKets, style: Style, name: Inline | None) ->
     shown, skipped = kept(range(len(domain)), style.most)
     most = style.most and min(max(_ROWS_WORTH * style.most // (len(shown) or 1), 8), style.most)
     pairs: list[Pair] = []
-    for i in shown:
+    for i in progress(shown, "rows"):
         x, kets = Label(domain[i]), row(i)
         left = Formula(name, Tex("("), x, Tex(")")) if name else x
         pairs.append((left, kets.at_most(most) if kets else "undefined"))

@@ -82,7 +82,7 @@ def reached_rows(
     what = f"the chain from {label_text(start, inner=True):.80}"
     remedy = "It may have no end: make the step stay put at some bound"
     for x in progress(map(reader.targets.outcome, order), "states"):
-        limits.check("states", len(order), what, remedy)
+        limits.check("states", len(order), what, remedy, so_far=True)
         limits.check_bits(8 * getsizeof(x), what, len(order), remedy)
         with located(partial(_row_name, x), ", "):
             row = reader.step(step(x), stochastic)
@@ -204,7 +204,7 @@ class _RowReader(Reader):
         if self._declared is not None and max(weights.entries, default=-1) >= len(self._declared):
             self._declared.position(self.targets.space()[max(weights.entries)], "codomain")
         self._entries += len(weights.entries)
-        limits.check("entries", self._entries, "this channel")
+        limits.check("entries", self._entries, "this channel", so_far=True)
         if stochastic and not isinstance(source, Distribution):
             check_total(weights, "a channel's row")
         return weights
@@ -222,7 +222,7 @@ class _RowReader(Reader):
                 self._steps[key] = row
             return row
         self._entries += len(places)
-        limits.check("entries", self._entries, "this channel")
+        limits.check("entries", self._entries, "this channel", so_far=True)
         entries = dict(zip(places, known.entries.values(), strict=True))
         return Vector(entries, known.divisor, known.integral)
 

@@ -18,7 +18,7 @@ from exactprob.display.style import BOUNDED, PAPER, Style
 from exactprob.display.text import nested_text
 from exactprob.display.views import View
 from exactprob.errors import UsageError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting, waiting_if
 from exactprob.spaces.axes import Axes
 from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.inputs import Kind, declare, kind_of, misplaced
@@ -272,11 +272,12 @@ class Weighted(Value):
         self, operation: Binary, other: Weighted
     ) -> tuple[Space, VectorLike, Conditions]:
         """The parts of the result of an operation, over the union of the outcomes."""
-        space = self._space.union(other._space)
-        a, b = self._on(space), other._on(space)
-        self._check_covers(space, lambda: b)
-        other._check_covers(space, lambda: a)
-        return space, operation(a, b), self._conditions & other._conditions
+        with waiting_if(self._space.is_large() or other._space.is_large(), "combining"):
+            space = self._space.union(other._space)
+            a, b = self._on(space), other._on(space)
+            self._check_covers(space, lambda: b)
+            other._check_covers(space, lambda: a)
+            return space, operation(a, b), self._conditions & other._conditions
 
     def _beside(self, other: object) -> tuple[Space, VectorLike, Conditions]:
         """The parts of the tensor product."""
@@ -378,7 +379,8 @@ class Weighted(Value):
         >>> Multiset("9|H> + 0|E> + 1/2|T>").to_matrix()
         Matrix([[9, 0, 1/2]])
         """
-        return sympy.Matrix(1, len(self._space), [w for _, w in self.items(zeros=True)])
+        with waiting("converting"):
+            return sympy.Matrix(1, len(self._space), [w for _, w in self.items(zeros=True)])
 
     def to_frame(
         self, backend: str = "pandas", weight: str = "weight", floats: bool = False

@@ -39,7 +39,7 @@ from exactprob.draws.enumeration import (
 from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import UsageError, WeightError, ZeroProbabilityError
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.spaces.inputs import Kind, kind_of, observations_in
 from exactprob.spaces.outcomes import Outcome
 from exactprob.spaces.space import Space, SpaceBuilder
@@ -70,7 +70,8 @@ def multisets(outcomes: Iterable[Outcome], size: int) -> Space:
     most = dict.fromkeys(range(len(space)), size)
     if most:
         count_draws(most, size)
-    return _labels(space, [draw for draw, _ in enumerate_draws(most, size)])
+    with waiting("listing multisets"):
+        return _labels(space, [draw for draw, _ in enumerate_draws(most, size)])
 
 
 @overload

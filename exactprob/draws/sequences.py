@@ -26,6 +26,7 @@ from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets
 from exactprob.draws.pairs import Pairs
 from exactprob.draws.unlisted import unlisted
 from exactprob.errors import SpaceError, UsageError
+from exactprob.progress import waiting
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.guarding import guarded
@@ -186,7 +187,8 @@ def flatten(nested: object) -> Multiset:
             )
     weights = internal.weights(outer)
     inner = [outer.outcomes[i] for i in weights.entries]
-    rows = Kernel(dict(enumerate(inner)))
+    with waiting("mixing"):
+        rows = Kernel(dict(enumerate(inner)))
     shares = weights.reindexed({i: k for k, i in enumerate(weights.entries)})
     mixed = rows >> internal.make_kets(Multiset, rows.domain, shares, internal.conditions(outer))
     if weights.totals_one() and all(internal.weights(x).totals_one() for x in inner):

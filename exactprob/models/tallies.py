@@ -155,7 +155,7 @@ def as_moves(results: Iterable[tuple[Any, Scalar]], some: Tally) -> list[dict[An
     while len(rows) < len(states):
         owed, (first, *rest) = states[len(rows)]
         chain, end, i, factors = first
-        limits.check("states", len(states), f"{chain.place}: the count of this loop")
+        limits.check("states", len(states), f"{chain.place}: the count of this loop", so_far=True)
         rows.append(defaultdict(lambda: ZERO))
         for j, amounts, w in chain.moves[i]:
             if ahead := chain.arriving.get(j, {}).get(end):  # the move is given that end

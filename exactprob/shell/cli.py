@@ -6,7 +6,6 @@ import os
 import sys
 from argparse import REMAINDER, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
-from contextlib import nullcontext
 from importlib.util import decode_source
 from io import TextIOWrapper
 from types import ModuleType
@@ -16,7 +15,7 @@ from exactprob import __version__
 from exactprob.display.style import PAPER
 from exactprob.display.whole_files import file_at
 from exactprob.errors import ExactProbError, ParseError, UsageError, did_you_mean
-from exactprob.progress import close_bars, waiting
+from exactprob.progress import close_bars, waiting_if
 from exactprob.shell import dialect
 from exactprob.shell.commands import COMMANDS
 from exactprob.shell.mistakes import keep_lines, print_error
@@ -98,7 +97,7 @@ def _parser(name: str | None) -> ArgumentParser:
 
 def _run_command(name: str, options: Namespace) -> Any:
     try:
-        with nullcontext() if vars(options).get("table") == "-" else waiting(name):  # may be typed
+        with waiting_if(vars(options).get("table") != "-", name):  # may be typed
             return COMMANDS[name].run(options)
     except ExactProbError as error:
         for keyword, option in _AS_OPTIONS.items():

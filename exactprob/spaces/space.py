@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from exactprob.display.ordering import in_number_order, sorted_positions
 from exactprob.display.text import label_text, listing
 from exactprob.errors import SpaceError, did_you_mean
-from exactprob.progress import progress, waiting
+from exactprob.progress import MANY, progress, waiting
 from exactprob.spaces.axes import Axes, Axis, checked_names, common_width, flat_pairs, numbered
 from exactprob.spaces.functions import on_outcomes
 from exactprob.spaces.inputs import (
@@ -74,7 +74,7 @@ class Space(Set[Outcome]):
             outcomes = in_order(outcomes)
         if not isinstance(outcomes, Sized):
             outcomes = list(islice(outcomes, limits.outcomes + 1))
-            limits.check("outcomes", len(outcomes), "this iterator")
+            limits.check("outcomes", len(outcomes), "this iterator", so_far=True)
         builder = SpaceBuilder()
         for outcome in outcomes:
             builder.add(outcome)
@@ -180,6 +180,10 @@ class Space(Set[Outcome]):
     def stored(self) -> Sequence[Outcome]:
         """The outcomes that take up memory: here, all."""
         return self._outcomes
+
+    def is_large(self) -> bool:
+        """Whether work on all the outcomes may take long enough to show its progress."""
+        return len(self.stored()) > MANY
 
     def ones(self) -> VectorLike:
         """Weight 1 on every outcome."""

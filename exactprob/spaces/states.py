@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from exactprob.errors import SymbolClashError
+from exactprob.progress import MANY, waiting_if
 from exactprob.spaces.outcomes import key_of
 from exactprob.spaces.space import Space
 from exactprob.weights.conditions.ledger import Conditions
@@ -24,7 +25,8 @@ def same_weights(space: Space, weights: Vector, other_space: Space, other: Vecto
     if len(weights.entries) != len(other.entries):
         return False
     try:
-        return weights.equals(space.adopt(other, other_space))
+        with waiting_if(len(other.entries) > MANY, "comparing"):
+            return weights.equals(space.adopt(other, other_space))
     except SymbolClashError:
         return False
 
@@ -32,4 +34,5 @@ def same_weights(space: Space, weights: Vector, other_space: Space, other: Vecto
 def weights_hash(space: Space, weights: Vector) -> int:
     """A hash that ignores order, zeros, and the order of a tuple's components."""
     keys = ((key_of(space[i]), weight) for i, weight in weights.hashes())
-    return hash(frozenset((frozenset(k) if isinstance(k, tuple) else k, w) for k, w in keys))
+    with waiting_if(len(weights.entries) > MANY, "hashing"):
+        return hash(frozenset((frozenset(k) if isinstance(k, tuple) else k, w) for k, w in keys))

@@ -6,6 +6,7 @@ from sympy import Expr
 
 from exactprob.errors import SpaceError, WeightError
 from exactprob.notation.expressions import WeightReader
+from exactprob.progress import waiting
 from exactprob.spaces.space import Space
 from exactprob.spaces.states import State
 from exactprob.stats.variables import variable
@@ -56,12 +57,14 @@ def _check_thinning(top: int) -> None:
     limits.check("degree", 4 * top, "thinning this distribution", "Thin the chance of each trial")
 
 
+@waiting("summing")
 def pgf(state: State, z: object) -> Expr:
     """The mean of z to the power of the outcome."""
     reader = WeightReader(state.conditions, state.conditions.symbols.values())
     return guarded(polynomial_at(by_count(state), reader.weight(z)), reader.ledger.close())
 
 
+@waiting("thinning")
 def thin(state: State, p: object) -> State:
     """The distribution of how many are kept, on the counts from 0 to the largest."""
     reader = WeightReader(state.conditions, state.conditions.symbols.values())

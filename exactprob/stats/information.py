@@ -24,6 +24,7 @@ from exactprob.weights.scalars.expressions.logarithms import log_sum
 Axes = list[int]
 
 
+@waiting("entropy")
 def entropy(space: Space, weights: VectorLike, given: Group, base: Scalar | None) -> Expr:
     """``-Σ P(x,z) log(P(x,z) / P(z))``, where z is on the ``given`` axes."""
     axes = [] if given == () else space.axis_numbers(given)

@@ -25,17 +25,18 @@ def _mean(omega: Weighing, values: Values) -> Scalar:
     return omega.space.weighted_sum(omega.weights, values)
 
 
-@waiting("summing")
 def _covariance(omega: Weighing, a: Values, b: Values) -> Scalar:
     return _mean(omega, lambda i: a(i) * b(i)) - _mean(omega, a) * _mean(omega, b)
 
 
+@waiting("summing")
 def expectation(omega: Weighing, f: object) -> Expr:
     """``Σ ω(x) f(x)``."""
     reader = _reader(omega)
     return guarded(_mean(omega, random_variable(omega, f, reader)), reader.ledger.close())
 
 
+@waiting("summing")
 def moment(omega: Weighing, k: object, f: object, central: bool) -> Expr:
     """The mean of the k-th power, about 0 or about the mean."""
     reader = _reader(omega)
@@ -45,6 +46,7 @@ def moment(omega: Weighing, k: object, f: object, central: bool) -> Expr:
     return guarded(mean, reader.ledger.close())
 
 
+@waiting("summing")
 def variance(omega: Weighing, f: object) -> Expr:
     """The covariance of a variable with itself."""
     reader = _reader(omega)
@@ -52,6 +54,7 @@ def variance(omega: Weighing, f: object) -> Expr:
     return guarded(_covariance(omega, values, values), reader.ledger.close())
 
 
+@waiting("summing")
 def standard_deviation(omega: Weighing, f: object) -> Expr:
     """The square root of the variance."""
     reader = _reader(omega)
@@ -68,12 +71,14 @@ def _two(omega: Weighing, f: object, g: object, reader: WeightReader) -> tuple[V
     return random_variable(omega, f, reader), random_variable(omega, g, reader)
 
 
+@waiting("summing")
 def covariance(omega: Weighing, f: object, g: object) -> Expr:
     """The mean of the product, less the product of the means."""
     reader = _reader(omega)
     return guarded(_covariance(omega, *_two(omega, f, g, reader)), reader.ledger.close())
 
 
+@waiting("summing")
 def correlation(omega: Weighing, f: object, g: object) -> Expr:
     """The covariance over both standard deviations."""
     reader = _reader(omega)

@@ -81,18 +81,18 @@ class Limits:
     def __repr__(self) -> str:
         return f"Limits({', '.join(f'{name}={getattr(self, name)}' for name in _GLOBAL)})"
 
-    def check(self, limit: str, size: float, what: str, remedy: str = "") -> None:
-        """Raise TooLargeError if ``size`` passes the named limit."""
+    def check(
+        self, limit: str, size: float, what: str, remedy: str = "", so_far: bool = False
+    ) -> None:
+        """Raise TooLargeError if ``size``, an estimate or a count ``so_far``, passes a limit."""
         allowed = _LOCAL.get().get(limit, _GLOBAL[limit])
         if size > allowed:
             amount = f"{int(size):,}" if size < 10**18 else f"10^{magnitude(size)}"
             advice = f"{remedy or 'Ask for less'}, or raise exactprob.limits.{limit}"
             if limit == "outcomes" and size > _PAST_ANY_MEMORY:
                 advice = f"No computer can list so many. {remedy or _MODEL}"
-            raise TooLargeError(
-                f"{what} needs about {amount} {_COUNTS[limit]}, past the limit of {allowed:,}. "
-                f"{advice}"
-            )
+            needs = f"{'at least' if so_far else 'about'} {amount} {_COUNTS[limit]}"
+            raise TooLargeError(f"{what} needs {needs}, past the limit of {allowed:,}. {advice}")
 
     def check_bits(self, bits: int, what: str, count: int = 1, remedy: str = "") -> None:
         """Check the room for ``count`` numbers of ``bits`` bits each."""

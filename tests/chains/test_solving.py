@@ -224,3 +224,13 @@ def test_one_row_of_absorption_is_read_where_all_are_refused():
         ends.to_dict()
     with limits.set(total_digits=10**8):
         assert len(ends.to_dict()) == len(e.domain)
+
+
+def test_the_rows_shown_of_many_steps_need_no_others():
+    rows = {i: {(i - 1) % 200: THIRD, (i + 1) % 200: 2 * THIRD} for i in range(200)}
+    with limits.set(total_digits=100_000):
+        late = Channel(rows).iterate(100)
+    assert "more rows" in repr(late)
+    assert late(0)[0] == sympy.binomial(100, 50) * (2 * THIRD**2) ** 50
+    with pytest.raises(TooLargeError):
+        late.to_dict()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import gcd
@@ -133,6 +133,11 @@ class Cells(Reader):
             return self.labels(text) if self.labels else self._meant(text, name, spellings)
 
         return label if self.typed else lru_cache(_REMEMBERED)(label)
+
+    def are_labels(self, cells: Sequence[str]) -> bool:
+        """Whether some cells of a file are plain words, which are their own outcomes."""
+        words = self.labels is None and all(map(str.isidentifier, cells))
+        return words and _TRUTHS.keys().isdisjoint(map(str.lower, cells))
 
     def as_text(self, name: str, labels: Iterable[Outcome]) -> dict[Hashable, str]:
         """The fractions of a column that are text after all, as ``121/80`` is beside ``120/80``.

@@ -174,7 +174,9 @@ class _Tally:
         if position == len(self._weights):
             self._weights.append(0)
             if position >= self._most:
-                limits.check("outcomes", position + 1, "this table", "Choose fewer columns")
+                limits.check(
+                    "outcomes", position + 1, "this table", "Choose fewer columns", so_far=True
+                )
             if notable and self._totals and any(is_total(row[i], _SUMS) for i in columns):
                 self._margins.append(position)
         return position
@@ -241,7 +243,8 @@ class _Tally:
             return False
         try:
             labels = [
-                [*map(f, columns[i])] for f, i in zip(self._labels, self._columns, strict=True)
+                columns[i] if self._cells.are_labels(columns[i]) else [*map(f, columns[i])]
+                for f, i in zip(self._labels, self._columns, strict=True)
             ]
             amounts = [1] * len(rows) if count is None else [*map(self._amount, columns[count])]
         except ExactProbError:

@@ -15,7 +15,7 @@ from exactprob.learning.em.convergence import Course
 from exactprob.learning.em.fits import Fit, Step
 from exactprob.learning.em.likelihoods import log_likelihood_ball
 from exactprob.learning.em.models import Model, Parameters
-from exactprob.progress import progress
+from exactprob.progress import progress, waiting
 from exactprob.weights.balls.digits import Ball
 from exactprob.weights.balls.exact_or_enclosed import Enclosing, Exact
 from exactprob.weights.conditions.ledger import Ledger
@@ -62,13 +62,14 @@ def em(
     digits = None if digits is None else whole_number(digits, "digits")
     if steps is None and digits is None:
         raise UsageError("exact steps grow without end: to run until convergence, pass digits=10")
-    model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
     most = whole_number(max_steps, "max_steps") if steps is None else steps
-    _check_history(model, steps or 1, 0)
-    if digits is None:
-        taken, settled = _exactly(model, extra, most), False
-    else:
-        taken, settled = _enclosed(model, extra, most, digits, steps is None)
+    with waiting("EM"):
+        model, extra = prepared(data, channel, prior, fixed_prior, pseudo_counts, missing)
+        _check_history(model, steps or 1, 0)
+        if digits is None:
+            taken, settled = _exactly(model, extra, most), False
+        else:
+            taken, settled = _enclosed(model, extra, most, digits, steps is None)
     options = {"fixed_prior": fixed_prior, "pseudo_counts": pseudo_counts, "missing": missing}
     fit = Fit(taken, options | {"digits": digits}, settled if steps is None else None)
     for note in fit.notes:

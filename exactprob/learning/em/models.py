@@ -74,7 +74,9 @@ class Model:
     def add_piece(self, piece: Piece, uses: int) -> None:
         """Take on a piece whose explanations use this many entries."""
         self._uses += uses
-        limits.check("entries", self._uses, "fitting these data", "Use fewer distinct records")
+        limits.check(
+            "entries", self._uses, "fitting these data", "Use fewer distinct records", so_far=True
+        )
         self.pieces.append(piece)
 
     def factors(self, parameters: Parameters, arithmetic: Arithmetic) -> Parameters:

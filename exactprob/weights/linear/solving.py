@@ -208,7 +208,7 @@ class Solution:
         if self.numeric:
             self._numbers |= solved
             self._bits += sum(map(bits_in, solved.values()))
-            limits.check("total_digits", digits_in(self._bits), WHAT)
+            limits.check("total_digits", digits_in(self._bits), WHAT, so_far=True)
         else:
             for i, row in solved.items():
                 self._stages.add(i, row)

@@ -7,14 +7,13 @@ is ``integral``, and the same loops then run at flint's integer speed.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Sized
-from contextlib import nullcontext
 from operator import index
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
 from sympy import Abs, Add, Expr
 
-from exactprob.progress import waiting
+from exactprob.progress import waiting, waiting_if
 from exactprob.weights.balls.digits import sign
 from exactprob.weights.conditions.ledger import Ledger
 from exactprob.weights.limits import digits_in, limits
@@ -250,7 +249,12 @@ class Vector:
 
     def distance(self, other: Vector) -> Expr:
         """The sum of the absolute differences of the entries."""
-        gaps = [self.at(i) - other.at(i) for i in self.entries.keys() | other.entries.keys()]
+        places = self.entries.keys() | other.entries.keys()
+        if self.integral and other.integral:
+            a, b, c, d = self.entries, self.divisor, other.entries, other.divisor
+            apart = sum((abs(a.get(i, ZERO) * d - c.get(i, ZERO) * b) for i in places), ZERO)
+            return to_sympy(divide(apart, b * d))
+        gaps = [self.at(i) - other.at(i) for i in places]
         known = total([gap * sign(gap) for gap in gaps if is_constant(gap)])
         return Add(to_sympy(known), *(Abs(to_sympy(gap)) for gap in gaps if not is_constant(gap)))
 
@@ -296,7 +300,7 @@ class Vector:
         """An integral vector without a long factor that all its entries share with the divisor."""
         if not self.integral or self.divisor < _CHEAP:
             return self
-        with waiting("cancelling") if self.divisor > _LONG else nullcontext():
+        with waiting_if(self.divisor > _LONG, "cancelling"):
             start = shared_with(self.divisor, (), self.smooth) if self.smooth else self.divisor
             if 8 * start.bit_length() < self.divisor.bit_length():  # too little to gain
                 return self

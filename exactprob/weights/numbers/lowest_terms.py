@@ -10,7 +10,7 @@ from typing import TypeVar
 from flint import fmpz
 from sympy import Expr, Rational, S
 
-from exactprob.progress import progress
+from exactprob.progress import MANY, progress
 from exactprob.weights.numbers.integers import Scalar, shared_with
 from exactprob.weights.numbers.long_numbers import LONG, printable
 
@@ -54,8 +54,8 @@ def lowest_terms(
         bound = index(shared)
         if d >= LONG or bound > (_SHORT if d < _MIDDLING else 1):
             return _long_terms(labels, numerators, divisor, shared)
-    written = []
-    for i in sorted(numerators):
+    written, order = [], sorted(numerators)
+    for i in order if len(order) < MANY else progress(order, "entries reduced"):
         p, q = index(numerators[i]), d
         if (g := gcd(p, bound)) != 1:
             p, q = p // g, q // g

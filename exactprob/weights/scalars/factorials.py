@@ -96,7 +96,9 @@ class Tally:
     def add(self, scalars: Iterable[Scalar]) -> None:
         """Count the terms of some more results."""
         self._terms += terms_in(scalars)
-        limits.check("terms", self._terms, self._what, "Put in numbers for some symbols")
+        limits.check(
+            "terms", self._terms, self._what, "Put in numbers for some symbols", so_far=True
+        )
 
 
 def terms_in(scalars: Iterable[Scalar]) -> int:

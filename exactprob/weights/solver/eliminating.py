@@ -56,7 +56,7 @@ class Eliminated:
                 add_multiple(own, w, self._solved.get(k, {k: self.below}))
             self._tally.add(own.values())
             self._bits += bits_in(own)
-            limits.check("total_digits", digits_in(self._bits), WHAT)
+            limits.check("total_digits", digits_in(self._bits), WHAT, so_far=True)
             self._solved[j] = own
             self._steps.pop(j, None)
         return self._solved[i]
@@ -135,7 +135,7 @@ class _System:
             scale = reciprocal(pivot := ONE - row.pop(i))
             row = {j: w * scale for j, w in row.items()}
         self._bits += bits_in(row)
-        limits.check("total_digits", digits_in(self._bits), WHAT)
+        limits.check("total_digits", digits_in(self._bits), WHAT, so_far=True)
         users = self._users.pop(i)
         for user in map(self.rows.__getitem__, users):
             add_multiple(user, user.pop(i), row)

@@ -118,6 +118,6 @@ class Stages:
                 [(row.get(k, ZERO), b) for row, b in zip(rows, links, strict=True)], simplices
             )
             self._terms += 0 if w is None else len(path)
-            limits.check("terms", self._terms, WHAT, "Put in numbers for some symbols")
+            limits.check("terms", self._terms, WHAT, "Put in numbers for some symbols", so_far=True)
             found[k] = shaped(self.expanded(i)[k], simplices) if w is None else w
         return found

@@ -11,7 +11,7 @@ from exactprob import ExactProbError, ParseError, TooLargeError, limits, read_co
 from exactprob.files.tables import counts
 
 CELLS = ["", '""', " ", "Total", "all", "a", "B", "1", "1.0", "-1", "-0", "true", "1/2", "120/80"]
-CELLS += ["é", "x ", "٣", "1,5", "```", '"two\nlines"', "0.5", "x7"]
+CELLS += ["é", "x ", "٣", "1,5", "```", '"two\nlines"', "0.5", "x7", "_x", "FALSE"]
 
 
 def outcome(text, **options):

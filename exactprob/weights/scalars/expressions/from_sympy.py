@@ -135,7 +135,9 @@ class Evaluator:
         """``w``, unless it and the long numbers before it pass the limits together."""
         if isinstance(w, RATIONAL) and bit_size(w) > _LONG_BITS:
             self._bits += bit_size(w)
-            limits.check("total_digits", digits_in(self._bits), "reading these weights")
+            limits.check(
+                "total_digits", digits_in(self._bits), "reading these weights", so_far=True
+            )
         return w
 
     def added(self, terms: Sequence[Scalar]) -> Scalar:

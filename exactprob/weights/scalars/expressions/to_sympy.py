@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from weakref import WeakKeyDictionary
 
 import sympy
 from flint import fmpq
 from sympy import Add, Expr, Pow, Symbol
 
-from exactprob.progress import waiting
+from exactprob.progress import waiting_if
 from exactprob.weights.balls.special import Special
 from exactprob.weights.limits import limits
 from exactprob.weights.numbers.integers import ONE, RATIONAL, Scalar, integer_text
@@ -78,7 +77,7 @@ class Writer:
 
     def scalar(self, w: Scalar) -> Expr:
         """One scalar."""
-        with waiting("writing") if type(w) is Formula and sprawls(w.node) else nullcontext():
+        with waiting_if(type(w) is Formula and sprawls(w.node), "writing"):
             written = self._scalar(w)
         return written if self.display else printable(written)
 
