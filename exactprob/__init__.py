@@ -11,12 +11,12 @@ from importlib import import_module
 from exactprob.weights import loading as _loading
 
 with _loading.uncollected():
-    from exactprob.core.channels import Channel, Kernel, identity, tupled
+    from exactprob.core.channels import Channel, Kernel
     from exactprob.core.disintegration import disintegrate
     from exactprob.core.divergences import kl, mutual_information, total_variation
     from exactprob.core.multisets import Distribution, Multiset, point, uniform
     from exactprob.core.predicates import Predicate
-    from exactprob.core.wiring import copy_channel, discard, projection, swap
+    from exactprob.core.wiring import copy_channel, discard, identity, projection, swap, tupled
     from exactprob.counts.distributions import CountDistribution
     from exactprob.counts.standard import geometric, negative_binomial, poisson
     from exactprob.display.elements.markup import Tex

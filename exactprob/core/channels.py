@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
-from functools import reduce
 from typing import Any, TypeVar, cast, overload
 
 import sympy
@@ -33,7 +32,7 @@ from exactprob.display.elements.conditions import SideConditions
 from exactprob.display.style import BOUNDED, PAPER, PLAIN, Style
 from exactprob.display.text import label_text
 from exactprob.display.views import View
-from exactprob.errors import SpaceError, UsageError, ZeroProbabilityError
+from exactprob.errors import UsageError, ZeroProbabilityError
 from exactprob.progress import progress, waiting
 from exactprob.spaces.counting import same_at_each_count
 from exactprob.spaces.functions import on_outcomes
@@ -378,7 +377,7 @@ class Kernel(Value):
         """The kind of an operation's result: Channel where both are channels."""
         if isinstance(other, Channel):
             return type(self)
-        _check_channel(other, operation)
+        check_channel(other, operation)
         return Kernel
 
     def dagger(self, omega: Any) -> Channel:
@@ -661,7 +660,8 @@ def as_state(omega: Any) -> Multiset:
     return Distribution(state) if state._weights.totals_one() else state
 
 
-def _check_channel(other: Any, operation: str) -> None:
+def check_channel(other: Any, operation: str) -> None:
+    """Refuse an operand that is no channel."""
     if not isinstance(other, Kernel):
         raise UsageError(
             f"{operation} joins two channels, not a {type(other).__name__}: "
@@ -703,31 +703,3 @@ def data_on(e: Kernel, psi: object) -> Multiset:
     data = as_data(psi)
     e = e._listing(data)
     return Multiset._make(e._codomain, e._counts(data), data._conditions)
-
-
-def identity(outcomes: Iterable[Outcome]) -> Channel:
-    """The channel that passes each outcome on unchanged.
-
-    >>> identity("ab")
-    a -> 1|a>
-    b -> 1|b>
-    """
-    space = Space.of(outcomes)
-    return Channel._make(space, space, space.diagonal())
-
-
-@overload
-def tupled(*channels: Channel) -> Channel: ...
-@overload
-def tupled(*channels: Kernel) -> Kernel: ...
-def tupled(*channels: Kernel) -> Kernel:
-    """``⟨f, w, h⟩``: channels with one domain, run independently on the same outcome.
-
-    >>> coin = Channel({0: "1/3|H> + 2/3|T>"})
-    >>> tupled(coin, coin)
-    0 -> 1/9|H,H> + 2/9|H,T> + 2/9|T,H> + 4/9|T,T>
-    """
-    if not channels:
-        raise SpaceError("tupled needs at least one channel: give some")
-    _check_channel(channels[0], "tupled")
-    return reduce(lambda f, g: f._pair(g), channels)

@@ -1,12 +1,14 @@
-"""The channels that only move outcomes about: copy, swap, discard and projection."""
+"""Wiring: the identity, copy, swap, discard and projection, and channels that share an input."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
 from operator import matmul
-from typing import Any
+from typing import Any, overload
 
-from exactprob.core.channels import NO_ROW, Channel
+from exactprob.core.channels import NO_ROW, Channel, Kernel, check_channel
+from exactprob.errors import SpaceError
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Axis, Space
 from exactprob.weights.interface import Moves
@@ -21,6 +23,34 @@ SMALL_SPACE = 5000
 def function_channel(domain: Space, codomain: Space, places: Moves) -> Channel:
     """The channel that takes each outcome of the domain to a position of the codomain."""
     return Channel._make(domain, codomain, domain.graph(places, codomain))
+
+
+def identity(outcomes: Iterable[Outcome]) -> Channel:
+    """The channel that passes each outcome on unchanged.
+
+    >>> identity("ab")
+    a -> 1|a>
+    b -> 1|b>
+    """
+    space = Space.of(outcomes)
+    return Channel._make(space, space, space.diagonal())
+
+
+@overload
+def tupled(*channels: Channel) -> Channel: ...
+@overload
+def tupled(*channels: Kernel) -> Kernel: ...
+def tupled(*channels: Kernel) -> Kernel:
+    """``⟨f, w, h⟩``: channels with one domain, run independently on the same outcome.
+
+    >>> coin = Channel({0: "1/3|H> + 2/3|T>"})
+    >>> tupled(coin, coin)
+    0 -> 1/9|H,H> + 2/9|H,T> + 2/9|T,H> + 4/9|T,T>
+    """
+    if not channels:
+        raise SpaceError("tupled needs at least one channel: give some")
+    check_channel(channels[0], "tupled")
+    return reduce(lambda f, g: f._pair(g), channels)
 
 
 def copy_channel(outcomes: Iterable[Outcome], n: int = 2) -> Channel:
@@ -54,7 +84,6 @@ def swap(first: Iterable[Outcome], second: Iterable[Outcome]) -> Channel:
 def discard(outcomes: Iterable[Outcome]) -> Channel:
     """The channel to the empty tuple, which vanishes in a tensor.
 
-    >>> from exactprob import identity
     >>> identity("ab") @ discard([0])
     a,0 -> 1|a>
     b,0 -> 1|b>

@@ -11,7 +11,7 @@ from typing import overload
 from sympy import Expr, Mul, factorial
 
 from exactprob.core import internal
-from exactprob.core.channels import Channel, Kernel, tupled
+from exactprob.core.channels import Channel, Kernel
 from exactprob.core.multisets import (
     Distribution,
     Multiset,
@@ -20,7 +20,7 @@ from exactprob.core.multisets import (
     uniform,
     whole_counts,
 )
-from exactprob.core.wiring import check_sequences, function_channel, power_space
+from exactprob.core.wiring import check_sequences, function_channel, power_space, tupled
 from exactprob.display.text import label_text
 from exactprob.draws.from_urns import Urns, draw_size, for_each_urn, multisets
 from exactprob.draws.pairs import Pairs

@@ -33,9 +33,6 @@ class SpaceLike(Protocol):
     def stored(self) -> Sequence[Outcome]:
         """The outcomes that take up memory, for the limits on size. An abstract set has none."""
 
-    def is_large(self) -> bool:
-        """Whether work on all the outcomes may take long enough to show its progress."""
-
     def named(self, axes: str | Iterable[str] | None) -> Self:
         """The same set, with a name for each component."""
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
 
-from exactprob.core.channels import Channel, Kernel, identity, tupled
+from exactprob.core.channels import Channel, Kernel
 from exactprob.core.multisets import Multiset, as_distribution
 from exactprob.core.predicates import Predicate
 from exactprob.core.weighted import Weighted
+from exactprob.core.wiring import identity, tupled
 from exactprob.spaces.axes import Group, compared
 from exactprob.spaces.outcomes import Outcome, bare, components
 from exactprob.spaces.space import Space
