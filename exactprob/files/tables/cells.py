@@ -31,6 +31,7 @@ _NUMBER = re.compile(rf"[-+−]?{DECIMAL}(?:\s*/\s*{DECIMAL}|\s*%)?")
 _SHORT_DECIMAL = re.compile(r" ?([0-9]{1,99})(?:([.,])([0-9]{1,99}))? ?")
 _SLASHED = re.compile(r"-?([0-9]{1,999})/([0-9]{1,999})")
 _COMMA_NUMBER = re.compile(r"-?[0-9]+,[0-9]+")
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # folded from Aa or AaBB, whose case is their meaning
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")  # 1,234 may be over 1000, or under 2
 _SPELLINGS = {
     point: re.compile(
@@ -148,6 +149,23 @@ class Cells(Reader):
         self._spellings[name].clear()
         mixed = fractions and any(isinstance(x, str) and _SLASHED.fullmatch(x) for x in labels)
         return fractions if mixed else {}
+
+    def check_case(self, name: str, labels: Iterable[Outcome]) -> None:
+        """Refuse a column of a file with words that may be one outcome, as Yes and yes may."""
+        if self.typed or self.labels:
+            return
+        words = [label for label in labels if isinstance(label, str)]
+        text = "\n".join(words)
+        if any(text == cased(text) for cased in (str.casefold, str.upper, str.title)):
+            return  # all are in one style
+        spellings: dict[str, str] = {}
+        for word in words:
+            first = spellings.setdefault(folded := word.casefold(), word)
+            if first != word and not _GENOTYPE.fullmatch(folded):
+                raise ParseError(
+                    f"{first!r:.60} and {word!r:.60} in {name} differ only in letter case: spell "
+                    "them alike, or keep them apart with labels=str"
+                )
 
     def _blank(self, column: str) -> Outcome:
         if self.missing is ...:

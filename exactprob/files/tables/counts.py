@@ -79,7 +79,7 @@ def read_counts(
         tally = _Tally(frame.header, names, count, cells, totals)
         tally.add_frame(frame)
         with located("the dataframe"):
-            return tally.multiset(named=True)
+            return tally.multiset(tally.margin(), named=True)
     wanted = [*(names or ()), *([] if count is None else [count])]
     if header is False and not all(str(name).isdecimal() for name in wanted):
         raise UsageError(f"with header=False the columns are numbered from 0, not named {wanted}")
@@ -90,7 +90,9 @@ def read_counts(
         cells.delimiter = file.delimiter
         tally = _Tally(file.header, names, count, cells, totals)
         tally.add_sheet(file, header, skip_blank_lines)
-        return tally.multiset(named=header is not False)
+        margin = tally.margin()
+        file.line = 0  # what is found from here on is about a whole column
+        return tally.multiset(margin, named=header is not False)
 
 
 class _Tally:
@@ -130,8 +132,8 @@ class _Tally:
         self._gaps = 0  # the empty lines since that row, in a table of one column
 
     @waiting("counting")
-    def multiset(self, named: bool) -> Multiset:
-        labels, margin, weights = self._outcomes(), self._margin(), self._weights
+    def multiset(self, margin: int | None, named: bool) -> Multiset:
+        labels, weights = self._outcomes(), self._weights
         if margin is not None:
             labels = labels[:margin] + labels[margin + 1 :]
             del weights[margin]
@@ -145,16 +147,17 @@ class _Tally:
     def _outcomes(self) -> tuple[Outcome, ...]:
         """The outcomes in order. Their index, which takes as much room as they do, is let go."""
         labels, self._space = self._space.space().labels, SpaceBuilder()
-        texts = [
-            self._cells.as_text(role, map(itemgetter(k), map(components, labels)))
-            for k, role in enumerate(self._roles)
-        ]
+        texts = []
+        for k, role in enumerate(self._roles):
+            column = [*map(itemgetter(k), labels)] if self._roles[1:] else labels
+            self._cells.check_case(role, column)
+            texts.append(self._cells.as_text(role, column))
         if not any(texts):
             return labels
         pairs = (zip(texts, components(outcome), strict=True) for outcome in labels)
         return tuple(bare(tuple(t.get(key_of(x), x) for t, x in row)) for row in pairs)
 
-    def _margin(self) -> int | None:
+    def margin(self) -> int | None:
         """The outcome named Sum or All that totals the others. Other totals are refused."""
         others = set(range(len(self._weights))).difference(self._margins) if self._margins else ()
         if not others:

@@ -118,7 +118,7 @@ class Sheet:
     def __init__(self, lines: Iterator[str], name: str) -> None:
         self._name, self._lines, self.rows = name, lines, None
         self._sample: list[str] = []
-        self.line: int | None = None  # set to speak of a line other than the one being read
+        self.line: int | None = None  # a line to speak of instead of the current one; 0 for none
         self.open_quote: int | None = None  # the line of a quotation mark that has no partner yet
         self._quoted = 0  # the last line with a quotation mark
         self._again = 0  # where in the stream a row ends that is being gone over again
@@ -130,7 +130,7 @@ class Sheet:
 
     def place(self) -> str:
         """The file and the line, for a message."""
-        line = self.line or self.line_number()
+        line = self.line_number() if self.line is None else self.line
         return f"{self._name}, line {line}" if line else self._name
 
     def _tidied(self, lines: Iterable[str]) -> Iterator[str]:

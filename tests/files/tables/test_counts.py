@@ -192,3 +192,24 @@ def test_any_file_is_read_or_raises_our_error(text, named):
         assert str(error).startswith("the table")
     else:
         assert Multiset(str(counts)) == counts
+
+
+@pytest.mark.parametrize("first, second", [("yes", "Yes"), ("Y", "y"), ("Not sure", "Not Sure")])
+@pytest.mark.parametrize("between", [0, 500])
+def test_words_that_differ_only_in_case_are_not_counted_apart_unasked(first, second, between):
+    others = "".join(f"Other{k},1\n" for k in range(between))
+    text = f"answer,n\n{first},2\n{others}{second},3\n"
+    with pytest.raises(ParseError, match=f"^the table: '{first}' and '{second}' in .* letter case"):
+        read(text, count="n")
+    with pytest.raises(ParseError, match="the column answer differ only in letter case"):
+        read(text, ["n", "answer"])
+    assert read(text, count="n", labels=str.lower)[first.lower()] == 5
+    apart = read(text, count="n", labels=str)
+    assert (apart[first], apart[second]) == (2, 3)
+
+
+def test_case_tells_genotypes_and_columns_apart():
+    genotypes = {"AA": 1, "Aa": 2, "aa": 1, "AaBb": 1, "aaBB": 1}
+    text = "genotype,n\n" + "".join(f"{name},{n}\n" for name, n in genotypes.items())
+    assert read(text, count="n") == Multiset(genotypes)
+    assert read("u,v\nYes,yes\nno,No\n") == Multiset({("Yes", "yes"): 1, ("no", "No"): 1})
