@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from math import gcd
@@ -109,6 +109,7 @@ class Cells(Reader):
         super().__init__(symbols=self._symbols)
         self.labels, self.missing, self._decimal = labels, missing, decimal
         self._spellings: dict[str, dict[Hashable, str]] = {}  # of each column's numbers
+        self._cased: set[str] = set()  # the columns of a file that have shown a capital
         self.typed = False  # a dataframe's text is not read as numbers
         self.channel = False  # any symbol is safe there, as a stray word breaks a row's total
         self.delimiter = ","  # with semicolons, a point may part thousands too
@@ -119,6 +120,8 @@ class Cells(Reader):
 
         def label(cell: Any) -> Outcome:
             if not (self.typed or self.labels):  # the two usual cases
+                if cell != cell.lower():
+                    self._cased.add(name)
                 if cell[:1].isalpha() and (text := cell.rstrip()).lower() not in _TRUTHS:
                     return text
                 digits = cell.removeprefix("-")
@@ -135,10 +138,14 @@ class Cells(Reader):
 
         return label if self.typed else lru_cache(_REMEMBERED)(label)
 
-    def are_labels(self, cells: Sequence[str]) -> bool:
-        """Whether some cells of a file are plain words, which are their own outcomes."""
-        words = self.labels is None and all(map(str.isidentifier, cells))
-        return words and _TRUTHS.keys().isdisjoint(map(str.lower, cells))
+    def are_labels(self, name: str, cells: tuple[str, ...]) -> bool:
+        """Whether some cells of a file's column are plain words, which are their own outcomes."""
+        if self.labels or not all(map(str.isidentifier, cells)):
+            return False
+        lowered = tuple(map(str.lower, cells))
+        if lowered != cells:
+            self._cased.add(name)
+        return _TRUTHS.keys().isdisjoint(lowered)
 
     def as_text(self, name: str, labels: Iterable[Outcome]) -> dict[Hashable, str]:
         """The fractions of a column that are text after all, as ``121/80`` is beside ``120/80``.
@@ -152,15 +159,15 @@ class Cells(Reader):
 
     def check_case(self, name: str, labels: Iterable[Outcome]) -> None:
         """Refuse a column of a file with words that may be one outcome, as Yes and yes may."""
-        if self.typed or self.labels:
+        if name not in self._cased:
             return
         words = [label for label in labels if isinstance(label, str)]
         text = "\n".join(words)
-        if any(text == cased(text) for cased in (str.casefold, str.upper, str.title)):
+        if text == text.upper() or text == text.title():
             return  # all are in one style
         spellings: dict[str, str] = {}
         for word in words:
-            first = spellings.setdefault(folded := word.casefold(), word)
+            first = spellings.setdefault(folded := word.lower(), word)
             if first != word and not _GENOTYPE.fullmatch(folded):
                 raise ParseError(
                     f"{first!r:.60} and {word!r:.60} in {name} differ only in letter case: spell "

@@ -149,9 +149,8 @@ class _Tally:
         labels, self._space = self._space.space().labels, SpaceBuilder()
         texts = []
         for k, role in enumerate(self._roles):
-            column = [*map(itemgetter(k), labels)] if self._roles[1:] else labels
-            self._cells.check_case(role, column)
-            texts.append(self._cells.as_text(role, column))
+            self._cells.check_case(role, _column(labels, k))
+            texts.append(self._cells.as_text(role, _column(labels, k)))
         if not any(texts):
             return labels
         pairs = (zip(texts, components(outcome), strict=True) for outcome in labels)
@@ -246,8 +245,8 @@ class _Tally:
             return False
         try:
             labels = [
-                columns[i] if self._cells.are_labels(columns[i]) else [*map(f, columns[i])]
-                for f, i in zip(self._labels, self._columns, strict=True)
+                columns[i] if self._cells.are_labels(role, columns[i]) else [*map(f, columns[i])]
+                for f, i, role in zip(self._labels, self._columns, self._roles, strict=True)
             ]
             amounts = [1] * len(rows) if count is None else [*map(self._amount, columns[count])]
         except ExactProbError:
@@ -287,6 +286,10 @@ class _Tally:
         if stated != (found := ZERO + total(self._weights)):
             raise _wrong_total(stated, found)
         return True
+
+
+def _column(outcomes: Iterable[Outcome], k: int) -> Iterator[Outcome]:
+    return map(itemgetter(k), map(components, outcomes))
 
 
 def _words(row: Iterable[str]) -> Iterator[str]:

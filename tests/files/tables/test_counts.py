@@ -197,8 +197,9 @@ def test_any_file_is_read_or_raises_our_error(text, named):
 @pytest.mark.parametrize("first, second", [("yes", "Yes"), ("Y", "y"), ("Not sure", "Not Sure")])
 @pytest.mark.parametrize("between", [0, 500])
 def test_words_that_differ_only_in_case_are_not_counted_apart_unasked(first, second, between):
-    others = "".join(f"Other{k},1\n" for k in range(between))
-    text = f"answer,n\n{first},2\n{others}{second},3\n"
+    others = "".join(f"other{k},1\n" for k in range(between))
+    more = others.replace("other", "more")  # so that the second word stands within a block of rows
+    text = f"answer,n\n{first},2\n{others}{second},3\n{more}"
     with pytest.raises(ParseError, match=f"^the table: '{first}' and '{second}' in .* letter case"):
         read(text, count="n")
     with pytest.raises(ParseError, match="the column answer differ only in letter case"):
